@@ -1,0 +1,1 @@
+"""The maths, in NumPy. Rows throughout: `x` is `(tokens, d)`."""

@@ -1,0 +1,129 @@
+"""The feed-forward network, plain and gated, forward and backward."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ffn_widget.core.activations import ACTIVATIONS, ActivationName, Array, check_activation
+from ffn_widget.core.shapes import as_rows, as_shape, check_weights
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """Every row that a network computed on the way to its output."""
+
+    x: Array  # (tokens, d)
+    pre: Array  # (tokens, width), before the activation
+    hidden: Array  # (tokens, width)
+    output: Array  # (tokens, d)
+
+
+@dataclass(frozen=True, eq=False)
+class GatedTrace(Trace):
+    gate: Array  # (tokens, width), the activation of `pre`
+    up: Array  # (tokens, width); hidden = gate * up
+
+
+@dataclass(frozen=True, eq=False)
+class Linear:
+    """One layer."""
+
+    w: Array  # (d, d)
+    b: Array  # (d,)
+
+    def __call__(self, x: ArrayLike) -> Array:
+        return as_rows(x, self.w) @ self.w + self.b
+
+
+@dataclass(frozen=True, eq=False)
+class FeedForward:
+    """Expand each row, apply the activation, and project back."""
+
+    w1: Array  # (d, width)
+    b1: Array  # (width,)
+    w2: Array  # (width, d)
+    b2: Array  # (d,)
+    activation: ActivationName = "gelu"
+
+    def __post_init__(self) -> None:
+        check_activation(self.activation)
+        check_weights(self, w1="d width", b1="width", w2="width outputs", b2="outputs")
+
+    def __call__(self, x: ArrayLike) -> Array:
+        return self.trace(x).output
+
+    def trace(self, x: ArrayLike) -> Trace:
+        x = as_rows(x, self.w1)
+        pre = x @ self.w1 + self.b1
+        hidden = ACTIVATIONS[self.activation].value(pre)
+        return Trace(x, pre, hidden, output=hidden @ self.w2 + self.b2)
+
+    def collapse(self) -> Linear:
+        """The single layer that these two make when nothing stands between them."""
+        return Linear(w=self.w1 @ self.w2, b=self.b1 @ self.w2 + self.b2)
+
+    def gradients(self, x: ArrayLike, upstream: ArrayLike) -> dict[str, Array]:
+        """The loss's gradient for `x` and each weight, given its gradient for the output."""
+        trace = self.trace(x)
+        return self._backward(trace, as_shape(upstream, trace.output))
+
+    def _backward(self, trace: Trace, d_output: Array) -> dict[str, Array]:
+        d_pre = (d_output @ self.w2.mT) * ACTIVATIONS[self.activation].slope(trace.pre)
+        return {
+            "x": d_pre @ self.w1.mT,
+            "w1": _weight_gradient(trace.x, d_pre),
+            "b1": _bias_gradient(self.b1, d_pre),
+            "w2": _weight_gradient(trace.hidden, d_output),
+            "b2": _bias_gradient(self.b2, d_output),
+        }
+
+
+@dataclass(frozen=True, eq=False)
+class GatedFeedForward:
+    """Expand each row twice, let one copy gate the other, and project back."""
+
+    w_gate: Array  # (d, width)
+    w_up: Array  # (d, width)
+    w2: Array  # (width, d)
+    activation: ActivationName = "silu"
+
+    def __post_init__(self) -> None:
+        check_activation(self.activation)
+        check_weights(self, w_gate="d width", w_up="d width", w2="width outputs")
+
+    def __call__(self, x: ArrayLike) -> Array:
+        return self.trace(x).output
+
+    def trace(self, x: ArrayLike) -> GatedTrace:
+        x = as_rows(x, self.w_gate)
+        pre, up = x @ self.w_gate, x @ self.w_up
+        gate = ACTIVATIONS[self.activation].value(pre)
+        hidden = gate * up
+        return GatedTrace(x, pre, hidden, output=hidden @ self.w2, gate=gate, up=up)
+
+    def gradients(self, x: ArrayLike, upstream: ArrayLike) -> dict[str, Array]:
+        """The loss's gradient for `x` and each weight, given its gradient for the output."""
+        trace = self.trace(x)
+        return self._backward(trace, as_shape(upstream, trace.output))
+
+    def _backward(self, trace: GatedTrace, d_output: Array) -> dict[str, Array]:
+        d_hidden = d_output @ self.w2.mT
+        d_pre = d_hidden * trace.up * ACTIVATIONS[self.activation].slope(trace.pre)
+        d_up = d_hidden * trace.gate
+        return {
+            "x": d_pre @ self.w_gate.mT + d_up @ self.w_up.mT,
+            "w_gate": _weight_gradient(trace.x, d_pre),
+            "w_up": _weight_gradient(trace.x, d_up),
+            "w2": _weight_gradient(trace.hidden, d_output),
+        }
+
+
+def _weight_gradient(rows: Array, d_result: Array) -> Array:
+    """For `result = rows @ w`. Every token uses the same weights, so their shares add up."""
+    return np.atleast_2d(rows).mT @ np.atleast_2d(d_result)
+
+
+def _bias_gradient(bias: Array, d_result: Array) -> Array:
+    total: Array = np.atleast_2d(d_result).sum(axis=-2)
+    return total.reshape(bias.shape)

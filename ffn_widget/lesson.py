@@ -1,0 +1,132 @@
+"""The lesson's answer to a browser: from a request for a state to the frame that shows it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+from urllib.parse import parse_qsl
+
+from ffn_widget.errors import InputError, quoted
+from ffn_widget.ui.frame import Frame, compact
+from ffn_widget.ui.settings import Offer, Reader, State, as_text
+from ffn_widget.ui.view import View
+from ffn_widget.views import DEFAULT_VIEW, VIEWS, Course, build_view
+
+MAX_VALUES = 200
+MAX_VALUE_CHARACTERS = 200_000  # above every setting's own limit, which so gives the message
+
+
+@dataclass(frozen=True)
+class Request:
+    """A browser keeps its own state and sends it each time, so the server keeps none for it."""
+
+    view: str
+    changes: Mapping[str, str]  # just typed, chosen, or read from the URL
+    values: Mapping[str, str]  # the last good state, of this view and others
+    shown: Mapping[str, str] | None = None  # what this view shows now; None before it is opened
+
+    @classmethod
+    def from_message(cls, message: Mapping[str, Any]) -> "Request":
+        shown = None if message.get("shown") is None else _texts(message["shown"])
+        changes, values = _texts(message.get("changes", {})), _texts(message.get("values", {}))
+        return cls(str(message.get("view"))[:100], changes, values, shown)
+
+
+def _texts(values: object) -> dict[str, str]:
+    if not isinstance(values, dict) or len(values) > MAX_VALUES:
+        raise InputError(f"A request holds at most {MAX_VALUES} named settings.")
+    if not all(isinstance(text, str) for text in values.values()):
+        raise InputError("A setting’s value must be sent as text.")
+    # A browser's string can hold half of a character, which cannot be sent back.
+    return {n: t[:MAX_VALUE_CHARACTERS].encode(errors="replace").decode() for n, t in values.items()}
+
+
+class Lesson:
+    """The views of one course, each built when it is first opened and then shared by all."""
+
+    def __init__(self, course: Course | None = None) -> None:
+        self.course = course or Course()
+        self._views: dict[str, View] = {}
+        self._shells: dict[str, dict[str, Any]] = {}
+        for number, question in enumerate(self.course.quiz or (), start=1):
+            for answer in question.answers:
+                try:
+                    self.check_link(answer.link)
+                except InputError as error:
+                    raise InputError(f"Question {number} has a bad link. {error}") from error
+
+    def view(self, name: str) -> View:
+        name = name.strip().lower()
+        if name not in VIEWS:
+            raise InputError(f"There is no view {quoted(name)}. Use one of: {', '.join(VIEWS)}.")
+        if name not in self._views:
+            self._views[name] = build_view(name, self.course)
+        return self._views[name]
+
+    def checked(self, views: list[View], settings: Mapping[str, str]) -> dict[str, str]:
+        """A programmer's or teacher's settings in their URL spelling. A bad one is an error.
+
+        Each must suit at least one of the views; the others fall back to their default.
+        """
+        good: dict[str, str] = {}
+        errors: dict[str, InputError] = {}
+        for view in views:
+            if any(name in view.settings and name not in good for name in settings):
+                resolved = view.settings.resolve(settings)
+                errors = resolved.errors | errors
+                for name in settings:
+                    if name in view.settings and name not in resolved.errors:
+                        good.setdefault(name, as_text(resolved.state[name]))
+        for name in settings:
+            if name not in good:
+                known = ", ".join(dict.fromkeys(s.name for view in views for s in view.settings))
+                unknown = InputError(f"There is no setting {quoted(name)}. Use one of: {known}.")
+                raise errors.get(name, unknown)
+        return good
+
+    def check_link(self, query: str) -> None:
+        if query:
+            settings = dict(parse_qsl(query, keep_blank_values=True))
+            self.checked([self.view(settings.pop("view", DEFAULT_VIEW))], settings)
+
+    def answer(self, request: Request) -> dict[str, Any]:
+        """The state that the request leads to, and whatever of it the browser does not show yet."""
+        view = self.view(request.view)
+        resolved = view.settings.resolve(request.changes, request.values)
+        state = resolved.state
+        values = {s.name: as_text(state[s.name]) for s in view.settings if s.control.kind != "hidden"}
+
+        def stale(reader: Reader[Any]) -> bool:
+            shown = request.shown
+            return shown is None or any(shown.get(n) != values.get(n) for n in reader.reads)
+
+        reply = {
+            "view": view.name,
+            "values": values,
+            "errors": {name: _explained(error) for name, error in resolved.errors.items()},
+            "options": {
+                s.name: s.options(state).for_browser()
+                for s in view.settings
+                if s.options and stale(s.options)
+            },
+            "parts": [_part(part, state) for part in view.parts if stale(part)],
+        }
+        if request.shown is None:
+            if view.name not in self._shells:
+                self._shells[view.name] = view.shell(live=True)
+            reply["shell"] = self._shells[view.name]
+        return reply
+
+
+def _explained(error: InputError) -> dict[str, Any]:
+    offer = {"button": error.button, "changes": error.changes} if isinstance(error, Offer) else None
+    return {"message": str(error), "offer": offer}
+
+
+def _part(part: Reader[Frame], state: State) -> str:
+    return _part_json(part, tuple(state[name] for name in part.reads))
+
+
+@lru_cache(maxsize=512)  # A class mostly looks at the same few states.
+def _part_json(part: Reader[Frame], arguments: tuple[Any, ...]) -> str:
+    return compact(part.function(*arguments).pieces())

@@ -1,0 +1,1 @@
+"""Real checkpoints, run in NumPy."""

@@ -1,0 +1,76 @@
+"""A checkpoint's config and tensors, checked as they are read."""
+
+import math
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import ml_dtypes  # noqa: F401 (teaches NumPy bfloat16, which safetensors then reads)
+import numpy as np
+from safetensors import SafetensorError, safe_open
+
+from ffn_widget.core.activations import ActivationName, Array
+from ffn_widget.core.families import ACTIVATION_NAMES, ConfigReader
+from ffn_widget.errors import InputError, quoted
+from ffn_widget.models.files import ModelFiles
+
+
+class Checkpoint:
+    def __init__(self, files: ModelFiles, config: dict[str, Any]) -> None:
+        self._files, self._config = files, config
+        self._tensors: dict[str, tuple[Path, str]] = {}
+        self.architecture = ConfigReader(config).architecture()
+        name = self.architecture.activation
+        known: dict[str, ActivationName] = {each: each for each in ACTIVATION_NAMES.values()}
+        if name not in known:
+            raise InputError(f"The activation {quoted(name)} is not implemented.")
+        self.activation = known[name]
+
+    def refuse_other_options(self, implemented: Mapping[str, list[object]]) -> None:
+        for key, values in {"quantization_config": [], **implemented}.items():
+            value = self._option(key)
+            if value is not None and value not in values:
+                raise InputError(f"The option “{key}” = {quoted(value, 80)} is not implemented.")
+
+    def number(self, key: str, default: float) -> float:
+        value = self._option(key)
+        if value is None:
+            return default
+        if type(value) not in (int, float) or not 0 < value < math.inf:
+            raise InputError(f"“{key}” is {quoted(value)}, but it must be a positive number.")
+        return float(value)
+
+    def _option(self, key: str) -> Any:
+        value: Any = self._config
+        for part in key.split("."):
+            value = value.get(part) if isinstance(value, dict) else None
+        return value
+
+    def fetch(self) -> None:
+        """Get the weight files, and note which tensor is in which."""
+        for path in map(self._files.path, self._files.weight_names()):
+            try:
+                with safe_open(path, framework="numpy") as file:
+                    for key in file.keys():  # noqa: SIM118 (not a dict)
+                        name = key.removeprefix("transformer.").removeprefix("model.")
+                        self._tensors[name] = path, key
+            except SafetensorError as error:
+                cure = "Try again to download it anew." if self._files.discard(path) else "Replace it."
+                raise InputError(f"{path.name} is truncated or damaged. {cure}") from error
+
+    def read(self, name: str, *shape: int, transpose: bool = False) -> Array:
+        """One tensor, as read-only float32."""
+        if name not in self._tensors:
+            raise InputError(f"The checkpoint has no tensor “{name}”, which its config calls for.")
+        path, key = self._tensors[name]
+        # Opened for each tensor: a file that stays mapped counts towards memory beside its copy.
+        with safe_open(path, framework="numpy") as file:
+            stored = file.get_slice(key).get_dtype()
+            if stored not in ("F64", "F32", "F16", "BF16"):
+                raise InputError(f"“{name}” is stored as {stored}, which is not implemented.")
+            tensor = file.get_tensor(key)
+        if tensor.shape != shape:
+            raise InputError(f"“{name}” has shape {tensor.shape}, but the config calls for {shape}.")
+        array = np.ascontiguousarray(tensor.T if transpose else tensor).astype(np.float32, copy=False)
+        array.flags.writeable = False
+        return array

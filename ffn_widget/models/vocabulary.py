@@ -1,0 +1,58 @@
+"""Text to tokens, and tokens back to something that a person can read."""
+
+from pathlib import Path
+from typing import Any
+
+from ffn_widget.errors import InputError
+
+# Byte-level tokenizers spell each byte as one printable character: itself if it prints,
+# and otherwise the next free character from U+0100 on. That is how a space becomes Ġ.
+_PRINTING = [*range(0x21, 0x7F), *range(0xA1, 0xAD), *range(0xAE, 0x100)]
+_OTHERS = [byte for byte in range(256) if byte not in _PRINTING]
+_BYTES = {chr(b): b for b in _PRINTING} | {chr(0x100 + i): b for i, b in enumerate(_OTHERS)}
+
+
+class Vocabulary:
+    def __init__(self, path: Path) -> None:
+        from tokenizers import Tokenizer
+
+        try:
+            tokenizer: Any = Tokenizer.from_file(str(path))
+        except Exception as error:  # tokenizers raises nothing more specific
+            raise InputError(f"{path.name} cannot be read: {error}") from error
+        self._byte_level = type(tokenizer.decoder).__name__ == "ByteLevel"
+        # From version 1.0 a tokenizer is compiled first. transformers still needs 0.x.
+        if hasattr(tokenizer, "compile"):
+            tokenizer.padding = tokenizer.truncation = None
+            tokenizer = tokenizer.compile()
+        else:
+            tokenizer.no_padding()
+            tokenizer.no_truncation()
+        self._tokenizer = tokenizer
+
+    def encode(self, text: str) -> list[int]:
+        if any("\ud800" <= character <= "\udfff" for character in text):
+            raise InputError("The prompt holds half of a character. Type it again.")
+        return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
+
+    def readable(self, *token_ids: int) -> str:
+        """The tokens' text, with ↵ for a line break and ‹E6› for a piece of a character."""
+        text = b"".join(map(self._bytes, token_ids)).decode("utf-8", "surrogateescape")
+        return "".join(map(_visible, text))
+
+    def _bytes(self, token_id: int) -> bytes:
+        token: str = self._tokenizer.id_to_token(int(token_id)) or f"<unused {token_id}>"
+        if self._byte_level:
+            spelled = all(character in _BYTES for character in token)
+            return bytes(_BYTES[character] for character in token) if spelled else token.encode()
+        if len(token) == 6 and token.startswith("<0x"):  # SentencePiece's spelling of a byte
+            return bytes.fromhex(token[3:5])
+        return token.replace("▁", " ").encode()
+
+
+def _visible(character: str) -> str:
+    if "\udc80" <= character <= "\udcff":
+        return f"‹{ord(character) - 0xDC00:02X}›"
+    if character.isprintable():
+        return character
+    return {"\n": "↵", "\t": "⇥"}.get(character, f"[U+{ord(character):04X}]")

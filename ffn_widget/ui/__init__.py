@@ -1,0 +1,1 @@
+"""What views share: settings, frames, charts and markup. Nothing here knows a view."""

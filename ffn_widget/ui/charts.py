@@ -1,0 +1,175 @@
+"""Bokeh parts in the lesson's look. Titles and legends are HTML, which wraps on a phone."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from bokeh.document import Document
+from bokeh.models import (
+    BasicTicker,
+    ColumnDataSource,
+    FactorRange,
+    FixedTicker,
+    GlyphRenderer,
+    HoverTool,
+    LinearColorMapper,
+    Range1d,
+    Span,
+)
+from bokeh.plotting import figure
+from bokeh.transform import transform
+
+from ffn_widget.ui.frame import NO_IMAGE, compact
+
+# Stand-ins. The browser swaps each for the stylesheet's colour of that name, in the current theme.
+_COLOURS = ("ink", "muted", "rule", "paper", "positive", "negative", "purple", "green", "pink")
+INK, MUTED, RULE, PAPER, POSITIVE, NEGATIVE, PURPLE, GREEN, PINK = (
+    f"#c0104{index}" for index in range(len(_COLOURS))
+)
+FONT = "system-ui, sans-serif"
+TEXT: dict[str, Any] = {"text_font": {"value": FONT}, "text_font_size": "12px", "text_color": INK}
+
+# Each activation keeps its colour and its dashes in every plot. figures.css has the legend's keys.
+LINES: dict[str, dict[str, Any]] = {
+    name: {"line_color": colour, "line_dash": dashes, "line_width": 2}
+    for names, colour, dashes in [
+        ("relu", PINK, [7, 4]),
+        ("gelu", PURPLE, []),
+        ("gelu_tanh none", INK, [2, 4]),
+        ("silu swiglu", GREEN, [10, 3, 3, 3]),
+    ]
+    for name in names.split()
+}
+
+Extent = tuple[float, float]
+
+
+def chart(
+    name: str,
+    x: Extent = (0, 1),
+    y: Extent | Sequence[str] = (0, 1),
+    x_label: str | None = None,
+    y_label: str | None = None,
+    axes: str = "xy",
+    **options: Any,
+) -> figure:
+    """An empty plot that fills the element `data-plot=name`. Its ranges are name_x and name_y."""
+    y_range = FactorRange(*y) if isinstance(y, list) else Range1d(*y, name=f"{name}_y")
+    plot = figure(
+        name=name,
+        x_range=Range1d(*x, name=f"{name}_x"),
+        y_range=y_range,
+        x_axis_label=x_label,
+        y_axis_label=y_label,
+        x_axis_location="below" if "x" in axes else None,
+        y_axis_location="left" if "y" in axes else None,
+        sizing_mode="stretch_both",
+        tools="",
+        toolbar_location=None,
+        context_menu=None,
+        background_fill_color=None,
+        border_fill_color=None,
+        outline_line_color=None,
+        min_border=6 if axes else 0,
+        **options,
+    )
+    plot.center = []  # no grid
+    if "y" in axes:
+        plot.min_border_left = 50 if y_label else 32  # room for any tick, so the frame holds still
+    for axis in plot.axis:
+        axis.update(
+            axis_line_color=None,
+            minor_tick_line_color=None,
+            major_tick_line_color=MUTED,
+            major_tick_in=0,
+            major_tick_out=3,
+            major_label_standoff=3,
+            major_label_text_color=MUTED,
+            major_label_text_font=FONT,
+            major_label_text_font_size="12px",
+            axis_label_text_color=MUTED,
+            axis_label_text_font=FONT,
+            axis_label_text_font_size="12px",
+            axis_label_text_font_style="normal",
+        )
+        if isinstance(axis.ticker, BasicTicker):
+            axis.ticker.desired_num_ticks = 5
+    return plot
+
+
+def source(name: str, *columns: str) -> ColumnDataSource:
+    """An empty source, for frames to fill."""
+    return ColumnDataSource({column: [] for column in columns}, name=name)
+
+
+def rule(plot: figure, at: float = 0, vertical: bool = False, **style: Any) -> None:
+    line = {"line_color": RULE, "level": "underlay", **style}
+    plot.add_layout(Span(location=at, dimension="height" if vertical else "width", **line))
+
+
+def label_ticks(axis: Any, labels: Mapping[float, str]) -> None:
+    axis.ticker = FixedTicker(ticks=list(labels))
+    axis.major_label_overrides = dict(labels)
+
+
+def by_sign(column: str) -> Any:
+    return transform(column, LinearColorMapper(palette=[NEGATIVE, POSITIVE], low=-1, high=1))
+
+
+def bar_chart(name: str, rows: ColumnDataSource, count: int = 8, tip: str = "") -> figure:
+    """The column `value` as bars. Pointing anywhere above or below a bar shows its `tip`."""
+    plot = chart(name, x=(-0.6, count - 0.4), y=(-1, 1))
+    plot.xaxis.ticker = BasicTicker(min_interval=1, desired_num_ticks=5, num_minor_ticks=0)
+    rule(plot)
+    plot.vbar("index", 0.72, "value", source=rows, fill_color=by_sign("value"), line_color=None)
+    columns = plot.vbar(
+        "index", 1, 1e6, -1e6, source=rows, fill_color=None, line_color=None, level="underlay"
+    )
+    hover(plot, columns, tip or "@index: @value{0.000}")
+    return plot
+
+
+def hover(plot: figure, renderer: "GlyphRenderer[Any]", tip: str, **options: Any) -> None:
+    tool = HoverTool(
+        renderers=[renderer],
+        tooltips=f'<div style="max-width: 210px; font: 13px/1.4 {FONT}">{tip}</div>',
+        point_policy="follow_mouse",
+        attachment="vertical",
+        **options,
+    )
+    plot.add_tools(tool)
+
+
+def heatmap(plot: figure, name: str, limit: float, tip: str = "@image{0.00}", **tool: Any) -> None:
+    """A matrix, clear at 0 and at full colour from ±limit on. Its mapper is name_colours."""
+    strengths = [f"{round(255 * step / 20):02x}" for step in range(21)]
+    palette = [NEGATIVE + s for s in strengths[:0:-1]] + [POSITIVE + s for s in strengths]
+    colours = LinearColorMapper(palette=palette, low=-limit, high=limit, name=f"{name}_colours")
+    cells = source(name, *NO_IMAGE)
+    image = plot.image(
+        "image", "x", "y", "dw", "dh", source=cells, color_mapper=colours, origin="top_left"
+    )
+    plot.block("x", "y", "dw", "dh", source=cells, fill_color=None, line_color=RULE)
+    if tip:
+        hover(plot, image, tip, **tool)
+
+
+def serialise(view: str, plots: Sequence[figure]) -> dict[str, Any]:
+    """The plots as a Bokeh document for the browser, the same in every process."""
+    document = Document()
+    for plot in plots:
+        document.add_root(plot)
+    content: dict[str, Any] = dict(document.to_json(deferred=False))
+    content.pop("defs", None)  # the classes of whatever else this process has imported
+    ids: dict[str, int] = {}
+    text = re.sub(
+        r'"id":"([^"]+)"',
+        lambda found: f'"id":"{view}{ids.setdefault(found[1], len(ids))}"',
+        compact(content),
+    )
+    text = re.sub(r"#c0104(\d)", lambda found: f"var(--{_COLOURS[int(found[1])]})", text)
+    shown = {
+        plot.name: sorted(model.name for model in plot.references() if model.name) for plot in plots
+    }
+    return {"document": json.loads(text), "models": shown}

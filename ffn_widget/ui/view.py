@@ -1,0 +1,63 @@
+"""A view: settings, the functions that make its frame, and the plots that a frame is poured into."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+import param
+from bokeh.plotting import figure
+
+from ffn_widget.ui import charts, markup
+from ffn_widget.ui.frame import Frame
+from ffn_widget.ui.settings import Reader, Settings
+
+Part = Callable[..., Frame] | Reader[Frame]
+
+
+class View:
+    """Each of the `parts` makes one share of the frame, from the settings that its parameters name.
+
+    So a click recomputes only the parts that read what changed, and the export enumerates each
+    part over its own few settings, not over the product of all.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        settings: type[param.Parameterized],
+        parts: Sequence[Part],
+        plots: Callable[[], Sequence[figure]] = tuple,
+        facts: Callable[[], Mapping[str, Any]] = dict,  # computed figures for layout and prose
+        height: int = 500,  # of an iframe 700 pixels wide that needs no scrolling
+    ) -> None:
+        self.name, self.height = name, height
+        self.settings = Settings(settings)
+        self.parts = [part if isinstance(part, Reader) else Reader.of(part) for part in parts]
+        self._plots, self._facts = plots, facts
+
+    @cached_property
+    def _built(self) -> tuple[dict[str, Any], Mapping[str, Any]]:
+        return charts.serialise(self.name, self._plots()), self._facts()
+
+    def shell(self, live: bool) -> dict[str, Any]:
+        """What the browser needs once, before this view's first frame."""
+        plots, facts = self._built
+        folder = f"views/{self.name}"
+        html = markup.render(
+            f"{folder}/layout.html",
+            view=self.name,
+            settings=self.settings,
+            live=live,
+            prose=markup.prose(f"{folder}/prose.md", live=live, **facts),
+            **facts,
+        )
+        settings = {
+            s.name: {
+                "kind": s.control.kind,
+                "typed": s.typed,
+                "clears": s.control.clears,
+                "replacedBy": s.control.replaced_by,
+            }
+            for s in self.settings
+        }
+        return {"html": html, "plots": plots, "settings": settings, "height": self.height}

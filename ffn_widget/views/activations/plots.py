@@ -1,0 +1,53 @@
+"""The activations view's plots."""
+
+from bokeh.plotting import figure
+
+from ffn_widget.ui import charts
+from ffn_widget.ui.charts import INK, LINES, PAPER, PINK, PURPLE, RULE
+from ffn_widget.views.activations.frame import CURVED, REACH, SMALLEST, ZERO_ROW, facts
+
+
+def build() -> list[figure]:
+    curves = charts.source("curves", "z", *CURVED, *(f"{name}_slope" for name in CURVED))
+    chosen = charts.source("chosen", "z", "value", "slope")
+    columns = ("index", "pre", "value", "slope", "relu", "other", "relu_height", "other_height")
+    units = charts.source("units", *columns)
+
+    plots = []
+    for column, suffix, y in [("value", "", (-1, 4)), ("slope", "_slope", (-0.25, 1.25))]:
+        plot = _on_z(f"{column}_plot", REACH, y)
+        plot.line("z", column, source=chosen, line_color=RULE, line_width=8, line_alpha=0.7)
+        for name in CURVED:
+            plot.line("z", name + suffix, source=curves, **LINES[name])
+        points = plot.scatter("pre", column, source=units, size=8, fill_color=INK, line_color=PAPER)
+        charts.hover(plot, points, f"Unit @index: z = @pre{{0.000}}, {column} @{column}{{0.000}}")
+        plots.append(plot)
+
+    gradient = charts.chart("gradient_plot", y=(ZERO_ROW - 1, 1.5), x_label="unit")
+    ticks = {0: "1", -3: "10⁻³", -6: "10⁻⁶", SMALLEST: "≤10⁻⁹", ZERO_ROW: "0"}
+    charts.label_ticks(gradient.yaxis, ticks)
+    charts.rule(gradient, (SMALLEST + ZERO_ROW) / 2, line_dash=[3, 3])
+    gradient.scatter("index", "other_height", source=units, size=7, color=PURPLE)
+    gradient.scatter(
+        "index", "relu_height", source=units, marker="x", size=9, color=PINK, line_width=1.6
+    )
+    return [*plots, gradient, *_close_ups()]
+
+
+def _on_z(name: str, x: charts.Extent, y: charts.Extent) -> figure:
+    plot = charts.chart(name, x=x, y=y, x_label="z, before the activation")
+    charts.rule(plot)
+    charts.rule(plot, vertical=True)
+    return plot
+
+
+def _close_ups() -> list[figure]:
+    close_up, known = charts.source("close_up", "z", "phi", "gelu", "error"), facts()
+    phi = _on_z("phi_plot", (-4, 4), (-0.05, 1.05))
+    phi.line("z", "phi", source=close_up, line_color=INK, line_width=2)
+    dip = _on_z("dip_plot", (-4, 0.6), (-0.22, 0.22))
+    dip.line("z", "gelu", source=close_up, **LINES["gelu"])
+    dip.scatter([known["lowest_at"]], [known["lowest"]], size=8, color=INK)
+    error = _on_z("error_plot", (-4, 4), (-0.55, 0.55))
+    error.line("z", "error", source=close_up, line_color=INK, line_width=2)
+    return [phi, dip, error]

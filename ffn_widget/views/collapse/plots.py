@@ -1,0 +1,52 @@
+"""The collapse view's plots."""
+
+from bokeh.models import ColumnDataSource
+from bokeh.plotting import figure
+
+from ffn_widget.ui import charts
+from ffn_widget.ui.charts import INK, MUTED, PAPER, PURPLE
+from ffn_widget.ui.frame import rounded
+from ffn_widget.views.collapse.frame import GRID, GRID_REACH, WEIGHT_LIMIT, WEIGHTS_WIDTH
+
+_UNIT = (
+    "<b>Unit @index</b><br>Inputs × weights, plus bias:<br>@sum<br>≈ <b>@pre{0.000}</b><br>"
+    "After the activation (@activation): <b>@value{0.000}</b>"
+)
+
+
+def build() -> list[figure]:
+    inputs = charts.bar_chart("input_plot", charts.source("input", "index", "value"))
+
+    units = charts.source("hidden", "index", "value", "pre", "sum", "activation")
+    hidden = charts.bar_chart("hidden_plot", units, tip=_UNIT)
+    hidden.vbar("index", 0.72, "pre", source=units, fill_color=None, line_color=MUTED)
+
+    results = charts.source("output", "index", "value", "other")
+    tip = "Output @index: <b>@value{0.0000}</b><br>The other network: <b>@other{0.0000}</b>"
+    output = charts.bar_chart("output_plot", results, tip=tip)
+    output.scatter(
+        "index", "other", source=results, marker="diamond", size=14, fill_color=INK, line_color=PAPER
+    )
+    return [inputs, hidden, output, _weights(), *_grids()]
+
+
+def _weights() -> figure:
+    plot = charts.chart("weights_plot", x=(0, WEIGHTS_WIDTH), y=(-1, 24), axes="")
+    for name in ("w1", "w2", "merged"):
+        charts.heatmap(plot, name, WEIGHT_LIMIT)
+    plot.text("x", "y", "name", source=charts.source("weight_names", "x", "y", "name"), **charts.TEXT)
+    return plot
+
+
+def _grids() -> list[figure]:
+    reach = (-1.2 * GRID_REACH, 1.2 * GRID_REACH)
+    square = charts.chart("square_plot", x=reach, y=reach)
+    ends = GRID[:, [0, -1]]
+    lines = ColumnDataSource({"xs": rounded(ends[..., 0]), "ys": rounded(ends[..., 1])})
+    square.multi_line("xs", "ys", source=lines, line_color=PURPLE, line_width=1.8)
+
+    pushed = charts.chart("grid_plot")
+    other, shown = charts.source("other_grid", "xs", "ys"), charts.source("grid", "xs", "ys")
+    pushed.multi_line("xs", "ys", source=other, line_color=MUTED, line_dash=[2, 3])
+    pushed.multi_line("xs", "ys", source=shown, line_color=PURPLE, line_width=1.8)
+    return [square, pushed]

@@ -1,0 +1,22 @@
+"""The parameters view's plots."""
+
+from bokeh.plotting import figure
+from bokeh.transform import factor_cmap
+
+from ffn_widget.ui import charts
+from ffn_widget.views.parameters.frame import GROUPS
+
+
+def build() -> list[figure]:
+    groups, plots = list(GROUPS.values()), []
+    for name in ("block_shares", "model_shares"):
+        plot = charts.chart(f"{name}_plot", x=(0, 1.2), y=groups[::-1], axes="y")
+        plot.yaxis.update(major_tick_line_color=None, major_label_text_color=charts.INK)
+        shares = charts.source(name, "group", "share", "label")
+        colours = factor_cmap("group", [charts.PURPLE, *[charts.MUTED] * 3], groups)
+        plot.hbar("group", 0.66, right="share", source=shares, fill_color=colours, line_color=None)
+        plot.text(
+            "share", "group", "label", source=shares, x_offset=6, text_baseline="middle", **charts.TEXT
+        )
+        plots.append(plot)
+    return plots

@@ -1,0 +1,13 @@
+"""Quiz: did it stick?"""
+
+from ffn_widget.resources import ASSETS
+from ffn_widget.ui.view import View
+from ffn_widget.views import Course
+from ffn_widget.views.quiz import frame
+from ffn_widget.views.quiz.questions import read_quiz
+
+
+def build(course: Course) -> View:
+    questions = course.quiz or read_quiz(ASSETS / "views/quiz/questions.toml")
+    lines = sum(len(question.answers) + 4 for question in questions)
+    return View("quiz", frame.settings(questions), frame.parts(questions), height=100 + 33 * lines)

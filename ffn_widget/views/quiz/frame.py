@@ -1,0 +1,44 @@
+"""The quiz view's settings and frame: one setting, and one part, for each question."""
+
+from collections.abc import Sequence
+from functools import partial
+from string import ascii_lowercase
+from urllib.parse import parse_qsl, urlencode
+
+import param
+
+from ffn_widget.ui.frame import Frame
+from ffn_widget.ui.markup import captions
+from ffn_widget.ui.settings import Options, Reader, control
+from ffn_widget.views import DEFAULT_VIEW
+from ffn_widget.views.quiz.questions import Question
+
+say = captions("quiz")
+
+
+def _answer_setting(question: Question) -> object:
+    def answers() -> Options:
+        texts = (answer.text for answer in question.answers)
+        return Options({"": ""} | dict(zip(ascii_lowercase, texts, strict=False)), "")
+
+    return param.Selector(label=question.ask, metadata=control("list", options=answers))
+
+
+def settings(questions: Sequence[Question]) -> type[param.Parameterized]:
+    declared = {f"q{n}": _answer_setting(each) for n, each in enumerate(questions, start=1)}
+    return type("Settings", (param.Parameterized,), declared)
+
+
+def feedback(name: str, question: Question, letter: str) -> Frame:
+    if not letter:
+        return Frame(html={name: ""})
+    answer = question.answers[ascii_lowercase.index(letter)]
+    link = answer.link and urlencode({"view": DEFAULT_VIEW} | dict(parse_qsl(answer.link)))
+    return Frame(html={name: say.feedback(answer.right, answer.why, link)})
+
+
+def parts(questions: Sequence[Question]) -> list[Reader[Frame]]:
+    return [
+        Reader(partial(feedback, f"q{n}", question), (f"q{n}",))
+        for n, question in enumerate(questions, start=1)
+    ]

@@ -1,0 +1,114 @@
+"""Quiz questions, from a TOML file. All of their text is plain text."""
+
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ffn_widget.errors import InputError, quoted
+
+MAX_QUIZ_BYTES = 200_000
+MAX_QUESTIONS = 50
+MAX_ANSWERS = 8
+MAX_TEXT_CHARACTERS = 1000
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str
+    why: str
+    right: bool
+    link: str  # URL parameters of a state that shows why, or nothing
+
+
+@dataclass(frozen=True)
+class Question:
+    ask: str
+    answers: tuple[Answer, ...]
+
+
+def read_quiz(path: Path) -> list[Question]:
+    try:
+        if path.stat().st_size > MAX_QUIZ_BYTES:
+            raise InputError(f"A quiz may be at most {MAX_QUIZ_BYTES // 1000} KB.")
+        return parse_quiz(path.read_text(encoding="utf-8-sig"))
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+
+
+def parse_quiz(text: str) -> list[Question]:
+    try:
+        document = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{_question_at(text, str(error))}The quiz is not valid TOML: {error}.") from error
+    except (RecursionError, ValueError) as error:
+        raise InputError("The quiz is nested too deeply, or has a number too long.") from error
+    tables = _tables(_known(document, "question"), "question", "[[question]]", 1, MAX_QUESTIONS)
+    questions = []
+    for number, table in enumerate(tables, start=1):
+        try:
+            questions.append(_question(table))
+        except InputError as error:
+            raise InputError(f"Question {number}: {error}") from error
+    return questions
+
+
+def _question_at(text: str, complaint: str) -> str:
+    line = complaint.rpartition("(at line ")[2].partition(",")[0]
+    before = text.split("\n")[: int(line) if line.isdigit() else None]
+    number = sum(each.strip().lower().startswith("[[question]]") for each in before)
+    return f"Question {number}: " if number else ""
+
+
+def _question(table: dict[str, Any]) -> Question:
+    table = _known(table, "ask", "answer")
+    answers = []
+    for number, entry in enumerate(
+        _tables(table, "answer", "[[question.answer]]", 2, MAX_ANSWERS), start=1
+    ):
+        try:
+            answers.append(_answer(_known(entry, "text", "why", "right", "link")))
+        except InputError as error:
+            raise InputError(f"Answer {number}: {error}") from error
+    if (right := sum(answer.right for answer in answers)) != 1:
+        raise InputError(f"Exactly one answer needs right = true, and {right} have it.")
+    return Question(_text(table, "ask"), tuple(answers))
+
+
+def _answer(table: dict[str, Any]) -> Answer:
+    right = table.get("right", False)
+    if not isinstance(right, bool):
+        raise InputError(f"“right” is {quoted(right)}. Use true or false, without quotes.")
+    # A whole address from Share will do: its parameters are what counts.
+    link = _text(table, "link").rpartition("?")[2] if table.get("link", "") != "" else ""
+    return Answer(_text(table, "text"), _text(table, "why"), right, link)
+
+
+def _known(table: dict[str, Any], *keys: str) -> dict[str, Any]:
+    lowered = {key.lower(): value for key, value in table.items()}
+    if len(lowered) < len(table):
+        raise InputError("A key is spelled both with and without capitals. Use one spelling.")
+    for key in lowered:
+        if key not in keys:
+            raise InputError(f"The key {quoted(key)} is unknown. Use: {', '.join(keys)}.")
+    return lowered
+
+
+def _tables(table: dict[str, Any], key: str, header: str, least: int, most: int) -> list[Any]:
+    tables = table.get(key, [])
+    if not isinstance(tables, list) or not all(isinstance(each, dict) for each in tables):
+        raise InputError(f"Start each {key} with the line {header}.")
+    if not least <= len(tables) <= most:
+        raise InputError(f"There must be from {least} to {most} of {header}, not {len(tables)}.")
+    return tables
+
+
+def _text(table: dict[str, Any], key: str) -> str:
+    value = table.get(key)
+    if not isinstance(value, str) or not value.strip():
+        raise InputError(f"“{key}” must be some text, in quotes.")
+    if len(value) > MAX_TEXT_CHARACTERS:
+        raise InputError(f"“{key}” is over the limit of {MAX_TEXT_CHARACTERS:,} characters.")
+    return " ".join(value.split())

@@ -1,0 +1,100 @@
+"""The tokens view's settings and frame."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from ffn_widget.core.activations import ActivationName, Array
+from ffn_widget.core.convolution import as_convolution
+from ffn_widget.core.toy import D
+from ffn_widget.ui.frame import Frame, image_columns, significant, span
+from ffn_widget.ui.markup import captions, number
+from ffn_widget.views import toy
+
+LIMIT = 2  # where the heatmaps reach full colour
+
+say = captions("tokens")
+
+
+class Settings(toy.ToySettings):
+    activation = toy.activation_setting()
+    expansion = toy.expansion_setting()
+    token = toy.token_setting("Nudge token")
+
+
+def diagram(expansion: int) -> Frame:
+    return Frame(html={"diagram": say.diagram(D, expansion)})
+
+
+def _moves(sublayer: Callable[[Array], Array], x: Array, which: int | slice) -> Array:
+    """How far each output row moves when 1 is added to the first number of some input rows."""
+    nudged = x.copy()
+    nudged[which, 0] += 1
+    distances: Array = np.linalg.norm(sublayer(nudged) - sublayer(x), axis=1)
+    return distances
+
+
+@lru_cache(maxsize=256)
+def _attention_moves(sentence: str, seed: int, token: int) -> tuple[Array, dict[str, Any]]:
+    moves = _moves(toy.block(seed).attention, toy.input_rows(sentence, seed), token)
+    return moves, _columns(moves)
+
+
+def _columns(moves: Array) -> dict[str, Any]:
+    """Only the rows that moved, which for the FFN keeps a long sentence's export small."""
+    moved = np.flatnonzero(moves)
+    values = significant(moves[moved], 2)
+    return {"index": moved.tolist(), "value": values, "label": [number(v, 2) for v in values]}
+
+
+def labels(sentence: str, seed: int) -> Frame:
+    words, x, block = sentence.split(), toy.input_rows(sentence, seed), toy.block(seed)
+    farthest = max(
+        *(_attention_moves(sentence, seed, token)[0].max() for token in range(len(words))),
+        *(
+            _moves(block.ffn(expansion, activation), x, slice(None)).max()
+            for expansion in toy.EXPANSIONS
+            for activation in toy.PLAIN_ACTIVATIONS
+        ),
+    )
+    ranges = {"x": span(0, 1.45 * farthest), "y": span(len(words) - 0.5, -0.5)}
+    return Frame(
+        props={f"{n}_plot_{axis}": r for n in ("attention", "ffn") for axis, r in ranges.items()},
+        html={"words": say.words(words)},
+        css={"rows": len(words)},
+    )
+
+
+def nudged(sentence: str, seed: int, token: int, expansion: int, activation: ActivationName) -> Frame:
+    attention, columns = _attention_moves(sentence, seed, token)
+    ffn = _moves(toy.block(seed).ffn(expansion, activation), toy.input_rows(sentence, seed), token)
+    return Frame(
+        data={"attention": columns, "ffn": _columns(ffn)},
+        html={
+            "verdict": say.verdict(
+                sentence.split()[token],
+                later=np.count_nonzero(attention[token + 1 :]),
+                earlier=np.count_nonzero(attention[:token]),
+                is_last=token == len(ffn) - 1,
+                own=bool(ffn[token]),
+                others=np.count_nonzero(np.delete(ffn, token)),
+            )
+        },
+    )
+
+
+def rows(sentence: str, seed: int, expansion: int, activation: ActivationName) -> Frame:
+    ffn = toy.block(seed).ffn(expansion, activation)
+    trace = ffn.trace(toy.input_rows(sentence, seed))
+    convolved = as_convolution(ffn, trace.x)
+    matrices = {"x": trace.x, "hidden": trace.hidden, "y": trace.output, "convolved": convolved}
+    return Frame(
+        data={f"{name}_rows": image_columns(matrix) for name, matrix in matrices.items()},
+        html={"convolution": say.convolution(float(np.abs(convolved - trace.output).max()))},
+    )
+
+
+def facts() -> dict[str, Any]:
+    return {"limit": LIMIT, "d": D}

@@ -1,0 +1,75 @@
+"""The settings and rows that the views of the toy block share."""
+
+import unicodedata
+from functools import lru_cache
+from typing import Any
+
+import param
+
+from ffn_widget.core.activations import ACTIVATIONS, ActivationName, Array
+from ffn_widget.core.toy import MAX_EXPANSION, ToyBlock
+from ffn_widget.errors import InputError
+from ffn_widget.ui.settings import Options, control
+
+MAX_WORDS = 48
+MAX_SENTENCE_CHARACTERS = 500
+MAX_SEED = 999_999
+EXPANSIONS = range(1, MAX_EXPANSION + 1)
+PLAIN_ACTIVATIONS: tuple[ActivationName, ...] = ("none", "relu", "gelu", "gelu_tanh")
+
+_INVISIBLE = dict.fromkeys([0xFEFF, 0x200B]) | dict.fromkeys([*range(32), *range(127, 160)], " ")
+
+
+def _clean_sentence(sentence: str) -> str:
+    words = unicodedata.normalize("NFC", sentence).translate(_INVISIBLE).split()
+    if not 1 <= len(words) <= MAX_WORDS:
+        raise InputError(f"The sentence has {len(words):,} words. Type from 1 to {MAX_WORDS}.")
+    cleaned = " ".join(words)
+    if len(cleaned) > MAX_SENTENCE_CHARACTERS:
+        raise InputError(f"The sentence is over the limit of {MAX_SENTENCE_CHARACTERS} characters.")
+    return cleaned
+
+
+def seed_setting() -> Any:
+    return param.Integer(default=0, bounds=(0, MAX_SEED), label="Seed", metadata=control("number"))
+
+
+class ToySettings(param.Parameterized):
+    sentence = param.String(
+        default="Every effort moves you",
+        label="Sentence",
+        doc=f"Up to {MAX_WORDS} words. Here each word is one token.",
+        metadata=control("text", check=_clean_sentence),
+    )
+    seed = seed_setting()
+
+
+def activation_setting(names: tuple[ActivationName, ...] = PLAIN_ACTIVATIONS) -> Any:
+    labelled = {ACTIVATIONS[name].label: name for name in names}
+    return param.Selector(default="gelu", objects=labelled, label="Activation")
+
+
+def expansion_setting() -> Any:
+    return param.Integer(
+        default=4,
+        bounds=(1, MAX_EXPANSION),
+        label="Expansion factor",
+        metadata=control("slider", unit="×"),
+    )
+
+
+def token_setting(label: str = "Token", **details: Any) -> Any:
+    def words(sentence: str) -> Options:
+        return Options.numbered(sentence.split())
+
+    return param.Selector(label=label, metadata=control("chips", options=words, **details))
+
+
+block = lru_cache(maxsize=256)(ToyBlock.seeded)
+
+
+@lru_cache(maxsize=256)
+def input_rows(sentence: str, seed: int) -> Array:
+    rows = block(seed).ffn_input(sentence.split())
+    rows.flags.writeable = False
+    return rows
