@@ -103,7 +103,10 @@ class Lesson:
         reply = {
             "view": view.name,
             "values": values,
-            "errors": {name: _explained(error) for name, error in resolved.errors.items()},
+            "errors": {
+                name: _explained(error, None if name in request.changes else request.values[name])
+                for name, error in resolved.errors.items()
+            },
             "options": {
                 s.name: s.options(state).for_browser()
                 for s in view.settings
@@ -118,9 +121,10 @@ class Lesson:
         return reply
 
 
-def _explained(error: InputError) -> dict[str, Any]:
+def _explained(error: InputError, earlier: str | None) -> dict[str, Any]:
+    """`earlier` is the value at fault, if it was not just changed: a prompt, for another model."""
     offer = {"button": error.button, "changes": error.changes} if isinstance(error, Offer) else None
-    return {"message": str(error), "offer": offer}
+    return {"message": str(error), "offer": offer, "earlier": earlier}
 
 
 def _part(part: Reader[Frame], state: State) -> str:

@@ -165,14 +165,13 @@ class Lesson {
     const lines = this.problems.splice(0).map((text) => [text]);
     for (const [name, error] of Object.entries(errors)) {
       const control = panel.controls[name];
-      const text = given[name] ?? this.sentBefore?.[name];
+      const text = given[name] ?? error.earlier ?? undefined;
       const accept = (changes) => this.request(panel.name, { ...given, ...changes, [name]: text });
       control?.showError?.(error, text, accept);
       if (!control?.showError || (moved && !error.offer)) {
         lines.push([error.message, ...(error.offer ? [" ", offerButton(error.offer, accept)] : [])]);
       }
     }
-    this.sentBefore = { ...this.values };
     if (lines.length && moved) lines.push(["The default is shown instead."]);
     this.showNotice(lines);
   }

@@ -4,18 +4,28 @@ import dataclasses
 import operator
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ffn_widget.core.activations import ActivationName, Array, check_activation
-from ffn_widget.core.block import softmax
+from ffn_widget.core.block import layer_norm, softmax
 from ffn_widget.core.network import FeedForward, GatedFeedForward, Trace
 from ffn_widget.errors import InputError, quoted
 from ffn_widget.models.vocabulary import Vocabulary
 
 MAX_TOKENS = 128
 MAX_CHARACTERS = 2000
+
+
+def check_length(text: str) -> None:
+    """What can be refused without the model."""
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(
+            f"The prompt has {len(text):,} characters. "
+            f"The limit is {MAX_TOKENS} tokens, in {MAX_CHARACTERS:,} characters."
+        )
 
 
 @dataclass(frozen=True)
@@ -40,6 +50,10 @@ class Norm:
 
     def __call__(self, x: Array) -> Array:
         return self.normalise(x, self.eps) * self.gain + self.shift
+
+    def centred(self, row: Array) -> Array:
+        """The row as this norm sees it before scaling: a layer norm takes its mean away."""
+        return row - row.mean() if self.normalise is layer_norm else row
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,13 +119,14 @@ class Model:
         same_text = latest is not None and latest.token_ids == token_ids
         return self._forward(token_ids, edits, latest if same_text else None)
 
+    @cached_property
+    def _average_token(self) -> Array:
+        row: Array = self._weights.unembedding.mean(axis=0)
+        return row
+
     def _encode(self, text: str) -> list[int]:
         limit = min(MAX_TOKENS, self._weights.context)
-        if len(text) > MAX_CHARACTERS:
-            raise InputError(
-                f"The prompt has {len(text):,} characters. "
-                f"The limit is {limit} tokens, in {MAX_CHARACTERS:,} characters."
-            )
+        check_length(text)
         token_ids = self._vocabulary.encode(text)
         if not 1 <= len(token_ids) <= limit:
             raise InputError(f"The prompt has {len(token_ids)} tokens. It needs from 1 to {limit}.")

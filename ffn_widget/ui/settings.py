@@ -85,6 +85,7 @@ class Control:
 
     kind: Kind = "radio"
     unit: str = ""  # follows a slider's number
+    placeholder: str = ""
     # For options that depend on settings declared earlier, which the function's parameters name.
     options: Callable[..., Options] | None = None
     # Returns the value to keep, or raises InputError. Its parameters name this setting and others.

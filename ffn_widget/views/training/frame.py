@@ -78,7 +78,7 @@ def setting_up(task: str) -> Frame:
         "marker": ["circle" if curve else "plus" if each > 0 else "dash" for each in y],
         "size": [4 if curve else 14] * len(y),
     }
-    reach = 2 if curve else 1.5
+    reach = 2 if curve else 1.6
     return Frame(
         data={"examples": examples},
         props={f"{kind}_plot_y": span(-reach, reach) for kind in KINDS},

@@ -11,9 +11,9 @@ def build() -> list[figure]:
     examples = charts.source("examples", "x", "y", "target", "marker", "size")
     fits = []
     for kind in KINDS:
-        plot = charts.chart(f"{kind}_plot", x=(-1.5, 1.5), axes="")
+        plot = charts.chart(f"{kind}_plot", x=(-1.6, 1.6), axes="")
         charts.heatmap(plot, f"{kind}_map", limit=1.5, tip="")
-        plot.scatter("x", "y", "size", "marker", source=examples, color=INK, line_width=1.5)
+        plot.scatter("x", "y", size="size", marker="marker", source=examples, color=INK)
         solid = LINES[kind] | {"line_dash": [], "line_width": 2.5}
         plot.line("x", "y", source=charts.source(f"{kind}_line", "x", "y"), **solid)
         fits.append(plot)

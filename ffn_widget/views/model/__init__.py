@@ -1,0 +1,22 @@
+"""Model: the same ideas in real weights."""
+
+from ffn_widget.models.recording import SHIPPED_PROMPTS, shipped
+from ffn_widget.ui.view import View
+from ffn_widget.views import Course
+from ffn_widget.views.model import frame, plots
+from ffn_widget.views.model.settings import declare
+from ffn_widget.views.model.shelf import Shelf
+
+
+def build(course: Course) -> View:
+    offered = list(SHIPPED_PROMPTS) if course.models is None else course.models
+    shelf = Shelf(course.recordings or shipped(), offered)
+    of = frame.Parts(shelf)
+    return View(
+        "model",
+        declare(shelf),
+        [of.prompt, of.units, of.memory, of.outcome, of.collapse],
+        plots.build,
+        lambda: frame.facts() | {"shipped": not course.recordings},
+        height=700,
+    )

@@ -1,0 +1,123 @@
+"""The model view's frame."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ffn_widget.core.activations import ACTIVATIONS
+from ffn_widget.models.recording import sentences
+from ffn_widget.models.study import NEAR_SILENT, Ask, sign_of
+from ffn_widget.ui.frame import Frame, image_columns, span
+from ffn_widget.ui.markup import captions
+from ffn_widget.views.model.settings import shown, text_of
+from ffn_widget.views.model.shelf import Shelf
+
+LIMIT = 2  # Full colour from here on: a few units are thirty times as strong, and would hide the rest.
+
+say = captions("model")
+
+
+def _columns(width: int) -> int:
+    """Units in each line of the picture, which is at least three times as wide as it is high."""
+    return width // max(n for n in range(1, math.isqrt(width // 3 + 1) + 1) if width % n == 0)
+
+
+def _places(units: list[int], width: int) -> dict[str, Any]:
+    lines, columns = np.divmod(units, _columns(width))
+    return {"x": (columns + 0.5).tolist(), "y": (-lines - 0.5).tolist()}
+
+
+@dataclass(frozen=True)
+class Parts:
+    shelf: Shelf
+
+    def _asker(self, model: str, example: int, prompt: str) -> Ask:
+        return self.shelf.ask(model, text_of(self.shelf, model, example, prompt))
+
+    def prompt(self, model: str, example: int, prompt: str) -> Frame:
+        text = text_of(self.shelf, model, example, prompt)
+        overview = self.shelf.ask(model, text)("overview")
+        columns, tokens = _columns(overview["width"]), overview["tokens"]
+        return Frame(
+            props={
+                "units_plot_x": span(-1, columns + 1),
+                "units_plot_y": span(-overview["width"] // columns - 1, 1),
+            },
+            html={
+                "source": say.source(self.shelf.is_recorded(model, text)),
+                "warnings": say.warnings(text.endswith(" "), any("‹" in t and t not in text for t in tokens)),
+                "pushers": say.pushers(overview["pushers"], overview["likeliest"][0][0]),
+            },
+        )
+
+    def units(self, model: str, example: int, prompt: str, block: int, position: int) -> Frame:
+        ask = self._asker(model, example, prompt)
+        overview, units = ask("overview"), ask("units", block, position)
+        values, width = np.array(units["tenths"]) / 10, overview["width"]
+        picture = values.reshape(-1, _columns(width))
+        lines, columns = picture.shape
+        strongest = [(unit, values[unit]) for unit in units["strongest"]]
+        return Frame(
+            data={
+                "all_units": image_columns(picture, (0, -lines, columns, lines), decimals=1),
+                "strongest": _places(units["strongest"], width),
+            },
+            html={
+                "units-title": say.units_title(width, block, overview["tokens"][position]),
+                "units": say.units(strongest, units["silent"], width, NEAR_SILENT),
+                "layout": say.layout(columns),
+            },
+        )
+
+    def memory(
+        self,
+        model: str,
+        example: int,
+        prompt: str,
+        block: int,
+        position: int,
+        unit: int,
+        any_unit: str,
+    ) -> Frame:
+        ask, unit = self._asker(model, example, prompt), int(any_unit or unit)
+        sign = sign_of(ask, block, position, unit)
+        memory = ask("memory", block, unit, sign)
+        values = (tenths / 10 for tenths in memory["tenths"])
+        firing = list(zip(map(shown, ask("overview")["tokens"]), values, strict=True))
+        return Frame(
+            html={
+                "memory-title": say.memory_title(block, unit, sign),
+                "firing": say.firing(firing),
+                "contexts": say.contexts(memory["contexts"]),
+                "promoted": say.promoted([shown(token) for token in memory["promoted"]]),
+            }
+        )
+
+    def outcome(self, model: str, example: int, prompt: str, block: int, silence: int, swap: str) -> Frame:
+        ask = self._asker(model, example, prompt)
+        label = next((each.label for name, each in ACTIVATIONS.items() if name == swap), "")
+        before = ask("overview")["likeliest"]
+        after = ask("outcome", silence, (block, swap) if label else None)
+        scale = min(1, max(1.25 * before[0][1], after["likeliest"][0][1]))
+        return Frame(
+            html={
+                "before": say.likeliest("Before", before, scale),
+                "after": say.likeliest("After" if silence or label else "After: no edit yet", after["likeliest"], scale),
+                "verdict": say.verdict(
+                    self.shelf.titles[model], before[0], after, silence, block, label
+                ),
+            }
+        )
+
+    def collapse(self, model: str, example: int, prompt: str, block: int) -> Frame:
+        ask = self._asker(model, example, prompt)
+        overview, result = ask("overview"), ask("collapse", block)
+        label = ACTIVATIONS[overview["activation"]].label
+        tell = say.no_collapse if overview["gated"] else say.collapse
+        return Frame(html={"collapse": tell(block, label, **result)})
+
+
+def facts() -> dict[str, Any]:
+    return {"limit": LIMIT, "sentences": len(sentences())}
