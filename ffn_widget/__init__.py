@@ -17,7 +17,7 @@ __all__ = ["Edit", "FeedForward", "GatedFeedForward", "count_parameters", "load_
 
 
 def widget(view: str = "collapse", **settings: object) -> "Viewable":
-    """One view as a Panel object. `settings` are its URL parameters, such as `activation="none"`."""
+    """One view as a Panel object. `settings` are its URL parameters, like `activation="none"`."""
     from ffn_widget.live import single_view  # Panel and Bokeh load only when they are needed.
 
     return single_view(view, settings)

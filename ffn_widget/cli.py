@@ -45,9 +45,14 @@ class _Progress:
 def serve(
     port: Annotated[int, typer.Option(min=1, max=65535)] = 5006,
     address: Annotated[str, typer.Option(help="Where to listen.")] = "127.0.0.1",
-    host: Annotated[list[str] | None, typer.Option(help="A public NAME or NAME:PORT that visitors use. Repeatable.")] = None,
+    host: Annotated[
+        list[str] | None,
+        typer.Option(help="A public NAME or NAME:PORT that visitors use. Repeatable."),
+    ] = None,
     prefix: Annotated[str, typer.Option(help="Serve at PREFIX/app.")] = "",
-    processes: Annotated[int, typer.Option(min=1, max=64, help="More than 1 needs Linux or macOS.")] = 1,
+    processes: Annotated[
+        int, typer.Option(min=1, max=64, help="More than 1 needs Linux or macOS.")
+    ] = 1,
     model: Annotated[
         list[str] | None,
         typer.Option(
@@ -79,13 +84,21 @@ def export(
     out: Annotated[Path, typer.Argument(metavar="OUT.html")],
     view: Annotated[str | None, typer.Option(help=f"Only this view: {', '.join(VIEWS)}.")] = None,
     sentence: Annotated[str | None, typer.Option(help="The toy block’s sentence.")] = None,
-    seed: Annotated[str | None, typer.Option(metavar="N", help="The seed of the toy’s weights.")] = None,
+    seed: Annotated[
+        str | None, typer.Option(metavar="N", help="The seed of the toy’s weights.")
+    ] = None,
     start: Annotated[
         list[str] | None,
-        typer.Option("--set", metavar="NAME=VALUE", help="A starting setting, as in the URL. Repeatable."),
+        typer.Option(
+            "--set", metavar="NAME=VALUE", help="A starting setting, as in the URL. Repeatable."
+        ),
     ] = None,
-    model: Annotated[str | None, typer.Option(help="Record this Hub id or folder for the model view.")] = None,
-    prompt: Annotated[list[str] | None, typer.Option(help="A prompt to record. Repeatable.")] = None,
+    model: Annotated[
+        str | None, typer.Option(help="Record this Hub id or folder for the model view.")
+    ] = None,
+    prompt: Annotated[
+        list[str] | None, typer.Option(help="A prompt to record. Repeatable.")
+    ] = None,
     quiz: Quiz = None,
 ) -> None:
     """Write the lesson as one HTML file, which needs no server and no network."""
@@ -120,7 +133,9 @@ def export(
 def _named_values(pairs: list[str]) -> dict[str, str]:
     for pair in pairs:
         if "=" not in pair:
-            raise InputError(f"--set takes NAME=VALUE, such as activation=none, not {quoted(pair)}.")
+            raise InputError(
+                f"--set takes NAME=VALUE, such as activation=none, not {quoted(pair)}."
+            )
     return {name.strip().lower(): value for name, value in (pair.split("=", 1) for pair in pairs)}
 
 

@@ -64,7 +64,9 @@ def _tabulate(view: View, start: Mapping[str, str]) -> str:
     def choices(setting: Setting) -> dict[str, Any]:
         if setting.live_only or setting.options is None:
             return {"fixed": as_text(fixed[setting.name])}
-        return table(setting.options, lambda o: stored([o.for_browser(), as_text(o.default), o.allowed]))
+        return table(
+            setting.options, lambda o: stored([o.for_browser(), as_text(o.default), o.allowed])
+        )
 
     offered = [s for s in view.settings if s.control.kind != "hidden"]
     tables = {

@@ -38,7 +38,9 @@ def _texts(values: object) -> dict[str, str]:
     if not all(isinstance(text, str) for text in values.values()):
         raise InputError("A setting’s value must be sent as text.")
     # A browser's string can hold half of a character, which cannot be sent back.
-    return {n: t[:MAX_VALUE_CHARACTERS].encode(errors="replace").decode() for n, t in values.items()}
+    return {
+        n: t[:MAX_VALUE_CHARACTERS].encode(errors="replace").decode() for n, t in values.items()
+    }
 
 
 class Lesson:
@@ -94,7 +96,9 @@ class Lesson:
         view = self.view(request.view)
         resolved = view.settings.resolve(request.changes, request.values)
         state = resolved.state
-        values = {s.name: as_text(state[s.name]) for s in view.settings if s.control.kind != "hidden"}
+        values = {
+            s.name: as_text(state[s.name]) for s in view.settings if s.control.kind != "hidden"
+        }
 
         def stale(reader: Reader[Any]) -> bool:
             shown = request.shown

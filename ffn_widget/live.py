@@ -70,7 +70,7 @@ class Visit:
 
 
 class LessonComponent(JSComponent):
-    """The lesson's native controls and plots. It talks by message, which Panel does not debounce."""
+    """The lesson's native controls and plots. It uses messages, which Panel does not debounce."""
 
     boot = param.String(doc="JSON: the page, and the first frame, so that it needs no round trip.")
 
@@ -91,7 +91,7 @@ class LessonComponent(JSComponent):
                 {"view": view if view in VIEWS else DEFAULT_VIEW, "changes": dict(query)}
             ),
         }
-        super().__init__(boot=compact(boot), sizing_mode="stretch_width", margin=0)
+        super().__init__(boot=compact(boot), sizing_mode="stretch_width", margin=0)  # type: ignore[no-untyped-call]
 
     def _handle_msg(self, data: Any) -> None:
         if isinstance(data, dict):
@@ -134,6 +134,10 @@ def single_view(view: str, settings: Mapping[str, object]) -> LessonComponent:
     theme = texts.pop("theme", "")
     if theme not in ("", "light", "dark"):
         raise InputError(f"theme cannot be {theme!r}. Use light or dark.")
-    query = lesson.checked([lesson.view(view)], texts) | {"view": view, "embed": "1", "theme": theme}
+    query = lesson.checked([lesson.view(view)], texts) | {
+        "view": view,
+        "embed": "1",
+        "theme": theme,
+    }
     pn.extension()  # A notebook needs it to show Panel objects.
     return LessonComponent(lesson, query, whole_page=False)

@@ -3,13 +3,13 @@
 import errno
 import gzip
 from collections.abc import Callable, Sequence
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 
 import panel as pn
 from bokeh.settings import settings
 from panel.io.resources import DIST_DIR
-from tornado.web import RedirectHandler, RequestHandler
+from tornado.web import RequestHandler
 
 from ffn_widget.errors import InputError
 from ffn_widget.lesson import Lesson
@@ -55,7 +55,7 @@ def serve(
     own = [f"{name}:{port}" for name in ("localhost", "127.0.0.1", address) if ":" not in name]
     try:
         server = pn.serve(
-            {"app": partial(serve_page, lesson)},
+            {"app": lambda: serve_page(lesson)},
             address=address,
             port=port,
             prefix=prefix,

@@ -43,11 +43,13 @@ def gelu(z: Array) -> Array:
 
 
 def gelu_slope(z: Array) -> Array:
-    return normal_cdf(z) + z * np.exp(-0.5 * z * z) / math.sqrt(2 * math.pi)
+    density: Array = np.exp(-0.5 * z * z) / math.sqrt(2 * math.pi)
+    return normal_cdf(z) + z * density
 
 
 def gelu_tanh(z: Array) -> Array:
-    return 0.5 * z * (1 + np.tanh(_SCALE * (z + _CUBIC * z * z * z)))
+    gate: Array = 0.5 * (1 + np.tanh(_SCALE * (z + _CUBIC * z * z * z)))
+    return z * gate
 
 
 def gelu_tanh_slope(z: Array) -> Array:

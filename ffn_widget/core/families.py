@@ -173,7 +173,11 @@ class ConfigReader:
     def _get(self, key: str) -> tuple[str, Any]:
         own = self.family.keys.get(key, key)
         # transformers lets a common name override the family's own, for these keys alone.
-        if self.name == "gpt2" and key in self.config and own not in ("n_inner", "activation_function"):
+        if (
+            self.name == "gpt2"
+            and key in self.config
+            and own not in ("n_inner", "activation_function")
+        ):
             own = key
         if key == "num_local_experts" and "num_experts" in self.config:
             own = "num_experts"
@@ -208,7 +212,9 @@ class ConfigReader:
         name = self.family.defaults["hidden_act"] if name is None else name
         named = isinstance(name, str) and name.isidentifier() and len(name) <= 40
         if not named or name in _LEARNED_ACTIVATIONS:
-            raise InputError(f"“{own}” is {quoted(name)}; it must name a fixed activation, like gelu.")
+            raise InputError(
+                f"“{own}” is {quoted(name)}; it must name a fixed activation, like gelu."
+            )
         name = self.family.activations.get(name, name)
         return ACTIVATION_NAMES.get(name, name)
 

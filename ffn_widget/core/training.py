@@ -106,7 +106,8 @@ def train(
     flat = np.concatenate([w.reshape(len(trials), -1) for w in weights.values()], axis=1)
     pieces = np.split(flat, np.cumsum([w[0].size for w in weights.values()])[:-1], axis=1)
     views = [piece.reshape(w.shape) for piece, w in zip(pieces, weights.values(), strict=True)]
-    network: Any = (_GatedStack if kind == "swiglu" else _PlainStack)(*views, activation)  # type: ignore[arg-type]
+    stack: Any = _GatedStack if kind == "swiglu" else _PlainStack
+    network = stack(*views, activation)
     x, probe = map(_with_one, (task.x, task.probe)) if kind == "swiglu" else (task.x, task.probe)
 
     rate = np.array([trial.rate for trial in trials])[:, None]

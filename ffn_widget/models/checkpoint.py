@@ -55,7 +55,9 @@ class Checkpoint:
                         name = key.removeprefix("transformer.").removeprefix("model.")
                         self._tensors[name] = path, key
             except SafetensorError as error:
-                cure = "Try again to download it anew." if self._files.discard(path) else "Replace it."
+                cure = (
+                    "Try again to download it anew." if self._files.discard(path) else "Replace it."
+                )
                 raise InputError(f"{path.name} is truncated or damaged. {cure}") from error
 
     def read(self, name: str, *shape: int, transpose: bool = False) -> Array:
@@ -70,7 +72,11 @@ class Checkpoint:
                 raise InputError(f"“{name}” is stored as {stored}, which is not implemented.")
             tensor = file.get_tensor(key)
         if tensor.shape != shape:
-            raise InputError(f"“{name}” has shape {tensor.shape}, but the config calls for {shape}.")
-        array = np.ascontiguousarray(tensor.T if transpose else tensor).astype(np.float32, copy=False)
+            raise InputError(
+                f"“{name}” has shape {tensor.shape}, but the config calls for {shape}."
+            )
+        array = np.ascontiguousarray(tensor.T if transpose else tensor).astype(
+            np.float32, copy=False
+        )
         array.flags.writeable = False
         return array

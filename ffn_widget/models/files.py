@@ -101,7 +101,9 @@ class ModelFiles:
                 f"{model} is neither a folder nor a public model on the Hugging Face Hub."
             ) from error
         except Exception as error:  # The HTTP client's own errors come through unwrapped.
-            response = getattr(error.__cause__ or error, "response", getattr(error, "response", None))
+            response = getattr(
+                error.__cause__ or error, "response", getattr(error, "response", None)
+            )
             if response is not None and response.status_code in (401, 403, 404):
                 raise InputError(
                     f"The Hugging Face Hub has no model {model} that is open to you."

@@ -41,10 +41,18 @@ def load(checkpoint: Checkpoint) -> Weights:
         return read(f"{name}.weight", inputs, outputs), read(f"{name}.bias", outputs)
 
     def block(name: str) -> Block:
-        qkv, out = layer(f"{name}.attn.c_attn", a.d, 3 * a.d), layer(f"{name}.attn.c_proj", a.d, a.d)
-        up, down = layer(f"{name}.mlp.c_fc", a.d, a.width), layer(f"{name}.mlp.c_proj", a.width, a.d)
+        qkv, out = (
+            layer(f"{name}.attn.c_attn", a.d, 3 * a.d),
+            layer(f"{name}.attn.c_proj", a.d, a.d),
+        )
+        up, down = (
+            layer(f"{name}.mlp.c_fc", a.d, a.width),
+            layer(f"{name}.mlp.c_proj", a.width, a.d),
+        )
         ffn = FeedForward(*up, *down, checkpoint.activation)
-        return Block(norm(f"{name}.ln_1"), Attention(a.heads, *qkv, *out), norm(f"{name}.ln_2"), ffn)
+        return Block(
+            norm(f"{name}.ln_1"), Attention(a.heads, *qkv, *out), norm(f"{name}.ln_2"), ffn
+        )
 
     tokens = read("wte.weight", a.vocabulary, a.d)
     return Weights(

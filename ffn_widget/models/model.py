@@ -155,7 +155,9 @@ class Model:
         stream = self._embed(np.array([token_ids]))
         for index, block in enumerate(self._weights.blocks[first:], start=first):
             resuming = base is not None and index == first
-            stream = base._streams[index] if base and resuming else block.attend(stream, len(token_ids))
+            stream = (
+                base._streams[index] if base and resuming else block.attend(stream, len(token_ids))
+            )
             streams.append(stream)
             traces.append(block.feed_forward(stream, edits.get(index)))
             stream = stream + traces[-1].output

@@ -87,7 +87,9 @@ def write(path: Path, recordings: Sequence[Recording]) -> None:
 
 @cache
 def shipped() -> list[Recording]:
-    return [Recording(*entry) for entry in json.loads(gzip.decompress(SHIPPED.read_bytes())).items()]
+    return [
+        Recording(*entry) for entry in json.loads(gzip.decompress(SHIPPED.read_bytes())).items()
+    ]
 
 
 if __name__ == "__main__":  # make recordings

@@ -55,7 +55,7 @@ class Study:
         ]
 
     def _rank_pushers(self) -> list[tuple[int, int, float]]:
-        """What each unit at the last token adds to the predicted token's score, over the average's.
+        """What each unit at the last token adds to the predicted token's lead over the average.
 
         This is the direct path alone: what later blocks make of a unit's output is not counted.
         """
@@ -70,7 +70,8 @@ class Study:
             ]
         )
         order = np.argsort(-pushes, axis=None)[: SILENCED[-1]]
-        return [(*divmod(int(i), pushes.shape[1]), float(pushes.flat[i])) for i in order]
+        width = pushes.shape[1]
+        return [(i // width, i % width, float(pushes.flat[i])) for i in order.tolist()]
 
     def units(self, block: int, position: int) -> dict[str, Any]:
         hidden = self._run.blocks[block].hidden[position]
@@ -88,7 +89,7 @@ class Study:
         }
 
     def outcome(self, silence: int, swap: tuple[int, ActivationName] | None) -> dict[str, Any]:
-        """The prediction without the first `silence` pushers, and with one block's new activation."""
+        """The prediction without the first `silence` pushers, and with an activation swapped."""
         units = defaultdict(list)
         for block, unit, _ in self._pushers[:silence]:
             units[block].append(unit)
@@ -102,7 +103,7 @@ class Study:
         }
 
     def collapse(self, block: int) -> dict[str, Any]:
-        """The block's FFN on this prompt's rows with no activation. float32 would blur the result."""
+        """The block's FFN with no activation, in float64: float32 would blur the result."""
         ffn, x = self._weights.blocks[block].ffn, self._run.blocks[block].x.astype(np.float64)
         arrays = {n: w.astype(np.float64) for n, w in vars(ffn).items() if n != "activation"}
         bare = dataclasses.replace(ffn, **arrays, activation="none")
@@ -120,7 +121,7 @@ class Study:
 
 
 def readable_units(ask: Ask, block: int, position: int) -> list[int]:
-    """The units that a recording can read here: the strongest, and at the last token the pushers."""
+    """The units that a recording can read here: the strongest, and the last token's pushers."""
     overview = ask("overview")
     at_last = position == len(overview["tokens"]) - 1
     pushers = [unit for b, unit, _ in overview["pushers"] if b == block and at_last]

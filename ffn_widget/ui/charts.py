@@ -11,12 +11,12 @@ from bokeh.models import (
     ColumnDataSource,
     FactorRange,
     FixedTicker,
-    GlyphRenderer,
     HoverTool,
     LinearColorMapper,
     Range1d,
-    Span,
 )
+from bokeh.models.annotations.geometry import Span
+from bokeh.models.renderers.glyph_renderer import GlyphRenderer
 from bokeh.plotting import figure
 from bokeh.transform import transform
 
@@ -55,10 +55,10 @@ def chart(
     **options: Any,
 ) -> figure:
     """An empty plot that fills the element `data-plot=name`. Its ranges are name_x and name_y."""
-    y_range = FactorRange(*y) if isinstance(y, list) else Range1d(*y, name=f"{name}_y")
+    y_range = FactorRange(*y) if isinstance(y, list) else _range(y, f"{name}_y")
     plot = figure(
         name=name,
-        x_range=Range1d(*x, name=f"{name}_x"),
+        x_range=_range(x, f"{name}_x"),
         y_range=y_range,
         x_axis_label=x_label,
         y_axis_label=y_label,
@@ -98,6 +98,10 @@ def chart(
     return plot
 
 
+def _range(extent: Sequence[Any], name: str) -> Range1d:
+    return Range1d(start=extent[0], end=extent[1], name=name)
+
+
 def source(name: str, *columns: str) -> ColumnDataSource:
     """An empty source, for frames to fill."""
     return ColumnDataSource({column: [] for column in columns}, name=name)
@@ -108,7 +112,7 @@ def rule(plot: figure, at: float = 0, vertical: bool = False, **style: Any) -> N
     plot.add_layout(Span(location=at, dimension="height" if vertical else "width", **line))
 
 
-def label_ticks(axis: Any, labels: Mapping[float, str]) -> None:
+def label_ticks(axis: Any, labels: Mapping[Any, str]) -> None:
     axis.ticker = FixedTicker(ticks=list(labels))
     axis.major_label_overrides = dict(labels)
 
@@ -147,9 +151,8 @@ def heatmap(plot: figure, name: str, limit: float, tip: str = "@image{0.00}", **
     palette = [NEGATIVE + s for s in strengths[:0:-1]] + [POSITIVE + s for s in strengths]
     colours = LinearColorMapper(palette=palette, low=-limit, high=limit, name=f"{name}_colours")
     cells = source(name, *NO_IMAGE)
-    image = plot.image(
-        "image", "x", "y", "dw", "dh", source=cells, color_mapper=colours, origin="top_left"
-    )
+    style: dict[str, Any] = {"color_mapper": colours, "origin": "top_left"}
+    image = plot.image("image", "x", "y", "dw", "dh", source=cells, **style)
     plot.block("x", "y", "dw", "dh", source=cells, fill_color=None, line_color=RULE)
     if tip:
         hover(plot, image, tip, **tool)

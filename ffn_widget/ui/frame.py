@@ -24,8 +24,10 @@ class Frame:
         return {
             **{f"data {s} {c}": v for s, columns in self.data.items() for c, v in columns.items()},
             **{f"props {model}": dict(values) for model, values in self.props.items()},
-            **{f"html {slot}": " ".join(str(m).split()) if "<pre" not in m else str(m)
-               for slot, m in self.html.items()},
+            **{
+                f"html {slot}": " ".join(str(m).split()) if "<pre" not in m else str(m)
+                for slot, m in self.html.items()
+            },
             **{f"css {name}": value for name, value in self.css.items()},
         }
 

@@ -16,7 +16,9 @@ from ffn_widget.resources import ASSETS
 @cache
 def tex(source: str, display: str = "inline") -> Markup:
     """MathML for one of our own equations. Never pass it a person's text."""
-    mathml = convert(source, display=display).replace(' xmlns="http://www.w3.org/1998/Math/MathML"', "")
+    mathml = convert(source, display=display).replace(
+        ' xmlns="http://www.w3.org/1998/Math/MathML"', ""
+    )
     if display == "block":  # A wide equation scrolls, and so must be reachable by keyboard.
         return Markup(mathml.replace("<math", '<math tabindex="0"', 1))
     return Markup(mathml)

@@ -153,6 +153,21 @@ def control(kind: Kind = "radio", **details: Any) -> dict[str, Control]:
     return {"control": Control(kind, **details)}
 
 
+def choice(
+    label: str,
+    options: Mapping[str, Any] | list[str] | Callable[..., Options],
+    default: Any = None,
+    **details: Any,
+) -> Any:
+    """A setting with few values: labelled ones, or a function of earlier settings."""
+    if callable(options):
+        return param.Selector(label=label, metadata=control(options=options, **details))
+    objects: Any = options
+    return param.Selector(
+        default=default, objects=objects, label=label, metadata=control(**details)
+    )
+
+
 @dataclass(frozen=True)
 class Resolved:
     state: dict[str, Any] = field(default_factory=dict)

@@ -1,4 +1,4 @@
-"""A view: settings, the functions that make its frame, and the plots that a frame is poured into."""
+"""A view: settings, the functions that make its frame, and the plots that show a frame."""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property

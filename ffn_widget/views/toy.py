@@ -9,7 +9,7 @@ import param
 from ffn_widget.core.activations import ACTIVATIONS, ActivationName, Array
 from ffn_widget.core.toy import MAX_EXPANSION, ToyBlock
 from ffn_widget.errors import InputError
-from ffn_widget.ui.settings import Options, control
+from ffn_widget.ui.settings import Options, choice, control
 
 MAX_WORDS = 48
 MAX_SENTENCE_CHARACTERS = 500
@@ -46,7 +46,7 @@ class ToySettings(param.Parameterized):
 
 def activation_setting(names: tuple[ActivationName, ...] = PLAIN_ACTIVATIONS) -> Any:
     labelled = {ACTIVATIONS[name].label: name for name in names}
-    return param.Selector(default="gelu", objects=labelled, label="Activation")
+    return choice("Activation", labelled, "gelu")
 
 
 def expansion_setting() -> Any:
@@ -62,7 +62,7 @@ def token_setting(label: str = "Token", **details: Any) -> Any:
     def words(sentence: str) -> Options:
         return Options.numbered(sentence.split())
 
-    return param.Selector(label=label, metadata=control("chips", options=words, **details))
+    return choice(label, words, kind="chips", **details)
 
 
 block = lru_cache(maxsize=256)(ToyBlock.seeded)

@@ -1,10 +1,10 @@
 """Activations: why GELU?"""
 
-from ffn_widget.ui.view import View
+from ffn_widget.ui.view import Part, View
 from ffn_widget.views import Course
 from ffn_widget.views.activations import frame, plots
 
 
 def build(course: Course) -> View:
-    parts = [frame.curves, frame.chosen_curve, frame.units]
+    parts: list[Part] = [frame.curves, frame.chosen_curve, frame.units]
     return View("activations", frame.Settings, parts, plots.build, frame.facts, height=560)

@@ -97,7 +97,9 @@ def units(
         },
         props={"gradient_plot_x": slots(D * expansion)},
         html={
-            "points": say.points(label, int(((trace.pre < REACH[0]) | (trace.pre > REACH[1])).sum())),
+            "points": say.points(
+                label, int(((trace.pre < REACH[0]) | (trace.pre > REACH[1])).sum())
+            ),
             "gradient-key": say.gradient_key(rival_label),
             "verdict": say.verdict(
                 rival_label,

@@ -14,7 +14,7 @@ def build() -> list[figure]:
     units = charts.source("units", *columns)
 
     plots = []
-    for column, suffix, y in [("value", "", (-1, 4)), ("slope", "_slope", (-0.25, 1.25))]:
+    for column, suffix, y in [("value", "", (-1, 4.3)), ("slope", "_slope", (-0.25, 1.25))]:
         plot = _on_z(f"{column}_plot", REACH, y)
         plot.line("z", column, source=chosen, line_color=RULE, line_width=8, line_alpha=0.7)
         for name in CURVED:

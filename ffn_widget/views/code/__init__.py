@@ -6,4 +6,4 @@ from ffn_widget.views.code import frame
 
 
 def build(course: Course) -> View:
-    return View("code", frame.Settings, [frame.output, frame.listing], height=680)
+    return View("code", frame.Settings, [frame.output, frame.listing], height=620)

@@ -3,7 +3,6 @@
 import re
 from functools import lru_cache
 
-import param
 from markupsafe import Markup, escape
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
@@ -12,7 +11,7 @@ from pygments.lexers import PythonLexer
 from ffn_widget.core.activations import ACTIVATIONS, ActivationName
 from ffn_widget.ui.frame import Frame
 from ffn_widget.ui.markup import captions
-from ffn_widget.ui.settings import Options, control
+from ffn_widget.ui.settings import Options, choice
 from ffn_widget.views import toy
 from ffn_widget.views.code.source import Network, source
 
@@ -26,23 +25,23 @@ def _layer_options(network: str) -> Options:
 
 
 class Settings(toy.ToySettings):
-    framework = param.Selector(
-        default="torch", objects={"PyTorch": "torch", "NumPy": "numpy"}, label="Library"
-    )
-    network = param.Selector(default="plain", objects=["plain", "gated"], label="Network")
+    framework = choice("Library", {"PyTorch": "torch", "NumPy": "numpy"}, "torch")
+    network = choice("Network", ["plain", "gated"], "plain")
     activation = toy.activation_setting(tuple(ACTIVATIONS))
-    layers = param.Selector(label="Layers", metadata=control(options=_layer_options))
+    layers = choice("Layers", _layer_options)
     expansion = toy.expansion_setting()
     token = toy.token_setting()
-    weights = param.Selector(
-        default="random",
-        objects={"random": "random", "these, with a self-check": "these"},
-        label="Weights",
-        metadata=control(live_only=True),
+    weights = choice(
+        "Weights",
+        {"random": "random", "these, with a self-check": "these"},
+        "random",
+        live_only=True,
     )
 
 
-def _network(seed: int, network: str, activation: ActivationName, layers: int, expansion: int) -> Network:
+def _network(
+    seed: int, network: str, activation: ActivationName, layers: int, expansion: int
+) -> Network:
     make = toy.block(seed).gated_ffn if network == "gated" else toy.block(seed).ffn
     return Network(make(expansion, activation), merged=layers == 1)
 

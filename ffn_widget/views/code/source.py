@@ -1,4 +1,4 @@
-"""PyTorch or NumPy source for one network. Nothing that a learner typed goes into it but numbers."""
+"""PyTorch or NumPy source for one network. Of what a learner typed, it holds only numbers."""
 
 import textwrap
 from collections.abc import Callable
@@ -18,7 +18,9 @@ class Network:
 
     @property
     def run(self) -> Callable[[Array], Array]:
-        return self.ffn.collapse() if self.merged and isinstance(self.ffn, FeedForward) else self.ffn
+        return (
+            self.ffn.collapse() if self.merged and isinstance(self.ffn, FeedForward) else self.ffn
+        )
 
 
 def _literal(values: Array) -> str:
@@ -31,16 +33,21 @@ def source(framework: str, network: Network, x: Array | None = None) -> str:
     """With a row `x`, the source holds the weights, and checks its output for that row."""
     ffn = network.ffn
     width, d = ffn.w2.shape
-    weights = {n: _literal(w) for n, w in vars(ffn).items() if isinstance(w, np.ndarray) and x is not None}
-    return markup.render(
-        f"views/code/{framework}.py.jinja",
-        d=d,
-        expansion=width // d,
-        activation=ffn.activation,
-        label=ACTIVATIONS[ffn.activation].label,
-        gated=isinstance(ffn, GatedFeedForward),
-        merged=network.merged,
-        weights=weights,
-        x=None if x is None else _literal(x),
-        expected=None if x is None else _literal(network.run(x).round(6)),
-    ) + "\n"
+    weights = {
+        n: _literal(w) for n, w in vars(ffn).items() if isinstance(w, np.ndarray) and x is not None
+    }
+    return (
+        markup.render(
+            f"views/code/{framework}.py.jinja",
+            d=d,
+            expansion=width // d,
+            activation=ffn.activation,
+            label=ACTIVATIONS[ffn.activation].label,
+            gated=isinstance(ffn, GatedFeedForward),
+            merged=network.merged,
+            weights=weights,
+            x=None if x is None else _literal(x),
+            expected=None if x is None else _literal(network.run(x).round(6)),
+        )
+        + "\n"
+    )

@@ -1,10 +1,10 @@
 """Collapse: without an activation, two layers are one."""
 
-from ffn_widget.ui.view import View
+from ffn_widget.ui.view import Part, View
 from ffn_widget.views import Course
 from ffn_widget.views.collapse import frame, plots
 
 
 def build(course: Course) -> View:
-    parts = [frame.rows, frame.axes, frame.weights, frame.grid]
+    parts: list[Part] = [frame.rows, frame.axes, frame.weights, frame.grid]
     return View("collapse", frame.Settings, parts, plots.build, frame.facts)

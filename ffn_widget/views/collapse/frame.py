@@ -22,7 +22,7 @@ from ffn_widget.ui.frame import (
     span,
 )
 from ffn_widget.ui.markup import captions, fixed
-from ffn_widget.ui.settings import control
+from ffn_widget.ui.settings import choice, control
 from ffn_widget.views import toy
 from ffn_widget.views.collapse.row import clean_row, parse_row
 
@@ -39,7 +39,7 @@ say = captions("collapse")
 
 class Settings(toy.ToySettings):
     activation = toy.activation_setting()
-    layers = param.Selector(default=2, objects={"2 layers": 2, "1 layer": 1}, label="Layers")
+    layers = choice("Layers", {"2 layers": 2, "1 layer": 1}, 2)
     expansion = toy.expansion_setting()
     token = toy.token_setting(clears=("row",), replaced_by="row")
     row = param.String(
@@ -110,7 +110,9 @@ def _sums(x: tuple[float, ...], seed: int) -> list[str]:
 
     inputs = [factor(value) for value in x]
     return [
-        " + ".join([*(f"{a}×{factor(w)}" for a, w in zip(inputs, column, strict=True)), factor(bias)])
+        " + ".join(
+            [*(f"{a}×{factor(w)}" for a, w in zip(inputs, column, strict=True)), factor(bias)]
+        )
         for column, bias in zip(block.w1.T.tolist(), block.b1.tolist(), strict=True)
     ]
 
@@ -165,7 +167,10 @@ def _grid_window(seed: int) -> tuple[list[int], dict[str, Any]]:
     outputs = max(pairs, key=lambda pair: np.abs(np.linalg.det(merged[..., pair])).min())
     points = np.array([_pushed(ffn, outputs) for ffn in _networks(seed)]).reshape(-1, 2)
     (x, y), half = (points.min(0) + points.max(0)) / 2, 0.52 * np.ptp(points, axis=0).max()
-    return outputs, {"grid_plot_x": span(x - half, x + half), "grid_plot_y": span(y - half, y + half)}
+    return outputs, {
+        "grid_plot_x": span(x - half, x + half),
+        "grid_plot_y": span(y - half, y + half),
+    }
 
 
 def grid(seed: int, expansion: int, activation: ActivationName, layers: int) -> Frame:

@@ -25,7 +25,13 @@ def build() -> list[figure]:
     tip = "Output @index: <b>@value{0.0000}</b><br>The other network: <b>@other{0.0000}</b>"
     output = charts.bar_chart("output_plot", results, tip=tip)
     output.scatter(
-        "index", "other", source=results, marker="diamond", size=14, fill_color=INK, line_color=PAPER
+        "index",
+        "other",
+        source=results,
+        marker="diamond",
+        size=14,
+        fill_color=INK,
+        line_color=PAPER,
     )
     return [inputs, hidden, output, _weights(), *_grids()]
 
@@ -34,7 +40,9 @@ def _weights() -> figure:
     plot = charts.chart("weights_plot", x=(0, WEIGHTS_WIDTH), y=(-1, 24), axes="")
     for name in ("w1", "w2", "merged"):
         charts.heatmap(plot, name, WEIGHT_LIMIT)
-    plot.text("x", "y", "name", source=charts.source("weight_names", "x", "y", "name"), **charts.TEXT)
+    plot.text(
+        "x", "y", "name", source=charts.source("weight_names", "x", "y", "name"), **charts.TEXT
+    )
     return plot
 
 

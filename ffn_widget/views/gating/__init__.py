@@ -1,10 +1,10 @@
 """Gating: what does SwiGLU add?"""
 
-from ffn_widget.ui.view import View
+from ffn_widget.ui.view import Part, View
 from ffn_widget.views import Course
 from ffn_widget.views.gating import frame, plots
 
 
 def build(course: Course) -> View:
-    parts = [frame.rows, frame.axes, frame.one_unit, frame.calculator]
-    return View("gating", frame.Settings, parts, plots.build, frame.facts, height=600)
+    parts: list[Part] = [frame.rows, frame.axes, frame.one_unit, frame.calculator]
+    return View("gating", frame.Settings, parts, plots.build, frame.facts, height=570)

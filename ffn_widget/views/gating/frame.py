@@ -12,7 +12,7 @@ from ffn_widget.core.toy import D
 from ffn_widget.errors import InputError, quoted
 from ffn_widget.ui.frame import Frame, around_zero, bar_columns, rounded, slots
 from ffn_widget.ui.markup import captions
-from ffn_widget.ui.settings import control, whole_number
+from ffn_widget.ui.settings import choice, control, whole_number
 from ffn_widget.views import toy
 
 GATES: dict[str, ActivationName] = {
@@ -31,20 +31,24 @@ say = captions("gating")
 def _clean_d(own_d: str) -> str:
     d = whole_number(own_d)
     if own_d.strip() and (d is None or not 1 <= d <= MAX_OWN_D):
-        raise InputError(f"d cannot be {quoted(own_d)}. Use a whole number from 1 to {MAX_OWN_D:,}.")
+        raise InputError(
+            f"d cannot be {quoted(own_d)}. Use a whole number from 1 to {MAX_OWN_D:,}."
+        )
     return str(d or "")
 
 
 def _numbers(default: float, *values: float, label: str, **details: Any) -> Any:
     objects = {f"{value:g}": value for value in values}
-    return param.Selector(default=default, objects=objects, label=label, metadata=control(**details))
+    return choice(label, objects, default, **details)
 
 
 class Settings(toy.ToySettings):
-    gate = param.Selector(default="silu", objects=GATES, label="Gate")
+    gate = choice("Gate", GATES, "silu")
     expansion = toy.expansion_setting()
     token = toy.token_setting()
-    gate_in = param.Integer(default=1, bounds=(-3, 3), label="Gate input", metadata=control("slider"))
+    gate_in = param.Integer(
+        default=1, bounds=(-3, 3), label="Gate input", metadata=control("slider")
+    )
     up_in = param.Integer(default=2, bounds=(-3, 3), label="Up value", metadata=control("slider"))
     d = _numbers(
         4096,

@@ -14,7 +14,9 @@ from ffn_widget.ui.markup import captions
 from ffn_widget.views.model.settings import shown, text_of
 from ffn_widget.views.model.shelf import Shelf
 
-LIMIT = 2  # Full colour from here on: a few units are thirty times as strong, and would hide the rest.
+LIMIT = (
+    2  # Full colour from here on: a few units are thirty times as strong, and would hide the rest.
+)
 
 say = captions("model")
 
@@ -47,7 +49,9 @@ class Parts:
             },
             html={
                 "source": say.source(self.shelf.is_recorded(model, text)),
-                "warnings": say.warnings(text.endswith(" "), any("‹" in t and t not in text for t in tokens)),
+                "warnings": say.warnings(
+                    text.endswith(" "), any("‹" in t and t not in text for t in tokens)
+                ),
                 "pushers": say.pushers(overview["pushers"], overview["likeliest"][0][0]),
             },
         )
@@ -95,7 +99,9 @@ class Parts:
             }
         )
 
-    def outcome(self, model: str, example: int, prompt: str, block: int, silence: int, swap: str) -> Frame:
+    def outcome(
+        self, model: str, example: int, prompt: str, block: int, silence: int, swap: str
+    ) -> Frame:
         ask = self._asker(model, example, prompt)
         label = next((each.label for name, each in ACTIVATIONS.items() if name == swap), "")
         before = ask("overview")["likeliest"]
@@ -104,7 +110,9 @@ class Parts:
         return Frame(
             html={
                 "before": say.likeliest("Before", before, scale),
-                "after": say.likeliest("After" if silence or label else "After: no edit yet", after["likeliest"], scale),
+                "after": say.likeliest(
+                    "After" if silence or label else "After: no edit yet", after["likeliest"], scale
+                ),
                 "verdict": say.verdict(
                     self.shelf.titles[model], before[0], after, silence, block, label
                 ),

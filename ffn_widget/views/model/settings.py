@@ -6,7 +6,7 @@ from ffn_widget.core.activations import ACTIVATIONS
 from ffn_widget.errors import InputError, quoted
 from ffn_widget.models.model import MAX_TOKENS, check_length
 from ffn_widget.models.study import SILENCED, SWAPS, Ask, readable_units
-from ffn_widget.ui.settings import Options, control, whole_number
+from ffn_widget.ui.settings import Options, choice, control, whole_number
 from ffn_widget.views.model.shelf import Shelf
 
 
@@ -62,41 +62,42 @@ def declare(shelf: Shelf) -> type[param.Parameterized]:
     token_chosen = ("position", *unit_chosen)
 
     class Settings(param.Parameterized):
-        download = param.Selector(default="", objects=["", "yes"], metadata=control("hidden", live_only=True))
-        model = param.Selector(
-            label="Model",
-            metadata=control(
-                "select",
-                options=lambda: Options(shelf.titles, next(iter(shelf.titles))),
-                check=check_model,
-                clears=("block", *token_chosen),
-            ),
+        download = choice("Download", ["", "yes"], "", kind="hidden", live_only=True)
+        model = choice(
+            "Model",
+            lambda: Options(shelf.titles, next(iter(shelf.titles))),
+            kind="select",
+            check=check_model,
+            clears=("block", *token_chosen),
         )
-        example = param.Selector(
-            label="Example",
-            metadata=control(
-                "select", options=examples, clears=("prompt", *token_chosen), replaced_by="prompt"
-            ),
+        example = choice(
+            "Example",
+            examples,
+            kind="select",
+            clears=("prompt", *token_chosen),
+            replaced_by="prompt",
         )
         prompt = param.String(
             default="",
             label="Your own prompt",
-            metadata=control("text", check=check_prompt, clears=token_chosen, placeholder=f"up to {MAX_TOKENS} tokens"),
+            metadata=control(
+                "text",
+                check=check_prompt,
+                clears=token_chosen,
+                placeholder=f"up to {MAX_TOKENS} tokens",
+            ),
         )
-        block = param.Selector(label="Block", metadata=control("slider", options=blocks, clears=unit_chosen))
-        position = param.Selector(label="Token", metadata=control("chips", options=positions, clears=unit_chosen))
-        unit = param.Selector(
-            label="Unit",
-            metadata=control("chips", options=units, clears=("any_unit",), replaced_by="any_unit"),
+        block = choice("Block", blocks, kind="slider", clears=unit_chosen)
+        position = choice("Token", positions, kind="chips", clears=unit_chosen)
+        unit = choice("Unit", units, kind="chips", clears=("any_unit",), replaced_by="any_unit")
+        any_unit = param.String(
+            default="", label="Any unit", metadata=control("number", check=check_unit)
         )
-        any_unit = param.String(default="", label="Any unit", metadata=control("number", check=check_unit))
-        silence = param.Selector(
-            default=0, objects={str(n): n for n in SILENCED}, label="Silence the top units"
-        )
-        swap = param.Selector(
-            default="trained",
-            objects={"as trained": "trained", **{ACTIVATIONS[name].label: name for name in SWAPS}},
-            label="This block’s activation",
+        silence = choice("Silence the top units", {str(n): n for n in SILENCED}, 0)
+        swap = choice(
+            "This block’s activation",
+            {"as trained": "trained", **{ACTIVATIONS[name].label: name for name in SWAPS}},
+            "trained",
         )
 
     return Settings

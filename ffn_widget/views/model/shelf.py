@@ -25,7 +25,9 @@ class Shelf:
         self._sources: dict[str, str] = {}
         for source in dict.fromkeys([*(each.model for each in recordings), *offered]):
             name = PurePath(source).name.lower()
-            self._sources[f"{name}-{len(self._sources)}" if name in self._sources else name] = source
+            self._sources[f"{name}-{len(self._sources)}" if name in self._sources else name] = (
+                source
+            )
         self._recorded = {each.model: each.answers for each in recordings}
         self._offered = offered
         self._models: dict[str, Model] = {}
@@ -64,7 +66,9 @@ class Shelf:
 
     def _ask(self, name: str, prompt: str, question: str, *arguments: Any) -> Any:
         recorded = self._recorded.get(self._sources[name], {}).get(prompt, {})
-        return recorded.get(key(question, *arguments)) or self._answer(name, prompt, question, arguments)
+        return recorded.get(key(question, *arguments)) or self._answer(
+            name, prompt, question, arguments
+        )
 
     def _new_answer(self, name: str, prompt: str, question: str, arguments: tuple[Any, ...]) -> Any:
         work.slow(f"model {name}", f"Running {self.titles[name]}")

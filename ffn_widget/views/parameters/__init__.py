@@ -7,4 +7,4 @@ from ffn_widget.views.parameters import frame, plots
 
 def build(course: Course) -> View:
     parts = [frame.counts]
-    return View("parameters", frame.Settings, parts, plots.build, frame.facts, height=480)
+    return View("parameters", frame.Settings, parts, plots.build, frame.facts, height=430)

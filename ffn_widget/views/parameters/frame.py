@@ -16,7 +16,7 @@ from ffn_widget.errors import InputError
 from ffn_widget.resources import asset
 from ffn_widget.ui.frame import Frame, rounded
 from ffn_widget.ui.markup import captions, percent
-from ffn_widget.ui.settings import control
+from ffn_widget.ui.settings import choice, control
 
 GROUPS = {"ffn": "FFN", "attention": "Attention", "embeddings": "Embeddings", "norms": "Norms"}
 PRESETS: dict[str, dict[str, Any]] = json.loads(asset("views/parameters/presets.json"))
@@ -40,21 +40,21 @@ def _clean_config(config: str) -> str:
 
 
 class Settings(param.Parameterized):
-    preset = param.Selector(
-        default="gpt2",
-        objects={preset["name"]: key for key, preset in PRESETS.items()},
-        label="Model",
-        metadata=control("select", clears=("config",), replaced_by="config"),
+    preset = choice(
+        "Model",
+        {preset["name"]: key for key, preset in PRESETS.items()},
+        "gpt2",
+        kind="select",
+        clears=("config",),
+        replaced_by="config",
     )
-    biases = param.Selector(
-        default="published",
-        objects={"as published": "published", "no QKV": "no_qkv", "off": "off"},
-        label="Biases",
+    biases = choice(
+        "Biases", {"as published": "published", "no QKV": "no_qkv", "off": "off"}, "published"
     )
-    tying = param.Selector(
-        default="published",
-        objects={"as published": "published", "tied": "tied", "untied": "untied"},
-        label="Output layer",
+    tying = choice(
+        "Output layer",
+        {"as published": "published", "tied": "tied", "untied": "untied"},
+        "published",
     )
     config = param.String(
         default="",
@@ -103,7 +103,9 @@ def counts(preset: str, config: str, biases: str, tying: str) -> Frame:
         data={"block_shares": _bars(block), "model_shares": _bars(whole)},
         html={
             "block-title": say.title("One block", block.total()),
-            "model-title": say.title("The whole model" if a.vocabulary else "In all", whole.total()),
+            "model-title": say.title(
+                "The whole model" if a.vocabulary else "In all", whole.total()
+            ),
             "verdict": say.verdict(name, a, whole, block, whole.total() - count(published).total),
             "shape": say.shape(a, activation),
             "ledger": say.ledger(GROUPS, ledger(a), a.blocks, block, whole),

@@ -16,7 +16,13 @@ def build() -> list[figure]:
         colours = factor_cmap("group", [charts.PURPLE, *[charts.MUTED] * 3], groups)
         plot.hbar("group", 0.66, right="share", source=shares, fill_color=colours, line_color=None)
         plot.text(
-            "share", "group", "label", source=shares, x_offset=6, text_baseline="middle", **charts.TEXT
+            "share",
+            "group",
+            "label",
+            source=shares,
+            x_offset=6,
+            text_baseline="middle",
+            **charts.TEXT,
         )
         plots.append(plot)
     return plots

@@ -9,7 +9,7 @@ import param
 
 from ffn_widget.ui.frame import Frame
 from ffn_widget.ui.markup import captions
-from ffn_widget.ui.settings import Options, Reader, control
+from ffn_widget.ui.settings import Options, Reader, choice
 from ffn_widget.views import DEFAULT_VIEW
 from ffn_widget.views.quiz.questions import Question
 
@@ -21,7 +21,7 @@ def _answer_setting(question: Question) -> object:
         texts = (answer.text for answer in question.answers)
         return Options({"": ""} | dict(zip(ascii_lowercase, texts, strict=False)), "")
 
-    return param.Selector(label=question.ask, metadata=control("list", options=answers))
+    return choice(question.ask, answers, kind="list")
 
 
 def settings(questions: Sequence[Question]) -> type[param.Parameterized]:

@@ -42,7 +42,9 @@ def parse_quiz(text: str) -> list[Question]:
     try:
         document = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{_question_at(text, str(error))}The quiz is not valid TOML: {error}.") from error
+        raise InputError(
+            f"{_question_at(text, str(error))}The quiz is not valid TOML: {error}."
+        ) from error
     except (RecursionError, ValueError) as error:
         raise InputError("The quiz is nested too deeply, or has a number too long.") from error
     tables = _tables(_known(document, "question"), "question", "[[question]]", 1, MAX_QUESTIONS)

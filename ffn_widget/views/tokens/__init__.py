@@ -1,10 +1,10 @@
 """Tokens: who talks to whom?"""
 
-from ffn_widget.ui.view import View
+from ffn_widget.ui.view import Part, View
 from ffn_widget.views import Course
 from ffn_widget.views.tokens import frame, plots
 
 
 def build(course: Course) -> View:
-    parts = [frame.diagram, frame.labels, frame.nudged, frame.rows]
+    parts: list[Part] = [frame.diagram, frame.labels, frame.nudged, frame.rows]
     return View("tokens", frame.Settings, parts, plots.build, frame.facts, height=540)

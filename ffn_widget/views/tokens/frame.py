@@ -67,7 +67,9 @@ def labels(sentence: str, seed: int) -> Frame:
     )
 
 
-def nudged(sentence: str, seed: int, token: int, expansion: int, activation: ActivationName) -> Frame:
+def nudged(
+    sentence: str, seed: int, token: int, expansion: int, activation: ActivationName
+) -> Frame:
     attention, columns = _attention_moves(sentence, seed, token)
     ffn = _moves(toy.block(seed).ffn(expansion, activation), toy.input_rows(sentence, seed), token)
     return Frame(

@@ -13,7 +13,13 @@ def build() -> list[figure]:
         moves = charts.source(name, "index", "value", "label")
         plot.hbar("index", 0.7, right="value", source=moves, color=charts.PURPLE)
         plot.text(
-            "value", "index", "label", source=moves, x_offset=5, text_baseline="middle", **charts.TEXT
+            "value",
+            "index",
+            "label",
+            source=moves,
+            x_offset=5,
+            text_baseline="middle",
+            **charts.TEXT,
         )
         plots.append(plot)
     for name in ("x", "hidden", "y", "convolved"):

@@ -1,10 +1,10 @@
 """Training: what does the activation buy?"""
 
-from ffn_widget.ui.view import View
+from ffn_widget.ui.view import Part, View
 from ffn_widget.views import Course
 from ffn_widget.views.training import frame, plots
 
 
 def build(course: Course) -> View:
-    parts = [frame.setting_up, frame.losses, frame.snapshot]
-    return View("training", frame.Settings, parts, plots.build, frame.facts, height=720)
+    parts: list[Part] = [frame.setting_up, frame.losses, frame.snapshot]
+    return View("training", frame.Settings, parts, plots.build, frame.facts, height=640)

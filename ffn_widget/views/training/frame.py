@@ -22,7 +22,7 @@ from ffn_widget.core.training import (
 from ffn_widget.ui import work
 from ffn_widget.ui.frame import NO_IMAGE, Frame, image_columns, rounded, span
 from ffn_widget.ui.markup import captions, number
-from ffn_widget.ui.settings import control
+from ffn_widget.ui.settings import choice
 from ffn_widget.views import toy
 
 KINDS: dict[Kind, str] = {"none": "none", "relu": "ReLU", "gelu": "GELU", "swiglu": "SwiGLU"}
@@ -36,16 +36,12 @@ say = captions("training")
 
 class Settings(param.Parameterized):
     seed = toy.seed_setting()
-    task = param.Selector(default="curve", objects={"a curve": "curve", "XOR": "xor"}, label="Task")
-    width = param.Selector(default=16, objects={str(n): n for n in (4, 16, 32)}, label="Width")
-    optimiser = param.Selector(
-        default="adam", objects={"Adam": "adam", "SGD": "sgd"}, label="Optimiser"
-    )
-    rate = param.Selector(default=0.1, objects={number(r): r for r in RATES}, label="Learning rate")
-    bias = param.Selector(default=0, objects={number(b): b for b in BIASES}, label="Starting bias")
-    step = param.Selector(
-        default=STEPS[-1], objects={str(n): n for n in STEPS}, label="Step", metadata=control("slider")
-    )
+    task = choice("Task", {"a curve": "curve", "XOR": "xor"}, "curve")
+    width = choice("Width", {str(n): n for n in (4, 16, 32)}, 16)
+    optimiser = choice("Optimiser", {"Adam": "adam", "SGD": "sgd"}, "adam")
+    rate = choice("Learning rate", {number(r): r for r in RATES}, 0.1)
+    bias = choice("Starting bias", {number(b): b for b in BIASES}, 0)
+    step = choice("Step", {str(n): n for n in STEPS}, STEPS[-1], kind="slider")
 
 
 @lru_cache(maxsize=24)
@@ -87,7 +83,8 @@ def setting_up(task: str) -> Frame:
 
 
 def _heights(loss: Array) -> Any:
-    return rounded(np.log10(np.clip(loss, *(10.0**e for e in LOSS_EXPONENTS))), 2)
+    low, high = LOSS_EXPONENTS
+    return rounded(np.log10(np.clip(loss, 10.0**low, 10.0**high)), 2)
 
 
 def losses(seed: int, task: str, width: int, optimiser: Optimiser, rate: float, bias: int) -> Frame:
@@ -131,7 +128,12 @@ def snapshot(
             data[f"{kind}_map"] = image_columns(surface, (-1.5, -1.5, 3, 3), decimals=1)
         html[f"{kind}-title"] = say.title(KINDS[kind], h.parameters)
         html[f"{kind}-result"] = say.result(
-            _loss_text(h.loss[now, 0]), alive, h.dead[now, 0], h.units, task == "xor", h.correct[now, 0]
+            _loss_text(h.loss[now, 0]),
+            alive,
+            h.dead[now, 0],
+            h.units,
+            task == "xor",
+            h.correct[now, 0],
         )
     ordered = {KINDS[kind]: np.sort(h.loss[now]) for kind, h in histories.items()}
     html["spread"] = say.spread({n: list(map(_loss_text, row)) for n, row in ordered.items()})
@@ -140,7 +142,9 @@ def snapshot(
         task,
         SEEDS,
         **_standings(ordered, _straight_loss(task)),
-        relu_dead=int((histories["relu"].dead[now] == width)[np.isfinite(histories["relu"].loss[now])].sum()),
+        relu_dead=int(
+            (histories["relu"].dead[now] == width)[np.isfinite(histories["relu"].loss[now])].sum()
+        ),
     )
     return Frame(data=data, props={"cursor": {"location": now}}, html=html)
 

@@ -14,8 +14,8 @@ def build() -> list[figure]:
         plot = charts.chart(f"{kind}_plot", x=(-1.6, 1.6), axes="")
         charts.heatmap(plot, f"{kind}_map", limit=1.5, tip="")
         plot.scatter("x", "y", size="size", marker="marker", source=examples, color=INK)
-        solid = LINES[kind] | {"line_dash": [], "line_width": 2.5}
-        plot.line("x", "y", source=charts.source(f"{kind}_line", "x", "y"), **solid)
+        fit = charts.source(f"{kind}_line", "x", "y")
+        plot.line("x", "y", source=fit, line_color=LINES[kind]["line_color"], line_width=2.5)
         fits.append(plot)
 
     low, high = LOSS_EXPONENTS
