@@ -67,6 +67,8 @@ def serve(
     from ffn_widget.lesson import Lesson
 
     offered = None if model is None else [source for source in model if source != "none"]
+    for source in offered or []:
+        ModelFiles(source).config()  # A wrong name is the operator's to see, not a visitor's.
     lesson = Lesson(dataclasses.replace(_course(quiz), models=offered))
     server.serve(
         lesson,

@@ -48,8 +48,8 @@ def gelu_slope(z: Array) -> Array:
 
 
 def gelu_tanh(z: Array) -> Array:
-    gate: Array = 0.5 * (1 + np.tanh(_SCALE * (z + _CUBIC * z * z * z)))
-    return z * gate
+    value: Array = 0.5 * z * (1 + np.tanh(_SCALE * (z + _CUBIC * z * z * z)))
+    return value
 
 
 def gelu_tanh_slope(z: Array) -> Array:

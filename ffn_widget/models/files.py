@@ -122,7 +122,8 @@ class ModelFiles:
 
         class Reporter(tqdm):
             def __init__(self, *args: Any, **options: Any) -> None:
-                super().__init__(*args, **options | {"file": io.StringIO(), "disable": False})
+                options |= {"file": io.StringIO(), "disable": False}
+                super().__init__(*args, **options)  # type: ignore[no-untyped-call]
 
             def display(self, *_: Any, **__: Any) -> None:
                 if report and self.total:

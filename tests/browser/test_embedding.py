@@ -1,0 +1,133 @@
+import gzip
+import random
+
+import pytest
+from numpy.testing import assert_allclose
+from playwright.sync_api import expect
+
+from ffn_widget.core.toy import ToyBlock
+from ffn_widget.views import VIEWS
+from tests.driver import Learner, framed
+from tests.helpers import TINY, command
+
+OVERFLOW = """() => { const page = document.documentElement;
+    return [page.scrollWidth - innerWidth, page.scrollHeight - innerHeight] }"""
+LABELS = {"none": "none", "relu": "ReLU", "gelu": "GELU", "gelu_tanh": "tanh-GELU"}
+
+
+def iframe(url, attributes=""):
+    return f'<iframe src="{url}" width="700" height="500" {attributes}></iframe>'
+
+
+def test_a_course_page_frames_the_live_and_the_exported_widget(course_page, live, exported):
+    page = course_page(
+        iframe(f"{live}?embed=1", "id=live")
+        + iframe(f"{exported}?embed=1", 'id=exported sandbox="allow-scripts"')
+    )
+    learners = [framed(page, "#live"), framed(page, "#exported")]
+    assert page.evaluate("[document.activeElement.tagName, history.length]") == ["BODY", 2]
+    for learner in learners:
+        learner.see_the_collapse()
+    assert page.evaluate("history.length") == 2
+
+
+def test_live_and_exported_agree_with_the_core_on_a_random_walk(visit, live, exported):
+    learners, chance, block = [visit(live), visit(exported)], random.Random(0), ToyBlock.seeded(0)
+    words = ["Every", "effort", "moves", "you"]
+    for _ in range(12):
+        activation, merged = chance.choice(list(LABELS)), chance.random() < 0.5
+        expansion, token = chance.randint(1, 8), chance.randrange(4)
+        x, ffn = block.ffn_input(words)[token], block.ffn(expansion, activation)
+        for learner in learners:
+            learner.choose(LABELS[activation], "1 layer" if merged else "2 layers", words[token])
+            learner.slide("Expansion factor", expansion)
+            assert_allclose(
+                learner.column("output"), (ffn.collapse() if merged else ffn)(x), atol=1e-9
+            )
+            assert_allclose(
+                learner.column("hidden"), [] if merged else ffn.trace(x).hidden, atol=1e-9
+            )
+        assert learners[0].slot("verdict") == learners[1].slot("verdict")
+
+
+def test_the_whole_lesson_is_small_and_works_from_a_file_with_no_request(new_page, export_file):
+    assert len(gzip.compress(export_file.read_bytes())) < 2_000_000
+    page, requests = new_page(), []
+    page.on("request", lambda request: requests.append(request.url))
+    page.goto(export_file.as_uri())
+    learner = Learner(page)
+    learner.see_the_collapse()
+    expect(page.get_by_text("runs without a server")).to_contain_text("sentence")
+    for title in VIEWS.values():
+        learner.click("link", title)
+    assert requests == [export_file.as_uri()]
+
+
+def test_flags_set_the_sentence_seed_and_starting_state(visit, tmp_path):
+    flags = [
+        "--sentence",
+        "Ça va bien",
+        "--seed",
+        5,
+        "--set",
+        "token=2",
+        "--set",
+        "activation=ReLU",
+    ]
+    command("export", tmp_path / "ffn.html", "--view", "collapse", *flags)
+    x = ToyBlock.seeded(5).ffn_input(["Ça", "va", "bien"])[2]
+    output = visit((tmp_path / "ffn.html").as_uri()).column("output")
+    assert_allclose(output, ToyBlock.seeded(5).ffn(4, "relu")(x), atol=1e-9)
+
+
+def test_a_teacher_exports_their_own_model_and_prompts(visit, tmp_path):
+    flags = ["--model", TINY / "gpt2", "--prompt", "A cat", "--prompt", "</script><b>"]
+    command("export", tmp_path / "ffn.html", "--view", "model", *flags)
+    assert str(TINY) not in (tmp_path / "ffn.html").read_text()
+    learner = visit((tmp_path / "ffn.html").as_uri())
+    learner.role("combobox", "Example").select_option(label="</script><b>")
+    learner.choose("5", "ReLU")
+    assert "top 5 units silenced and ReLU in block 2" in learner.slot("verdict")
+
+
+@pytest.mark.parametrize(("width", "height"), [(700, 500), (525, 450), (360, 500)])
+def test_the_collapse_fits_a_small_frame(visit, url, width, height):
+    learner = visit(f"{url}?embed=1", width=width, height=height)
+    for name in ("none", "1 layer", "tanh-GELU", "2 layers"):
+        learner.choose(name)
+        assert learner.frame.evaluate(OVERFLOW) == [0, 0]
+    link = learner.role("link", "Open full size ↗").get_attribute("href")
+    assert "activation=gelu_tanh" in link and "embed" not in link
+
+
+@pytest.mark.parametrize("view", VIEWS)
+def test_the_share_snippet_shows_its_view_without_scrolling(visit, course_page, exported, view):
+    learner = visit(f"{exported}?view={view}")
+    learner.click("button", "Share")
+    snippet = learner.role("textbox", "This view on your own page").input_value()
+    page = course_page(f'<div style="width: 700px">{snippet}</div>')
+    assert page.locator("iframe").get_attribute("title")
+    frame = framed(page).frame
+    expect(frame.locator(f".view.{view}")).to_be_visible()
+    expect(frame.locator("nav")).to_be_hidden()
+    assert frame.evaluate(OVERFLOW) == [0, 0]
+
+
+def test_the_theme_parameter_overrides_the_systems(visit, url):
+    for query, colour in (("", "rgb(20, 23, 28)"), ("theme=light", "rgb(255, 255, 255)")):
+        page = visit(f"{url}?{query}", color_scheme="dark").frame
+        expect(page.locator(".lesson")).to_have_css("background-color", colour)
+
+
+def test_copying_without_permission_selects_the_code(course_page, url):
+    learner = framed(course_page(iframe(f"{url}?view=code&embed=1")))
+    learner.click("button", "Copy code")
+    expect(learner.frame.get_by_text("The text is selected")).to_be_visible()
+    assert "class FeedForward(nn.Module)" in learner.frame.evaluate("getSelection().toString()")
+
+
+def test_the_wheel_over_a_framed_plot_scrolls_the_course_page(course_page, url):
+    page = course_page(iframe(f"{url}?embed=1") + '<p style="height: 3000px">')
+    framed(page).frame.locator('[data-plot="hidden_plot"]').hover()
+    page.mouse.wheel(0, 300)
+    page.wait_for_function("scrollY > 100")

@@ -1,0 +1,114 @@
+import json
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from ffn_widget.views import VIEWS
+from tests.helpers import TINY, cases
+from tests.servers import widget_serve
+
+WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
+
+
+@pytest.mark.parametrize(("theme", "width"), [("light", 1280), ("dark", 360)])
+def test_every_view_passes_axe_and_fits_the_width(visit, url, theme, width):
+    learner = visit(url, color_scheme=theme, width=width)
+    learner.click("button", "Share")
+    for title in VIEWS.values():
+        learner.click("link", title)
+        assert learner.frame.evaluate("document.documentElement.scrollWidth") == width, title
+        results = Axe().run(learner.frame, options=WCAG)
+        assert results.response["passes"]
+        assert results.violations_count == 0, (title, results.generate_report())
+
+
+def test_the_collapse_can_be_seen_by_keyboard_alone(visit, url):
+    learner = visit(url)
+    keys = ["Tab"] * (len(VIEWS) + 1) + ["ArrowLeft"] * 2 + ["Tab", "ArrowRight", "Tab", "End"]
+    for key in keys:
+        learner.frame.keyboard.press(key)
+        learner.settle()
+    expect(learner.role("radio", "1 layer")).to_be_checked()
+    verdict = learner.frame.get_by_role("status").filter(has_text="Same output")
+    expect(verdict).to_contain_text("1,096")
+
+
+def test_a_swipe_that_starts_on_a_plot_scrolls_the_page(visit, url):
+    page = visit(url, width=360, height=667, has_touch=True, is_mobile=True).frame
+    box = page.locator('[data-plot="hidden_plot"]').bounding_box()
+    session = page.context.new_cdp_session(page)
+    for step, kind in enumerate(["touchStart", *["touchMove"] * 10]):
+        point = {"x": box["x"] + 100, "y": box["y"] + 80 - 25 * step}
+        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
+    session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    page.wait_for_function("scrollY > 100")
+
+
+def test_views_share_their_settings_and_link_to_the_next(visit, url):
+    learner = visit(f"{url}?activation=relu&expansion=2")
+    learner.click("link", "Next: Activations →")
+    expect(learner.role("radio", "ReLU")).to_be_checked()
+    assert len(learner.column("units")) == 16
+
+
+def test_training_plays_pauses_steps_and_resets(visit, url):
+    learner = visit(f"{url}?view=training")
+    learner.click("button", "Reset to 0")
+    assert "Untrained" in learner.slot("verdict")
+    learner.click("button", "Step")
+    assert "After 1 step" in learner.slot("verdict")
+    learner.click("button", "Play")
+    expect(learner.frame.locator('[data-slot="verdict"]')).not_to_contain_text("After 1 step,")
+    learner.click("button", "Pause")
+    paused = learner.slot("verdict")
+    learner.frame.wait_for_timeout(900)
+    assert learner.slot("verdict") == paused
+
+
+def test_quiz_answers_survive_a_look_at_another_view(visit, url):
+    learner = visit(f"{url}?view=quiz")
+    learner.choose("Gentle curves, though still no sharp corners")
+    learner.frame.locator(".feedback a").click()
+    learner.settle()
+    expect(learner.role("radio", "none")).to_be_checked()
+    learner.click("link", "← Back to Quiz")
+    assert "cannot curve" in learner.slot("q1")
+
+
+def test_a_config_can_be_uploaded(visit, live):
+    case, learner = cases("parameters")[-1], visit(f"{live}?view=parameters")
+    file = {"name": "config.json", "mimeType": "application/json"}
+    upload = learner.frame.locator("[type=file]")
+    upload.set_input_files({**file, "buffer": json.dumps(case["config"]).encode("utf-16")})
+    expect(learner.frame.locator(".verdict")).to_contain_text(f"{case['total']:,}")
+    upload.set_input_files({**file, "buffer": b" " * 500_000})
+    expect(learner.frame.locator(".message")).to_contain_text("100 KB")
+
+
+def test_silencing_the_top_units_takes_basketball_away(visit, url):
+    learner = visit(f"{url}?view=model")
+    assert "basketball" in learner.slot("after")
+    learner.choose("5")
+    assert "basketball" in learner.slot("before") and "basketball" not in learner.slot("after")
+    learner.frame.locator('[data-plot="units_plot"]').hover()
+    _, unit, value = (
+        learner.frame.locator(".bk-tooltip-content", has_text="Unit").inner_text().split()
+    )
+    cells = learner.frame.evaluate(
+        "[...Bokeh.documents[0].get_model_by_name('all_units').data.image[0]]"
+    )
+    assert float(value) == cells[int(unit.rstrip(":"))]
+    learner.click("link", "a tidy unit")
+    assert "London" in learner.slot("promoted")
+    expect(learner.frame.locator('[data-slot="promoted"]')).to_be_in_viewport()
+
+
+def test_a_typed_prompt_runs_on_the_operators_model(visit):
+    with widget_serve("--model", TINY / "llama") as server:
+        learner = visit(f"{server.url}?view=model&model=llama")
+        learner.type("Your own prompt", "A cat ")
+        assert "ends in a space" in learner.slot("warnings")
+        learner.role("combobox", "Model").select_option(label="GPT-2")
+        expect(learner.frame.locator(".message").first).to_contain_text("does not run GPT-2")
+        expect(learner.role("textbox", "Your own prompt")).to_have_value("A cat ")

@@ -1,0 +1,64 @@
+"""The lesson in a page or frame, used as a learner uses it."""
+
+import numpy as np
+
+READY = ".lesson[data-open]:not(.asking)"
+_COLUMN = """([source, column]) =>
+    Array.from(Bokeh.documents[0].get_model_by_name(source).data[column])"""
+
+
+class Learner:
+    def __init__(self, frame):
+        self.frame = frame
+        self.settle()
+
+    def settle(self, timeout=60_000):
+        self.frame.wait_for_selector(READY, timeout=timeout)
+
+    def role(self, role, name):
+        return self.frame.get_by_role(role, name=name, exact=True)
+
+    def choose(self, *names):
+        for name in names:
+            self.role("radio", name).check()
+            self.settle()
+
+    def click(self, role, name):
+        self.role(role, name).first.click()
+        self.settle()
+
+    def slide(self, name, value):
+        self.role("slider", name).fill(str(value))
+        self.settle()
+
+    def type(self, name, text):
+        self.role("textbox", name).fill(text)
+        self.role("textbox", name).press("Enter")
+        self.settle()
+
+    def column(self, source, name="value"):
+        return np.array(self.frame.evaluate(_COLUMN, [source, name]))
+
+    def slot(self, name):
+        return self.frame.locator(f'.view:not([hidden]) [data-slot="{name}"]').first.inner_text()
+
+    def gap(self):
+        """How far the plotted output moves between two layers and one."""
+        self.choose("2 layers")
+        two = self.column("output")
+        assert len(two) == 8 and len(self.column("hidden")) > 0
+        self.choose("1 layer")
+        assert len(self.column("hidden")) == 0
+        return np.abs(self.column("output") - two).max()
+
+    def see_the_collapse(self):
+        self.choose("none")
+        assert self.gap() < 1e-9
+        self.choose("GELU")
+        assert self.gap() > 0.05
+
+
+def framed(page, selector="iframe"):
+    frame = page.locator(selector)
+    frame.scroll_into_view_if_needed()
+    return Learner(frame.element_handle().content_frame())

@@ -1,0 +1,42 @@
+"""Reference values, and the lesson without a browser."""
+
+import html
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+from ffn_widget.lesson import Lesson, Request
+
+ROOT = Path(__file__).parent.parent
+REFERENCE = ROOT / "tests/reference"
+TINY = REFERENCE / "tiny"
+LESSON = Lesson()
+MARKUP = "</script><img/src=x/onerror=window.hacked=1>\"'&amp;{{7*7}}"
+
+
+def cases(name):
+    return json.loads((REFERENCE / f"{name}.json").read_text(encoding="utf-8"))["cases"]
+
+
+class Shown:
+    """What a view shows when it is opened with these URL parameters."""
+
+    def __init__(self, view, lesson=LESSON, **settings):
+        self.reply = lesson.answer(Request(view, {n: str(v) for n, v in settings.items()}, {}))
+        self.values = self.reply["values"]
+        self.errors = {name: error["message"] for name, error in self.reply["errors"].items()}
+        self.pieces = {k: v for part in self.reply["parts"] for k, v in json.loads(part).items()}
+
+    def column(self, source, name="value"):
+        return self.pieces[f"data {source} {name}"]
+
+    def text(self, slot):
+        return html.unescape(re.sub(r"<[^>]*>", "", self.pieces[f"html {slot}"])).strip()
+
+
+def command(*arguments):
+    """Run `ffn-widget` as a user does."""
+    program = Path(sys.executable).with_name("ffn-widget")
+    return subprocess.run([program, *map(str, arguments)], capture_output=True, text=True)

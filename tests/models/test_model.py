@@ -1,0 +1,122 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+from types import SimpleNamespace
+
+import numpy as np
+import psutil
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+from ffn_widget import Edit, load_model
+from ffn_widget.errors import InputError
+from tests.helpers import TINY, cases
+
+
+@pytest.fixture
+def copy(tmp_path):
+    def make(family, **changes):
+        folder = shutil.copytree(TINY / family, tmp_path / family)
+        config = json.loads((folder / "config.json").read_text())
+        (folder / "config.json").write_text(json.dumps(config | changes))
+        return folder
+
+    return make
+
+
+@pytest.mark.parametrize("resumed", [False, True])
+@pytest.mark.parametrize("case", cases("tiny"), ids=lambda c: f"{c['model']} {c['edit']}")
+def test_a_run_matches_transformers(case, resumed):
+    model = load_model(TINY / case["model"])
+    model.run(case["text"] if resumed else "Another text")
+    run = model.run(case["text"], {case["block"]: Edit(**case["edit"])})
+    assert run.token_ids == case["token_ids"]
+    for name in ("x", "hidden", "output"):
+        assert_allclose(getattr(run.blocks[case["block"]], name)[-1], case[name], atol=1e-4)
+    assert_allclose(run.probabilities, case["probabilities"], atol=1e-5)
+
+
+def test_an_edit_changes_nothing_that_is_shared():
+    model = load_model(TINY / "gpt2")
+    before = model.run("The cat")
+    hidden = before.blocks[1].hidden.copy()
+    edited = model.run("The cat", {1: Edit("relu", silence=range(40))})
+    assert not np.allclose(edited.probabilities, before.probabilities)
+    assert_array_equal(before.blocks[1].hidden, hidden)
+    assert_array_equal(model.run("The cat").probabilities, before.probabilities)
+    with pytest.raises(ValueError, match="read-only"):
+        model._weights.blocks[0].ffn.w2[0, 0] = 0
+
+
+@pytest.mark.parametrize(
+    ("text", "edits", "named"),
+    [
+        ("", None, "0 tokens"),
+        ("~" * 129, None, "129 tokens.*128"),
+        ("~" * 2001, None, "2,001 characters"),
+        ("a", {3: Edit()}, "no block “3”"),
+        ("a", {0: Edit(silence=[48])}, "no unit 48"),
+        ("a", {0: Edit(silence=[-1])}, "no unit -1"),
+    ],
+    ids=range(6),
+)
+def test_a_bad_prompt_or_edit_is_named(text, edits, named):
+    with pytest.raises(InputError, match=named):
+        load_model(TINY / "gpt2").run(text, edits)
+
+
+def test_the_longest_prompt_runs():
+    assert len(load_model(TINY / "llama").run("~" * 128).token_ids) == 128
+
+
+@pytest.mark.parametrize(
+    ("family", "changes", "named"),
+    [
+        ("llama", {"rope_scaling": {"rope_type": "llama3", "factor": 8}}, "rope_scaling"),
+        ("llama", {"rope_parameters": {"rope_type": "yarn"}}, "yarn"),
+        ("llama", {"mlp_bias": True}, "mlp_bias"),
+        ("llama", {"model_type": "qwen2"}, "qwen2"),
+        ("llama", {"quantization_config": {"bits": 4}}, "quantization_config"),
+        ("gpt2", {"scale_attn_by_inverse_layer_idx": True}, "scale_attn_by_inverse_layer_idx"),
+        ("gpt2", {"activation_function": "mish"}, "mish"),
+        ("gpt2", {"n_layer": 4}, "h.3"),
+        ("gpt2", {"n_inner": 50}, "shape"),
+    ],
+)
+def test_what_is_not_implemented_is_refused_by_name(copy, family, changes, named):
+    with pytest.raises(InputError, match=named):
+        load_model(copy(family, **changes))
+
+
+def test_a_pickle_is_never_loaded(copy):
+    folder = copy("gpt2")
+    (folder / "model.safetensors").rename(folder / "pytorch_model.bin")
+    with pytest.raises(InputError, match="never pickles"):
+        load_model(folder)
+
+
+def test_a_truncated_file_is_named_and_a_retry_works(copy):
+    weights = copy("gpt2") / "model.safetensors"
+    whole = weights.read_bytes()
+    weights.write_bytes(whole[:-100])
+    with pytest.raises(InputError, match="truncated"):
+        load_model(weights.parent)
+    weights.write_bytes(whole)
+    assert load_model(weights.parent).run("a").probabilities.sum() == pytest.approx(1)
+
+
+def test_a_model_too_big_for_memory_is_refused(monkeypatch):
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=1000))
+    with pytest.raises(InputError, match="GB of memory"):
+        load_model(TINY / "gpt2")
+
+
+def test_having_no_network_is_explained(tmp_path):
+    offline = os.environ | {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path)}
+    code = "import ffn_widget; ffn_widget.load_model('openai-community/gpt2')"
+    result = subprocess.run(
+        [sys.executable, "-c", code], env=offline, capture_output=True, text=True
+    )
+    assert "Check the network connection" in result.stderr.splitlines()[-1]

@@ -1,0 +1,85 @@
+"""Servers on loopback, and Chromium, for the tests and benchmarks."""
+
+import shutil
+import socket
+import subprocess
+import sys
+import threading
+import time
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import psutil
+
+BIN = Path(sys.executable).parent
+ROOT = Path(__file__).parent.parent
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def running(arguments, port, cwd=ROOT, **options):
+    """A process that listens on the port. It and its children end with the block."""
+    process = psutil.Popen(list(map(str, arguments)), cwd=cwd, stdout=subprocess.DEVNULL, **options)
+    try:
+        deadline = time.monotonic() + 90
+        while True:
+            assert process.poll() is None and time.monotonic() < deadline, arguments
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", port)) == 0:
+                    break
+            time.sleep(0.1)
+        process.url = f"http://localhost:{port}/app"
+        yield process
+    finally:
+        if process.poll() is None:
+            for each in [*process.children(recursive=True), process]:
+                each.kill()
+            process.wait()
+
+
+def panel_serve(script="app.py", *flags, port=None):
+    port = port or free_port()
+    address = ["--address", "127.0.0.1", "--port", port]
+    return running(
+        [BIN / "panel", "serve", script, *address, *flags], port, stderr=subprocess.DEVNULL
+    )
+
+
+def widget_serve(*flags, port=None, program=BIN / "ffn-widget", **options):
+    port = port or free_port()
+    return running([program, "serve", "--port", port, *flags], port, **options)
+
+
+class _Quiet(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+@contextmanager
+def static_site(folder):
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Quiet, directory=folder)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+def system_chromium():
+    return next(
+        filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
+    )
+
+
+@contextmanager
+def chromium():
+    """The Chromium on PATH, or else Playwright's own."""
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=system_chromium())

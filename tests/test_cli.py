@@ -1,0 +1,91 @@
+import gzip
+import json
+import re
+import socket
+import urllib.request
+
+import pytest
+
+from ffn_widget import cli, export
+from tests.helpers import TINY, cases, command
+from tests.servers import widget_serve
+
+GPT2 = cases("parameters")[0]
+
+
+def test_params_counts_a_file_or_a_folder(tmp_path):
+    (tmp_path / "config.json").write_text(json.dumps(GPT2["config"]), encoding="utf-16")
+    counts = json.loads(command("params", tmp_path / "config.json", "--json").stdout)
+    assert (counts["total"], counts["ffn"]) == (GPT2["total"], GPT2["ffn"])
+    assert re.search(r"ffn +56,669,184 +45.5%", command("params", tmp_path).stdout)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "named"),
+    [
+        ("params missing.json", "missing.json"),
+        ("params .", "no config.json"),
+        ("params", "Missing argument"),
+        ("export out.html --view banana", "banana"),
+        ("export out.html --view collapse --set activation=banana", "banana"),
+        ("export out.html --view collapse --set banana", "NAME=VALUE"),
+        ("export out.html --view collapse --seed -1", "Seed"),
+        ("export out.html --view collapse --prompt Hello", "model view"),
+        ("export out.html --quiz missing.toml", "missing.toml"),
+        ("export missing/out.html", "folder that exists"),
+        ("export out.html" + " --prompt a" * 51, "At most 50"),
+        ("serve --port 70000", "65535"),
+        ("serve --host a:b:c", "a:b:c"),
+        ("serve --prefix a(b", "a(b"),
+        ("serve --model ./missing", "missing"),
+    ],
+    ids=range(15),
+)
+def test_bad_input_gets_one_line_and_status_2(arguments, named, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("sys.argv", ["ffn-widget", *arguments.split()])
+    with pytest.raises(SystemExit, match="2"):
+        cli.main()
+    [line] = capsys.readouterr().err.splitlines()
+    assert named in line
+    assert not list(tmp_path.iterdir())
+
+
+def test_an_export_is_small_and_the_same_every_time(tmp_path):
+    files = [tmp_path / "a.html", tmp_path / "b.html"]
+    for file in files:
+        assert "Computing the Collapse view" in command("export", file, "--view", "collapse").stderr
+    assert files[0].read_bytes() == files[1].read_bytes()
+    assert len(gzip.compress(files[0].read_bytes())) <= 600_000
+
+
+def test_a_failed_export_leaves_the_old_file(tmp_path, monkeypatch):
+    def fail(*_):
+        raise OSError(28, "No space left on device")
+
+    (tmp_path / "out.html").write_text("old")
+    monkeypatch.setattr(export, "_packed", fail)
+    monkeypatch.setattr("sys.argv", ["ffn-widget", "export", str(tmp_path / "out.html")])
+    with pytest.raises(SystemExit, match="2"):
+        cli.main()
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_port_in_use_is_named():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        result = command("serve", "--port", port := taken.getsockname()[1])
+    assert result.returncode == 2
+    assert result.stderr == f"ffn-widget: Port {port} is in use. Choose another with --port.\n"
+
+
+def test_scripts_come_compressed_and_cacheable_under_a_prefix():
+    with widget_serve("--prefix", "ffn/", "--model", TINY / "llama") as server:
+        base = server.url.replace("/app", "/ffn/")
+        with urllib.request.urlopen(base + "app") as response:
+            scripts = re.findall(r'src="([^"]*)"', response.read().decode())
+        assert len(scripts) >= 2
+        for script in scripts:
+            request = urllib.request.Request(base + script, headers={"Accept-Encoding": "gzip"})
+            with urllib.request.urlopen(request) as response:
+                assert len(gzip.decompress(response.read())) > 1000
+                assert "max-age" in response.headers["Cache-Control"]

@@ -1,0 +1,163 @@
+"""What holds for every view: settings from the URL or the websocket, links, and text."""
+
+import html
+import json
+import re
+import threading
+import time
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ffn_widget import widget
+from ffn_widget.errors import InputError
+from ffn_widget.lesson import Lesson, Request
+from ffn_widget.live import Visit
+from ffn_widget.ui import work
+from ffn_widget.views import VIEWS, Course
+from tests.helpers import MARKUP, Shown
+
+LESSON = Lesson(Course(models=[]))
+ODD = ["", " ", "nan", "inf", "-1", "1e9", "9" * 5000, "1.5", "٣", "\x00", "\ud83d", "🙂", MARKUP]
+
+
+def settled(visit, message):
+    while "waiting" in (reply := visit.answer(message)):
+        time.sleep(0.01)
+    return reply
+
+
+def test_bad_values_get_the_defaults_and_say_what_is_allowed():
+    shown = Shown("collapse", expansion=9999, activation="banana")
+    assert shown.values == Shown("collapse").values
+    assert re.search("9999.*1 to 8", shown.errors["expansion"])
+    assert re.search("banana.*ReLU, GELU", shown.errors["activation"])
+
+
+@pytest.mark.parametrize(
+    ("name", "typed", "meant"),
+    [
+        ("activation", "ReLU", "relu"),
+        ("activation", "tanh-GELU", "gelu_tanh"),
+        ("activation", " NONE ", "none"),
+        ("layers", "1 layer", "1"),
+        ("expansion", "2.0", "2"),
+        ("expansion", "2x", "2"),
+        ("token", "moves", "2"),
+        ("seed", "1,234", "1234"),
+        ("sentence", "\ufeff cafe\u0301\t au  lait\r\n", "café au lait"),
+    ],
+)
+def test_a_value_is_read_as_people_type_it(name, typed, meant):
+    assert Shown("collapse", **{name: typed}).values[name] == meant
+
+
+@pytest.mark.parametrize(
+    ("name", "most", "past"),
+    [
+        ("sentence", "a " * 48, "a " * 49),
+        ("sentence", "a" * 500, "a" * 501),
+        ("sentence", "a", " "),
+        ("seed", "999999", "1000000"),
+    ],
+    ids=range(4),
+)
+def test_past_a_limit_the_last_good_value_stays(name, most, past):
+    reply = LESSON.answer(Request("collapse", {name: past}, {name: most}))
+    assert list(reply["errors"]) == [name]
+    assert reply["values"][name] == most.strip()
+
+
+@pytest.mark.parametrize("view", VIEWS)
+@settings(max_examples=40)
+@given(data=st.data())
+def test_any_values_give_a_whole_frame(view, data):
+    opening = Shown(view, LESSON)
+    changes = {}
+    for name in data.draw(st.lists(st.sampled_from(list(opening.values)), max_size=4)):
+        options = [value for value, _ in opening.reply["options"].get(name, [["3", ""]])]
+        changes[name] = data.draw(
+            st.sampled_from(options) | st.sampled_from(ODD) | st.text(max_size=30)
+        )
+    reply = settled(Visit(LESSON), {"view": view, "changes": changes})
+    json.dumps(reply, ensure_ascii=False).encode()
+    pieces = {slot: p for part in reply["parts"] for slot, p in json.loads(part).items()}
+    assert pieces.keys() == opening.pieces.keys()
+    assert reply["errors"].keys() <= changes.keys()
+    captions = " ".join(piece for slot, piece in pieces.items() if slot.startswith("html"))
+    assert "<img" not in captions
+    assert not re.search(r"\b(nan|inf)\b", captions) or "sentence" in changes
+    # The state that it reports is one that a link restores.
+    assert Shown(view, LESSON, **reply["values"]).pieces == pieces
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        {},
+        {"view": ["collapse"]},
+        {"view": "collapse", "changes": []},
+        {"view": "collapse", "changes": {"expansion": 1e9}},
+        {"view": "collapse", "values": {"row": {"a": None}}},
+        {"view": "collapse", "shown": 3},
+        {"view": "collapse", "changes": {str(n): "" for n in range(201)}},
+        {"view": "../ui", "download": True},
+    ],
+    ids=range(8),
+)
+def test_a_message_that_no_control_sends_is_explained(message):
+    assert re.search("no view|as text|at most 200", settled(Visit(LESSON), message)["problem"])
+
+
+@pytest.mark.parametrize("view", VIEWS)
+def test_every_link_leads_to_a_state(view):
+    shown = Shown(view, LESSON)
+    markup = shown.reply["shell"]["html"] + "".join(
+        p for s, p in shown.pieces.items() if s[0] == "h"
+    )
+    for query in re.findall(r'href="\?([^"#]*)', markup):
+        LESSON.check_link(f"view={view}&{html.unescape(query)}")
+
+
+def test_a_click_sends_only_the_parts_that_read_it():
+    values = Shown("collapse").values
+    reply = LESSON.answer(Request("collapse", {"token": "1"}, values, values))
+    assert len(reply["parts"]) == 1 and "shell" not in reply
+
+
+def test_opening_one_view_builds_no_other():
+    lesson = Lesson()
+    Shown("collapse", lesson)
+    assert list(lesson._views) == ["collapse"]
+
+
+def test_slow_work_stalls_nobody_has_a_bounded_queue_and_is_never_stale():
+    hold = threading.Event()
+    blocker = work.Job("training", hold.wait)
+    visits = [Visit(LESSON) for _ in range(work.MAX_QUEUED)]
+    try:
+        replies = [v.answer({"view": "training", "changes": {"seed": "901"}}) for v in visits]
+        assert all("waiting" in reply for reply in replies[:-1])
+        assert "busy" in replies[-1]["problem"]
+        assert "parts" in visits[-1].answer({"view": "collapse"})
+    finally:
+        hold.set()
+    blocker.future.result()
+    settled(visits[1], {"view": "training", "changes": {"seed": "901"}})
+    assert (
+        settled(visits[0], {"view": "training", "changes": {"seed": "902"}})["values"]["seed"]
+        == "902"
+    )
+
+
+def test_a_widget_names_a_bad_setting():
+    assert json.loads(widget(activation="none").boot)["reply"]["values"]["activation"] == "none"
+    for arguments in (
+        {"view": "banana"},
+        {"activation": "banana"},
+        {"banana": 1},
+        {"theme": "banana"},
+    ):
+        with pytest.raises(InputError, match="banana"):
+            widget(**arguments)

@@ -1,0 +1,108 @@
+from itertools import product
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+
+from ffn_widget.errors import InputError
+from ffn_widget.views.collapse.row import clean_row, parse_row
+from tests.helpers import Shown
+
+ROW = [1, -2, 0.5, 0, 3, 4, 5, 6]
+
+
+def test_the_default_row_has_units_of_both_signs():
+    pre = np.array(Shown("collapse").column("hidden", "pre"))
+    assert min((pre > 0).sum(), (pre < 0).sum()) >= 8
+
+
+@given(st.integers(0, 999_999), st.integers(1, 8), st.integers(0, 3))
+def test_only_without_an_activation_do_the_layers_agree(seed, expansion, token):
+    for activation in ("none", "gelu"):
+        state = {"seed": seed, "expansion": expansion, "token": token, "activation": activation}
+        two, one = (Shown("collapse", layers=n, **state) for n in (2, 1))
+        same = np.allclose(two.column("output"), one.column("output"), rtol=0, atol=1e-9)
+        assert same == (activation == "none") == ("Same output" in two.text("verdict"))
+        assert two.column("output", "other") == one.column("output")
+        assert one.column("hidden") == []
+
+
+def test_the_verdict_gives_the_gap_and_both_counts():
+    assert "72 parameters do the work of 552" in Shown("collapse", activation="none").text(
+        "verdict"
+    )
+    shown = Shown("collapse", activation="relu")
+    gap = np.abs(np.subtract(shown.column("output"), shown.column("output", "other"))).max()
+    assert f"up to {gap:.2g}" in shown.text("verdict")
+
+
+def test_no_main_control_moves_an_axis_or_leaves_it():
+    held = Shown("collapse").pieces["props output_plot_y"]
+    for state in product(("none", "relu", "gelu"), (1, 2), (1, 8), range(4)):
+        names = ("activation", "layers", "expansion", "token")
+        shown = Shown("collapse", **dict(zip(names, state, strict=True)))
+        assert shown.pieces["props output_plot_y"] == held
+        assert np.abs(shown.column("output")).max() < held["end"]
+
+
+@pytest.mark.parametrize(
+    ("activation", "words"), [("none", "keep them so"), ("relu", "fold"), ("gelu", "bend")]
+)
+def test_the_grid_is_straight_only_without_an_activation(activation, words):
+    shown = Shown("collapse", activation=activation)
+    assert (np.abs(np.diff(shown.column("grid", "xs"), 2)).max() < 0.003) == (activation == "none")
+    assert words in shown.text("grid")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1, -2, 0.5, 0, 3, 4, 5, 6",
+        " 1 −2 .5 0 +3 4. 5 6e0 ",
+        "[1,-2,0.5,0,3,4,5,6,]",
+        "tensor([[ 1.0000, -2.0000,  0.5000, 0., 3., 4., 5., 6.]], grad_fn=<AddBackward0>)",
+        "x = np.array([1, -2, 0.5, 0, 3, 4, 5, 6], dtype=float32)",
+        "\ufeff1\t-2\t0.5\t0\t3\t4\t5\t6\r\n",
+        "My row\r\n1\r\n-2\r\n0.5\r\n\r\n0\r\n3\r\n4\r\n5\r\n6\r\n",
+        "1;-2;0,5;0;3;4;5;6",
+    ],
+)
+def test_a_row_is_read_as_people_write_it(text):
+    assert_allclose(Shown("collapse", row=text).column("input"), ROW)
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ("1 2 3", "has 3"),
+        ("nan 1 2 3 4 5 6 7", "“nan” is not a number"),
+        ("nan\n1\n2\n3\n4\n5\n6\n7\n8", "“nan” is not a number"),
+        ("1e999 1 2 3 4 5 6 7", "too large"),
+        ("1000.1 1 2 3 4 5 6 7", "too large"),
+        ("1,000 1 2 3 4 5 6 7", "decimals or thousands"),
+        ("1" * 1001, "1,000 characters"),
+    ],
+    ids=range(7),
+)
+def test_a_bad_row_is_explained(text, named):
+    assert named in Shown("collapse", row=text).errors["row"]
+
+
+@given(
+    st.lists(st.floats(-1000, 1000), min_size=8, max_size=8),
+    st.sampled_from([", ", " ", "\t", "\n", ";"]),
+)
+def test_any_row_survives_its_link(row, separator):
+    assert parse_row(clean_row(separator.join(map(repr, row)))) == row
+
+
+@given(st.text("0123456789 ,;.-−e[]()\n\tnax=", max_size=40) | st.text())
+def test_any_text_gives_a_row_or_a_message(text):
+    try:
+        row = parse_row(text)
+    except InputError as error:
+        assert len(str(error)) < 200
+    else:
+        assert len(row) == 8 and np.isfinite(row).all()

@@ -1,0 +1,93 @@
+from collections import Counter
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ffn_widget.errors import InputError
+from ffn_widget.lesson import Lesson
+from ffn_widget.resources import ASSETS
+from ffn_widget.views import Course
+from ffn_widget.views.quiz.questions import parse_quiz, read_quiz
+from tests.helpers import LESSON, Shown
+
+SHIPPED = read_quiz(ASSETS / "views/quiz/questions.toml")
+ONE = """[[question]]
+ask = "Is it café?"
+[[question.answer]]
+text = "Yes"
+why = "It is."
+right = true
+[[question.answer]]
+text = "No"
+why = "Look again."
+link = "view=collapse&activation=none"
+"""
+
+
+def test_every_answer_has_its_own_explanation_and_a_link_that_works():
+    answers = [answer for question in SHIPPED for answer in question.answers]
+    assert len({answer.why for answer in answers}) == len(answers)
+    for answer in answers:
+        assert answer.link
+        LESSON.check_link(answer.link)
+
+
+def test_neither_place_nor_length_gives_the_answer_away():
+    def places(order):
+        return Counter([a.right for a in order(q.answers)].index(True) for q in SHIPPED)
+
+    assert max(places(list).values()) <= 3
+    assert max(places(lambda answers: sorted(answers, key=lambda a: len(a.text))).values()) <= 3
+
+
+def test_a_teachers_quiz_is_the_one_shown():
+    lesson = Lesson(Course(quiz=parse_quiz(ONE)))
+    assert "Look again." in Shown("quiz", lesson, q1="b").text("q1")
+    assert "It is." in Shown("quiz", lesson, q1="a").text("q1")
+
+
+def test_a_quiz_saved_on_windows_is_the_same(tmp_path):
+    (tmp_path / "quiz.toml").write_bytes(ONE.replace("\n", "\r\n").encode("utf-8-sig"))
+    assert read_quiz(tmp_path / "quiz.toml") == parse_quiz(ONE)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "named"),
+    [
+        ("right = true", "", "Exactly one"),
+        ("right = true", 'right = "yes"', "true or false"),
+        ("why =", "because =", "because"),
+        ('"No"', '"No', "not valid TOML"),
+        ('"No"', f'"{"o" * 1001}"', "1,000 characters"),
+        ("activation=none", "activation=banana", "banana"),
+        ("link =", "[[question.answer]]\n" * 7 + "link =", "from 2 to 8"),
+    ],
+    ids=range(7),
+)
+def test_the_question_at_fault_is_named(old, new, named):
+    with pytest.raises(InputError, match=f"Question 2.*{named}"):
+        Lesson(Course(quiz=parse_quiz(ONE + ONE.replace(old, new))))
+
+
+def test_a_quiz_past_the_limits_is_refused(tmp_path):
+    assert len(parse_quiz(ONE * 50)) == 50
+    with pytest.raises(InputError, match="1 to 50"):
+        parse_quiz(ONE * 51)
+    (tmp_path / "quiz.toml").write_text("#" * 200_001)
+    with pytest.raises(InputError, match="200 KB"):
+        read_quiz(tmp_path / "quiz.toml")
+
+
+@given(
+    st.integers(0, len(ONE)),
+    st.integers(0, 20),
+    st.text('[]"=.\n 1a{}', max_size=6) | st.text(max_size=4),
+)
+def test_any_damage_gives_a_quiz_or_a_message(at, cut, typed):
+    try:
+        lesson = Lesson(Course(quiz=parse_quiz(ONE[:at] + typed + ONE[at + cut :])))
+    except InputError as error:
+        assert len(str(error)) < 400
+    else:
+        assert Shown("quiz", lesson, q1="a").text("q1")
