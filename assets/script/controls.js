@@ -114,6 +114,8 @@ function typedControl(form, onChange) {
       const untouched = sent === null || field.value === sent || field.value === shown;
       if (fresh || (value && (asked ? untouched : value !== shown))) field.value = sent = value;
       if (fresh || asked) this.showError(null);
+      // These fields lie far below what they change.
+      if (asked && value && form.closest(".secondary")) message.append(element("a", { href: "?" }, "Applied: see the result ↑"));
       shown = value;
     },
     showError(error, refused, accept) {

@@ -97,7 +97,8 @@ class Lesson {
         if (!asked.keep && name in this.boot.start) values[name] = this.boot.start[name];
       }
     }
-    const changes = { ...(panel ? {} : this.unread), ...asked.changes };
+    const unread = Object.entries(panel ? {} : this.unread).filter(([name]) => !asked.fresh || asked.keep?.includes(name));
+    const changes = { ...Object.fromEntries(unread), ...asked.changes };
     return prepared ?? this.ask({ view: asked.view, changes, values, shown: panel?.shown ?? null });
   }
 
@@ -122,6 +123,7 @@ class Lesson {
     this.showErrors(panel, reply.errors, given, moved);
     if (isNew) await panel.plots.build();
     if (moved) this.putPlotsFirst();
+    if (asked.reveal) panel.reveal(asked.reveal);
     if (!asked.opening) this.keepUrl();
     this.showLinks();
     this.ready();
@@ -272,9 +274,7 @@ class Lesson {
     } else if (view !== this.open.name) {
       this.request(view, changes, { fresh: true, keep: KEPT_BY_LINKS });
     } else {
-      this.request(view, changes);
-      const target = this.open.section.querySelector(link.hash ? `[data-anchor="${link.hash.slice(1)}"]` : ".stage");
-      target.scrollIntoView({ block: "nearest" });
+      this.request(view, changes, { reveal: link.hash ? `[data-anchor="${link.hash.slice(1)}"]` : ".stage" });
     }
   }
 

@@ -70,6 +70,11 @@ class ViewPanel {
     }
   }
 
+  // A phone may not hold the whole stage. Then its verdict matters most.
+  reveal(selector) {
+    for (const target of this.all(`${selector}, ${selector} .verdict`)) target.scrollIntoView({ block: "nearest" });
+  }
+
   drawTables() {
     for (const box of this.all("details[open] [data-table]")) drawTable(box, this.sources.get(box.dataset.table));
   }

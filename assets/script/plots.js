@@ -27,7 +27,11 @@ class Plots {
     const boxes = this.document.roots().map((plot) => this.boxes.find((b) => b.dataset.plot === plot.name));
     this.views = await Bokeh.embed.add_document_standalone(this.document, this.section, boxes);
     // There is nothing to do in a plot by keyboard: its table and captions say the same.
-    for (const view of this.views.roots) view.canvas_view?.events_el.removeAttribute("tabindex");
+    for (const plot of this.document.roots()) {
+      const surface = this.views.get(plot).canvas_view.events_el;
+      surface.removeAttribute("tabindex");
+      hoverOnTap(surface);
+    }
   }
 
   // Scripts and tests find the open view's sources in the page's first document.
@@ -57,7 +61,17 @@ class Plots {
   }
 }
 
+// A finger cannot hover, so a tap stands for a pointer that rests there until the next touch.
+function hoverOnTap(surface) {
+  surface.addEventListener("click", ({ clientX, clientY }) => {
+    const point = (type) => surface.dispatchEvent(new PointerEvent(type, { clientX, clientY, isPrimary: true }));
+    point("pointermove");
+    addEventListener("pointerdown", () => point("pointerleave"), { once: true, capture: true });
+  });
+}
+
+// Bokeh counts rows from the bottom. Its `origin` would flip the picture, but not the tooltips.
 function asImage(rows) {
   const shape = [rows.length, rows[0].length];
-  return Bokeh.require("core/util/ndarray").ndarray(rows.flat(), { dtype: "float64", shape });
+  return Bokeh.require("core/util/ndarray").ndarray([...rows].reverse().flat(), { dtype: "float64", shape });
 }

@@ -151,7 +151,7 @@ def heatmap(plot: figure, name: str, limit: float, tip: str = "@image{0.00}", **
     palette = [NEGATIVE + s for s in strengths[:0:-1]] + [POSITIVE + s for s in strengths]
     colours = LinearColorMapper(palette=palette, low=-limit, high=limit, name=f"{name}_colours")
     cells = source(name, *NO_IMAGE)
-    style: dict[str, Any] = {"color_mapper": colours, "origin": "top_left"}
+    style: dict[str, Any] = {"color_mapper": colours}  # Bokeh's types do not know this one.
     image = plot.image("image", "x", "y", "dw", "dh", source=cells, **style)
     plot.block("x", "y", "dw", "dh", source=cells, fill_color=None, line_color=RULE)
     if tip:

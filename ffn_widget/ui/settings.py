@@ -209,4 +209,7 @@ class Settings:
                             result.errors.setdefault(name, error)
             else:
                 result.state[name] = setting.default(result.state)
-        return result
+        # A refused change must not clear what it would have replaced.
+        spared = {n for name in result.errors for n in self[name].control.clears if name in changes}
+        kept = {name: text for name, text in changes.items() if text or name not in spared}
+        return result if len(kept) == len(changes) else self.resolve(kept, values)

@@ -39,7 +39,7 @@ class ToySettings(param.Parameterized):
         default="Every effort moves you",
         label="Sentence",
         doc=f"Up to {MAX_WORDS} words. Here each word is one token.",
-        metadata=control("text", check=_clean_sentence),
+        metadata=control("text", check=_clean_sentence, clears=("row",)),
     )
     seed = seed_setting()
 

@@ -59,6 +59,7 @@ def test_a_bad_row_is_explained_in_place_and_loses_nothing(visit, live):
     learner.type("Your own row", "1 2 nan")
     expect(learner.frame.locator('[data-setting="row"] .message')).to_contain_text("not a number")
     expect(learner.role("textbox", "Your own row")).to_have_value("1 2 nan")
+    learner.type("Sentence", " ")
     assert learner.column("input").tolist() == [1, -2, 3, 4, 5, 6, 7, 8]
     learner.click("button", "Reset")
     assert_allclose(learner.column("input"), visit(live).column("input"))

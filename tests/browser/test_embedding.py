@@ -86,8 +86,9 @@ def test_a_teacher_exports_their_own_model_and_prompts(visit, tmp_path):
     assert str(TINY) not in (tmp_path / "ffn.html").read_text()
     learner = visit((tmp_path / "ffn.html").as_uri())
     learner.role("combobox", "Example").select_option(label="</script><b>")
-    learner.choose("5", "ReLU")
-    assert "top 5 units silenced and ReLU in block 2" in learner.slot("verdict")
+    learner.click("link", "silence the 5 units")
+    learner.choose("ReLU")
+    assert "5 units that push it most, and with ReLU in block 2" in learner.slot("verdict")
 
 
 @pytest.mark.parametrize(("width", "height"), [(700, 500), (525, 450), (360, 500)])

@@ -67,11 +67,12 @@ def test_training_plays_pauses_steps_and_resets(visit, url):
 
 
 def test_quiz_answers_survive_a_look_at_another_view(visit, url):
-    learner = visit(f"{url}?view=quiz")
+    learner = visit(f"{url}?view=quiz&token=3")
     learner.choose("Gentle curves, though still no sharp corners")
     learner.frame.locator(".feedback a").click()
     learner.settle()
     expect(learner.role("radio", "none")).to_be_checked()
+    expect(learner.role("radio", "Every")).to_be_checked()  # The link shows its own state.
     learner.click("link", "← Back to Quiz")
     assert "cannot curve" in learner.slot("q1")
 
@@ -91,14 +92,6 @@ def test_silencing_the_top_units_takes_basketball_away(visit, url):
     assert "basketball" in learner.slot("after")
     learner.choose("5")
     assert "basketball" in learner.slot("before") and "basketball" not in learner.slot("after")
-    learner.frame.locator('[data-plot="units_plot"]').hover()
-    _, unit, value = (
-        learner.frame.locator(".bk-tooltip-content", has_text="Unit").inner_text().split()
-    )
-    cells = learner.frame.evaluate(
-        "[...Bokeh.documents[0].get_model_by_name('all_units').data.image[0]]"
-    )
-    assert float(value) == cells[int(unit.rstrip(":"))]
     learner.click("link", "a tidy unit")
     assert "London" in learner.slot("promoted")
     expect(learner.frame.locator('[data-slot="promoted"]')).to_be_in_viewport()
@@ -112,3 +105,14 @@ def test_a_typed_prompt_runs_on_the_operators_model(visit):
         learner.role("combobox", "Model").select_option(label="GPT-2")
         expect(learner.frame.locator(".message").first).to_contain_text("does not run GPT-2")
         expect(learner.role("textbox", "Your own prompt")).to_have_value("A cat ")
+
+
+def test_pointing_at_the_strongest_unit_names_it(visit, url):
+    learner = visit(f"{url}?view=model")
+    plot = learner.frame.locator('[data-plot="units_plot"]')
+    box, (line, column) = plot.bounding_box(), divmod(840, 96)  # 96 × 32 cells, and a margin of one
+    plot.hover(
+        position={"x": box["width"] * (column + 1.5) / 98, "y": box["height"] * (line + 1.5) / 34}
+    )
+    assert "unit 840 at 3.2" in learner.slot("units")
+    expect(learner.frame.locator(".bk-tooltip-content")).to_have_text("Unit 840: 3.2")

@@ -39,4 +39,5 @@ def test_the_verdict_names_the_lowest_curve(optimiser, step):
     best = min(
         ["ReLU", "GELU", "SwiGLU"], key=lambda name: shown.column("losses", name.lower())[at]
     )
+    assert step < 500 or shown.column("losses", "relu_text")[-1] in shown.text("relu-result")
     assert best in shown.text("verdict").split(" loss")[0]

@@ -105,7 +105,6 @@ def units(
                 rival_label,
                 width=D * expansion,
                 relu_zeros=int((relu == 0).sum()),
-                other_zeros=int((other == 0).sum()),
                 sizes=np.abs(other[below]).tolist(),
             ),
         },

@@ -93,7 +93,7 @@ def declare(shelf: Shelf) -> type[param.Parameterized]:
         any_unit = param.String(
             default="", label="Any unit", metadata=control("number", check=check_unit)
         )
-        silence = choice("Silence the top units", {str(n): n for n in SILENCED}, 0)
+        silence = choice("Silence top-pushing units", {str(n): n for n in SILENCED}, 0)
         swap = choice(
             "This block’s activation",
             {"as trained": "trained", **{ACTIVATIONS[name].label: name for name in SWAPS}},

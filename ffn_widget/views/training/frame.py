@@ -30,6 +30,7 @@ TASKS = {"curve": curve_task(), "xor": xor_task()}
 RATES, BIASES, SEEDS = (0.01, 0.1, 1.0), (0, -2), 5
 STEPS = (0, 1, 2, 5, 10, 20, 30, 50, 75, 100, 150, 200, 300, 400, 500)
 LOSS_EXPONENTS = (-4, 1)  # the loss plot's range; losses below it count as an exact fit
+CURVE_REACH = 2
 
 say = captions("training")
 
@@ -74,7 +75,7 @@ def setting_up(task: str) -> Frame:
         "marker": ["circle" if curve else "plus" if each > 0 else "dash" for each in y],
         "size": [4 if curve else 14] * len(y),
     }
-    reach = 2 if curve else 1.6
+    reach = CURVE_REACH if curve else 1.6
     return Frame(
         data={"examples": examples},
         props={f"{kind}_plot_y": span(-reach, reach) for kind in KINDS},
@@ -112,6 +113,14 @@ def _straight_loss(task: str) -> float:
     return float(np.mean((x @ np.linalg.lstsq(x, y)[0] - y) ** 2))
 
 
+def _why_blank(task: str, loss: float, fit: Array) -> str:
+    if not np.isfinite(loss):
+        return ""
+    if task == "curve":
+        return "off the plot" if np.abs(fit).min() > CURVE_REACH else ""
+    return "about 0 everywhere" if np.abs(fit).max() < 0.1 else ""
+
+
 def snapshot(
     seed: int, task: str, width: int, optimiser: Optimiser, rate: float, bias: int, step: int
 ) -> Frame:
@@ -119,21 +128,23 @@ def snapshot(
     data: dict[str, dict[str, Any]] = {}
     html = {}
     for kind, h in histories.items():
-        fit, alive = np.clip(h.fit[now, 0], -9, 9), np.isfinite(h.loss[now, 0])
+        typical = np.argsort(h.loss[-1], kind="stable")[SEEDS // 2]
+        fit, loss = np.clip(h.fit[now, typical], -9, 9), h.loss[now, typical]
         data[f"{kind}_line"], data[f"{kind}_map"] = {"x": [], "y": []}, NO_IMAGE
-        if alive and task == "curve":
+        if np.isfinite(loss) and task == "curve":
             data[f"{kind}_line"] = {"x": rounded(TASKS[task].probe[:, 0]), "y": rounded(fit, 2)}
-        elif alive:
+        elif np.isfinite(loss):
             surface = fit.reshape(round(len(fit) ** 0.5), -1)[::-1]
             data[f"{kind}_map"] = image_columns(surface, (-1.5, -1.5, 3, 3), decimals=1)
         html[f"{kind}-title"] = say.title(KINDS[kind], h.parameters)
+        html[f"{kind}-blank"] = _why_blank(task, loss, fit)
         html[f"{kind}-result"] = say.result(
-            _loss_text(h.loss[now, 0]),
-            alive,
-            h.dead[now, 0],
+            _loss_text(loss),
+            np.isfinite(loss),
+            h.dead[now, typical],
             h.units,
             task == "xor",
-            h.correct[now, 0],
+            h.correct[now, typical],
         )
     ordered = {KINDS[kind]: np.sort(h.loss[now]) for kind, h in histories.items()}
     html["spread"] = say.spread({n: list(map(_loss_text, row)) for n, row in ordered.items()})
