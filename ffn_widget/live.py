@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Mapping
 from functools import cache, partial
-from typing import Any, ClassVar
+from typing import Any
 
 import panel as pn
 import param
@@ -75,7 +75,6 @@ class LessonComponent(JSComponent):
     boot = param.String(doc="JSON: the page, and the first frame, so that it needs no round trip.")
 
     _esm = page.script("live")
-    _stylesheets: ClassVar[list[Any]] = [page.stylesheet()]
 
     def __init__(self, lesson: Lesson, query: Mapping[str, str], whole_page: bool) -> None:
         self._visit = Visit(lesson)
@@ -93,9 +92,26 @@ class LessonComponent(JSComponent):
         }
         super().__init__(boot=compact(boot), sizing_mode="stretch_width", margin=0)  # type: ignore[no-untyped-call]
 
+    def _get_model(self, *arguments: Any, **options: Any) -> Any:
+        # Panel's own stylesheets are of no use here, and come from a CDN whenever the websocket
+        # reaches another process than the page did.
+        model = super()._get_model(*arguments, **options)
+        model.stylesheets = [page.stylesheet()]
+        return model
+
     def _handle_msg(self, data: Any) -> None:
+        _send_without_delay()
         if isinstance(data, dict):
             self._send_msg(compact({"id": str(data.get("id"))[:40], **self._visit.answer(data)}))
+
+
+def _send_without_delay() -> None:
+    """Bokeh writes a message in three pieces, and TCP would hold the last back for up to 40 ms."""
+    context = pn.state.curdoc.session_context if pn.state.curdoc else None
+    session = getattr(context, "session", None)  # A notebook has none.
+    for connection in getattr(session, "_subscribed_connections", ()):
+        if socket := getattr(connection._socket, "ws_connection", None):
+            socket.set_nodelay(True)
 
 
 @cache

@@ -2,6 +2,7 @@
 // `ask(request)` gives a promise of a reply. Live, Python answers; exported, the player does.
 
 const POLL_INTERVAL = 80; // ms between questions about slow work
+const LATE = 400; // ms until the frame on screen fades
 const KEPT_BY_LINKS = ["sentence", "seed"]; // A link to another view resets all settings but these.
 
 class Lesson {
@@ -66,6 +67,7 @@ class Lesson {
   async pump() {
     this.asking = true;
     this.root.classList.add("asking");
+    const fading = setTimeout(() => this.root.classList.add("late"), LATE);
     try {
       while (this.wanted) {
         const asked = this.wanted;
@@ -82,7 +84,8 @@ class Lesson {
       }
     } finally {
       this.asking = false;
-      this.root.classList.remove("asking");
+      clearTimeout(fading);
+      this.root.classList.remove("asking", "late");
     }
   }
 
@@ -124,7 +127,7 @@ class Lesson {
     if (isNew) await panel.plots.build();
     if (moved) this.putPlotsFirst();
     if (asked.reveal) panel.reveal(asked.reveal);
-    if (!asked.opening) this.keepUrl();
+    if (!asked.opening) requestAnimationFrame(() => setTimeout(() => this.keepUrl())); // after the paint
     this.showLinks();
     this.ready();
   }
@@ -215,7 +218,7 @@ class Lesson {
     return url;
   }
 
-  // At most a few times a second: browsers refuse a flood of history calls.
+  // At most a few times a second, since browsers refuse a flood of history calls.
   keepUrl() {
     if (!this.boot.wholePage) return;
     const write = () => {

@@ -26,6 +26,7 @@ class Plots {
     this.pour(new Set(Object.values(this.models).flat()));
     const boxes = this.document.roots().map((plot) => this.boxes.find((b) => b.dataset.plot === plot.name));
     this.views = await Bokeh.embed.add_document_standalone(this.document, this.section, boxes);
+    for (const view of this.views.all_views()) ignoreCssOverrides(view);
     // There is nothing to do in a plot by keyboard: its table and captions say the same.
     for (const plot of this.document.roots()) {
       const surface = this.views.get(plot).canvas_view.events_el;
@@ -59,6 +60,13 @@ class Plots {
       this.changed.delete(name);
     }
   }
+}
+
+// Bokeh asks the browser for a CSS override of each colour and font, hundreds of times a paint,
+// which takes half of its time. These plots have no overrides.
+function ignoreCssOverrides(view) {
+  for (const visual of view.visuals ?? []) visual._get_css_value = () => "";
+  if ("base_font_size" in view) Object.defineProperty(view, "base_font_size", { value: view.base_font_size });
 }
 
 // A finger cannot hover, so a tap stands for a pointer that rests there until the next touch.

@@ -5,11 +5,16 @@ On the event loop it raises `Deferred`, and the server answers that request in a
 Under `lru_cache` a remembered result never reaches `slow()`, and so never waits in a queue.
 """
 
+import os
+import sys
+import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from typing import Any
+
+import psutil
 
 from ffn_widget.errors import InputError
 
@@ -55,12 +60,24 @@ def reporting_to(listener: Callable[[str, float | None], None] | None) -> Any:
     return _setting(_listener, listener)
 
 
+def _give_way() -> None:
+    """Let the event loop go before this worker, and before the threads that multiply matrices."""
+    # In one answer the loop lets go of the interpreter many times, and would wait 5 ms each time.
+    sys.setswitchinterval(0.0002)
+    if sys.platform == "linux":  # where each thread has its own priority
+        others = {t.native_id for t in threading.enumerate() if t is not threading.current_thread()}
+        for thread in psutil.Process().threads():
+            if thread.id not in others:
+                with suppress(OSError):
+                    os.setpriority(os.PRIO_PROCESS, thread.id, 19)
+
+
 class Job:
     """A function that waits its turn in a lane. Each lane has one thread."""
 
     def __init__(self, lane: str, function: Callable[[], dict[str, Any]]) -> None:
         if lane not in _lanes:
-            _lanes[lane] = ThreadPoolExecutor(1, thread_name_prefix=lane), set()
+            _lanes[lane] = ThreadPoolExecutor(1, lane, initializer=_give_way), set()
         worker, queued = _lanes[lane]
         if len(queued) >= MAX_QUEUED:
             raise InputError("The server is busy with other learners’ requests. Try again shortly.")

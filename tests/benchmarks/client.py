@@ -1,0 +1,71 @@
+"""A visitor without a browser: it fetches the page, and speaks Bokeh's protocol on a websocket."""
+
+import json
+import re
+import time
+
+from tornado.httpclient import AsyncHTTPClient
+from tornado.websocket import websocket_connect
+
+
+def _as_map(value):
+    if not isinstance(value, dict):
+        return value
+    return {"type": "map", "entries": [[key, _as_map(each)] for key, each in value.items()]}
+
+
+class Client:
+    @classmethod
+    async def open(cls, url):
+        self = cls()
+        page = (await AsyncHTTPClient().fetch(url, request_timeout=120)).body.decode()
+        token = re.search(r'"token":\s*"([^"]+)"', page)[1]
+        self.socket = await websocket_connect(f"ws{url[4:]}/ws", subprotocols=["bokeh", token])
+        self.socket.protocol.set_nodelay(True)  # as browsers do
+        await self.receive("{}")
+        await self.send("PULL-DOC-REQ", {})
+        self.document = await self.receive('"doc"')
+        await self.event("document_ready", [])
+        self.values, self.shown = {}, {}
+        return self
+
+    async def send(self, kind, content):
+        for part in ({"msgid": "1", "msgtype": kind}, {}, content):
+            await self.socket.write_message(json.dumps(part))
+
+    async def receive(self, containing):
+        while not (
+            isinstance(text := await self.socket.read_message(), str) and containing in text
+        ):
+            assert text is not None, "The server closed the connection."
+        return text
+
+    async def event(self, name, entries):
+        event = {"type": "event", "name": name, "values": {"type": "map", "entries": entries}}
+        message = {"kind": "MessageSent", "msg_type": "bokeh_event", "msg_data": event}
+        await self.send("PATCH-DOC", {"events": [message]})
+
+    def model(self, name):
+        return re.search(rf'{name}",\s*"id":\s*"([^"]+)"', self.document)[1]
+
+    async def ask(self, view, **changes):
+        """The lesson's reply, and the round trip in ms."""
+        self.component = getattr(self, "component", None) or self.model("ReactiveESM")
+        data = {"view": view, "changes": changes, "values": self.values, "shown": self.shown}
+        start = time.perf_counter()
+        await self.event("data_event", [["model", {"id": self.component}], ["data", _as_map(data)]])
+        text = await self.receive("esm_event")
+        elapsed = 1000 * (time.perf_counter() - start)
+        entries = json.loads(text)["events"][0]["msg_data"]["values"]["entries"]
+        reply = json.loads(dict(entries)["data"])
+        self.values = self.shown = reply.get("values", self.values)
+        return reply, elapsed
+
+    async def click_baseline(self, active):
+        """The round trip in ms, until the baseline's new plots arrive."""
+        model = {"id": self.model("RadioButtonGroup")}
+        change = {"kind": "ModelChanged", "model": model, "attr": "active", "new": active}
+        start = time.perf_counter()
+        await self.send("PATCH-DOC", {"events": [change]})
+        await self.receive("Output vector")
+        return 1000 * (time.perf_counter() - start)

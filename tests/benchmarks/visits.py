@@ -1,0 +1,27 @@
+"""Memory after visitors have come and gone, each with a sentence and seed of their own."""
+
+import asyncio
+
+from tests.benchmarks.client import Client
+from tests.benchmarks.report import report
+from tests.servers import widget_serve
+
+VIEWS = ["collapse", "activations", "tokens", "gating", "code"]
+
+
+async def measure(server):
+    sizes = []
+    for first in (0, 500, 1000):
+        for number in range(first, first + 500):
+            client = await Client.open(server.url)
+            await client.ask(VIEWS[number % 5], seed=str(number), sentence=f"Visit number {number}")
+            client.socket.close()
+        await asyncio.sleep(45)  # Bokeh keeps a closed session for up to 32 s.
+        sizes.append(server.memory_info().rss / 1e6)
+    print("  after 500, 1,000 and 1,500 visits:", *(f"{size:.0f}" for size in sizes), "MB")
+    report("after 1,500 visits, against after 1,000", sizes[2], sizes[1], "MB", 1.05)
+
+
+def main():
+    with widget_serve() as server:
+        asyncio.run(measure(server))
