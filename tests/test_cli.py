@@ -1,3 +1,4 @@
+import asyncio
 import gzip
 import json
 import re
@@ -5,8 +6,10 @@ import socket
 import urllib.request
 
 import pytest
+from tornado.websocket import WebSocketClosedError
 
 from ffn_widget import cli, export
+from tests.benchmarks.client import Client
 from tests.helpers import TINY, cases, command
 from tests.servers import widget_serve
 
@@ -89,3 +92,14 @@ def test_scripts_come_compressed_and_cacheable_under_a_prefix():
             with urllib.request.urlopen(request) as response:
                 assert len(gzip.decompress(response.read())) > 1000
                 assert "max-age" in response.headers["Cache-Control"]
+
+
+def test_an_oversized_message_closes_only_its_own_connection():
+    async def talk(url):
+        polite, rude = await Client.open(url), await Client.open(url)
+        with pytest.raises((AssertionError, WebSocketClosedError)):
+            await rude.ask("collapse", sentence="a" * 2_000_001)
+        return (await polite.ask("collapse", layers="1"))[0]
+
+    with widget_serve() as server:
+        assert asyncio.run(talk(server.url))["values"]["layers"] == "1"
