@@ -95,7 +95,7 @@ class LessonComponent(JSComponent):
     def _get_model(self, *arguments: Any, **options: Any) -> Any:
         # Panel's own stylesheets are of no use here, and come from a CDN whenever the websocket
         # reaches another process than the page did.
-        model = super()._get_model(*arguments, **options)
+        model: Any = super()._get_model(*arguments, **options)
         model.stylesheets = [page.stylesheet()]
         return model
 

@@ -14,7 +14,7 @@ def main():
 
         def picture():
             page.wait_for_timeout(300)
-            return Image.open(io.BytesIO(page.screenshot())).convert("RGB").quantize(128)
+            return Image.open(io.BytesIO(page.screenshot())).convert("RGB")
 
         page.goto(server.url)
         learner, frames = Learner(page), []

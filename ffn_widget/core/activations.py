@@ -55,7 +55,8 @@ def gelu_tanh(z: Array) -> Array:
 def gelu_tanh_slope(z: Array) -> Array:
     # ½(1 + tanh u) = σ(2u), and σ does not round to 0 in the tail, where the slope only fades.
     gate = sigmoid(2 * _SCALE * (z + _CUBIC * z * z * z))
-    return gate + z * gate * (1 - gate) * 2 * _SCALE * (1 + 3 * _CUBIC * z * z)
+    slope: Array = gate + z * gate * (1 - gate) * 2 * _SCALE * (1 + 3 * _CUBIC * z * z)
+    return slope
 
 
 def silu(z: Array) -> Array:
