@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+import re
 import sys
 import tempfile
 from pathlib import Path
@@ -12,11 +13,12 @@ import typer
 from ffn_widget.core.counting import count_parameters
 from ffn_widget.errors import InputError, quoted
 from ffn_widget.models.files import ModelFiles, read_config
-from ffn_widget.views import DEFAULT_VIEW, VIEWS, Course
+from ffn_widget.views import VIEWS, Course
 
 app = typer.Typer(
     help="An interactive lesson on the transformer’s feed-forward network.",
     add_completion=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
     pretty_exceptions_enable=False,
 )
 
@@ -84,7 +86,9 @@ def serve(
 @app.command()
 def export(
     out: Annotated[Path, typer.Argument(metavar="OUT.html")],
-    view: Annotated[str | None, typer.Option(help=f"Only this view: {', '.join(VIEWS)}.")] = None,
+    view: Annotated[
+        list[str] | None, typer.Option(help=f"Only this view: {', '.join(VIEWS)}. Repeatable.")
+    ] = None,
     sentence: Annotated[str | None, typer.Option(help="The toy block’s sentence.")] = None,
     seed: Annotated[
         str | None, typer.Option(metavar="N", help="The seed of the toy’s weights.")
@@ -109,17 +113,19 @@ def export(
     from ffn_widget.models.recording import record
     from ffn_widget.ui import work
 
-    if out.is_dir() or not out.parent.is_dir():
-        raise InputError(f"Cannot write {out}: name a file in a folder that exists.")
+    if out.suffix.lower() not in (".html", ".htm") or out.is_dir() or not out.parent.is_dir():
+        raise InputError(f"Cannot write {out}: name an .html file in a folder that exists.")
     settings = _named_values(start or [])
     settings |= {n: v for n, v in {"sentence": sentence, "seed": seed}.items() if v is not None}
     course, progress = dataclasses.replace(_course(quiz), models=()), _Progress()
     lesson = Lesson(course)
-    names = [lesson.view(view).name] if view is not None else list(VIEWS)
-    first = lesson.view(settings.pop("view", names[0] if view else DEFAULT_VIEW)).name
+    names = list(dict.fromkeys(lesson.view(name).name for name in view or VIEWS))
+    first = lesson.view(settings.pop("view", names[0])).name
     for needed, given in {first: True, "quiz": quiz, "model": model or prompt}.items():
         if given and needed not in names:
-            raise InputError(f"These options are for the {needed} view, which --view leaves out.")
+            raise InputError(f"These options need the {needed} view. Add --view {needed}.")
+    if "quiz" in names and len(names) < len(VIEWS):
+        typer.echo("The quiz’s links to views that are not in this file are left out.", err=True)
     if model or prompt:
         lesson = Lesson(dataclasses.replace(course, recordings=[record(model, prompt, progress)]))
     settings = lesson.checked([lesson.view(name) for name in names], settings)
@@ -134,9 +140,13 @@ def export(
 
 def _named_values(pairs: list[str]) -> dict[str, str]:
     for pair in pairs:
-        if "=" not in pair:
+        if pair.partition("=")[0].strip().lower() in ("theme", "embed"):
             raise InputError(
-                f"--set takes NAME=VALUE, such as activation=none, not {quoted(pair)}."
+                f"Put {quoted(pair)} in the address that opens the file, not in --set."
+            )
+        if "=" not in pair or re.search(r"&\w+=", pair):
+            raise InputError(
+                f"Each --set takes one NAME=VALUE, such as activation=none, not {quoted(pair)}."
             )
     return {name.strip().lower(): value for name, value in (pair.split("=", 1) for pair in pairs)}
 

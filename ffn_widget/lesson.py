@@ -55,7 +55,9 @@ class Lesson:
                 try:
                     self.check_link(answer.link)
                 except InputError as error:
-                    raise InputError(f"Question {number} has a bad link. {error}") from error
+                    raise InputError(
+                        f"Question {number} of the quiz has a bad link. {error}"
+                    ) from error
 
     def view(self, name: str) -> View:
         name = name.strip().lower()

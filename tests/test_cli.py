@@ -36,13 +36,15 @@ def test_params_counts_a_file_or_a_folder(tmp_path):
         ("export out.html --view collapse --prompt Hello", "model view"),
         ("export out.html --quiz missing.toml", "missing.toml"),
         ("export missing/out.html", "folder that exists"),
+        ("export quiz.toml", ".html file"),
+        ("export out.html --set theme=dark", "in the address"),
         ("export out.html" + " --prompt a" * 51, "At most 50"),
         ("serve --port 70000", "65535"),
         ("serve --host a:b:c", "a:b:c"),
         ("serve --prefix a(b", "a(b"),
         ("serve --model ./missing", "missing"),
     ],
-    ids=range(15),
+    ids=range(17),
 )
 def test_bad_input_gets_one_line_and_status_2(arguments, named, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)

@@ -213,6 +213,9 @@ class Lesson {
 
   url(embed = this.embed, values = { ...this.unread, ...this.values }) {
     const all = { view: this.open.name, ...values, embed: embed ? "1" : "", theme: this.theme };
+    // An export cannot change these, and a link that named them would not outlive the next export.
+    const typed = Object.values(this.panels).flatMap(({ specs }) => Object.keys(specs).filter((name) => specs[name].typed));
+    if (!this.boot.live) for (const name of [...typed, ...KEPT_BY_LINKS]) delete all[name];
     const url = new URL(location.href);
     url.search = new URLSearchParams(Object.entries(all).filter(([, value]) => value));
     return url;

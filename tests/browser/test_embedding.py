@@ -101,11 +101,17 @@ def test_the_collapse_fits_a_small_frame(visit, url, width, height):
     assert "activation=gelu_tanh" in link and "embed" not in link
 
 
+def test_a_long_sentence_still_fits_the_frame(visit, live):
+    learner = visit(f"{live}?embed=1&sentence={'lengthy+' * 48}", width=700, height=500)
+    assert learner.frame.evaluate(OVERFLOW) == [0, 0]
+
+
 @pytest.mark.parametrize("view", VIEWS)
 def test_the_share_snippet_shows_its_view_without_scrolling(visit, course_page, exported, view):
     learner = visit(f"{exported}?view={view}")
     learner.click("button", "Share")
     snippet = learner.role("textbox", "This view on your own page").input_value()
+    assert "sentence" not in snippet
     page = course_page(f'<div style="width: 700px">{snippet}</div>')
     assert page.locator("iframe").get_attribute("title")
     frame = framed(page).frame

@@ -47,6 +47,11 @@ def test_a_teachers_quiz_is_the_one_shown():
     assert "It is." in Shown("quiz", lesson, q1="a").text("q1")
 
 
+def test_a_link_may_be_pasted_from_a_snippet():
+    pasted = "https://example.edu/ffn.html?embed=1&amp;view="
+    assert parse_quiz(ONE.replace("view=", pasted)) == parse_quiz(ONE)
+
+
 def test_a_quiz_saved_on_windows_is_the_same(tmp_path):
     (tmp_path / "quiz.toml").write_bytes(ONE.replace("\n", "\r\n").encode("utf-8-sig"))
     assert read_quiz(tmp_path / "quiz.toml") == parse_quiz(ONE)
@@ -58,12 +63,15 @@ def test_a_quiz_saved_on_windows_is_the_same(tmp_path):
         ("right = true", "", "Exactly one"),
         ("right = true", 'right = "yes"', "true or false"),
         ("why =", "because =", "because"),
+        ('why = "It is."', "", "“why” is missing"),
+        ('"No"', r'"$a \times b$"', "LaTeX"),
+        ("view=collapse&activation=none", "https://example.edu/notes", "into the lesson"),
         ('"No"', '"No', "not valid TOML"),
         ('"No"', f'"{"o" * 1001}"', "1,000 characters"),
         ("activation=none", "activation=banana", "banana"),
         ("link =", "[[question.answer]]\n" * 7 + "link =", "from 2 to 8"),
     ],
-    ids=range(7),
+    ids=range(10),
 )
 def test_the_question_at_fault_is_named(old, new, named):
     with pytest.raises(InputError, match=f"Question 2.*{named}"):

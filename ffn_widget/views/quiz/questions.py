@@ -1,9 +1,11 @@
 """Quiz questions, from a TOML file. All of their text is plain text."""
 
+import re
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from urllib.parse import parse_qsl, urlencode
 
 from ffn_widget.errors import InputError, quoted
 
@@ -11,6 +13,10 @@ MAX_QUIZ_BYTES = 200_000
 MAX_QUESTIONS = 50
 MAX_ANSWERS = 8
 MAX_TEXT_CHARACTERS = 1000
+
+_TOML_HINT = 'Use straight "quotes", no backslashes, and true in small letters.'
+# What TOML makes of \beta, \frac, \rho and \times.
+_EATEN_BACKSLASH = re.compile(r"[\b\f\r]|(?<![\n\t])\t[a-z]")
 
 
 @dataclass(frozen=True)
@@ -43,7 +49,7 @@ def parse_quiz(text: str) -> list[Question]:
         document = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         raise InputError(
-            f"{_question_at(text, str(error))}The quiz is not valid TOML: {error}."
+            f"{_question_at(text, str(error))}The quiz is not valid TOML: {error}. {_TOML_HINT}"
         ) from error
     except (RecursionError, ValueError) as error:
         raise InputError("The quiz is nested too deeply, or has a number too long.") from error
@@ -83,9 +89,16 @@ def _answer(table: dict[str, Any]) -> Answer:
     right = table.get("right", False)
     if not isinstance(right, bool):
         raise InputError(f"“right” is {quoted(right)}. Use true or false, without quotes.")
-    # A whole address from Share will do: its parameters are what counts.
-    link = _text(table, "link").rpartition("?")[2] if table.get("link", "") != "" else ""
+    link = _link(_text(table, "link")) if table.get("link", "") != "" else ""
     return Answer(_text(table, "text"), _text(table, "why"), right, link)
+
+
+def _link(text: str) -> str:
+    """A whole address from Share will do: the state in its parameters is what counts."""
+    if "=" not in text:
+        raise InputError("“link” can only point into the lesson, like view=collapse&layers=1.")
+    pairs = parse_qsl(text.rpartition("?")[2].replace("&amp;", "&"))
+    return urlencode([(name, value) for name, value in pairs if name not in ("embed", "theme")])
 
 
 def _known(table: dict[str, Any], *keys: str) -> dict[str, Any]:
@@ -108,9 +121,13 @@ def _tables(table: dict[str, Any], key: str, header: str, least: int, most: int)
 
 
 def _text(table: dict[str, Any], key: str) -> str:
-    value = table.get(key)
+    if key not in table:
+        raise InputError(f"“{key}” is missing.")
+    value = table[key]
     if not isinstance(value, str) or not value.strip():
         raise InputError(f"“{key}” must be some text, in quotes.")
+    if _EATEN_BACKSLASH.search(value):
+        raise InputError(f"“{key}” has a backslash code, but LaTeX is not drawn. Type ×, W₁ or σ.")
     if len(value) > MAX_TEXT_CHARACTERS:
         raise InputError(f"“{key}” is over the limit of {MAX_TEXT_CHARACTERS:,} characters.")
     return " ".join(value.split())
