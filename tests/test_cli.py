@@ -4,6 +4,7 @@ import json
 import re
 import socket
 import urllib.request
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from tornado.websocket import WebSocketClosedError
@@ -103,5 +104,6 @@ def test_an_oversized_message_closes_only_its_own_connection():
             await rude.ask("collapse", sentence="a" * 2_000_001)
         return (await polite.ask("collapse", layers="1"))[0]
 
-    with widget_serve() as server:
-        assert asyncio.run(talk(server.url))["values"]["layers"] == "1"
+    # Playwright keeps an event loop running in the main thread.
+    with widget_serve() as server, ThreadPoolExecutor() as thread:
+        assert thread.submit(asyncio.run, talk(server.url)).result()["values"]["layers"] == "1"

@@ -65,7 +65,7 @@ def test_the_grid_is_straight_only_without_an_activation(activation, words):
         "tensor([[ 1.0000, -2.0000,  0.5000, 0., 3., 4., 5., 6.]], grad_fn=<AddBackward0>)",
         "x = np.array([1, -2, 0.5, 0, 3, 4, 5, 6], dtype=float32)",
         "\ufeff1\t-2\t0.5\t0\t3\t4\t5\t6\r\n",
-        "My row\r\n1\r\n-2\r\n0.5\r\n\r\n0\r\n3\r\n4\r\n5\r\n6\r\n",
+        "Week 3\r\n\r\nMy row,\r\n1\r\n-2\r\n0.5\r\n\r\n0\r\n3\r\n4\r\n5\r\n6\r\n",
         "1;-2;0,5;0;3;4;5;6",
     ],
 )
@@ -77,6 +77,7 @@ def test_a_row_is_read_as_people_write_it(text):
     ("text", "named"),
     [
         ("1 2 3", "has 3"),
+        ("1 (2) 3 4 5 6 7 8", "could be negative"),
         ("nan 1 2 3 4 5 6 7", "“nan” is not a number"),
         ("nan\n1\n2\n3\n4\n5\n6\n7\n8", "“nan” is not a number"),
         ("1e999 1 2 3 4 5 6 7", "too large"),
@@ -84,7 +85,7 @@ def test_a_row_is_read_as_people_write_it(text):
         ("1,000 1 2 3 4 5 6 7", "decimals or thousands"),
         ("1" * 1001, "1,000 characters"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_bad_row_is_explained(text, named):
     assert named in Shown("collapse", row=text).errors["row"]

@@ -12,6 +12,7 @@ MAX_ENTRY = 1000
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.IGNORECASE)
 _DECIMAL_COMMA = re.compile(r"[-+]?\d+,\d+(e[-+]?\d+)?", re.IGNORECASE)
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+_BRACKETED = re.compile(r"(?<!\w)\(\d+[.,]?\d*\)")  # as accountants write a negative number
 # What Python prints around numbers: x = tensor([…], dtype=…, grad_fn=<…>), np.float64(…).
 _WRAPPING = re.compile(
     r"^\s*\w+\s*[=:]|,\s*(dtype|device|grad_fn|requires_grad)\s*=[^,)]*|\b[a-z][\w.]*\(|[][(){}\"']",
@@ -24,8 +25,12 @@ def parse_row(text: str) -> list[float]:
     if len(text) > MAX_ROW_CHARACTERS:
         raise InputError(f"A row is {D} numbers, in at most {MAX_ROW_CHARACTERS:,} characters.")
     lines = unicodedata.normalize("NFKC", text).translate(_SIGNS).strip().splitlines()
-    if len(lines) > 1 and _is_heading(lines[0]):
+    while len(lines) > 1 and _is_heading(lines[0]):
         lines = lines[1:]
+    if bracketed := _BRACKETED.search("\n".join(lines)):
+        raise InputError(
+            f"{quoted(bracketed[0])} could be negative. Use a minus sign, or no brackets."
+        )
     fields, note = _fields(_WRAPPING.sub(" ", "\n".join(lines)))
 
     for field in fields:
@@ -42,7 +47,7 @@ def _is_heading(line: str) -> bool:
     """Words above a spreadsheet's column or row. `nan` and `inf` are bad numbers, not headings."""
     cells = re.split(r"[\t,;]", line)
     named = re.compile(r"\s*\"?(?!(nan|inf|infinity)\b)[^\W\d][^[(=]*", re.IGNORECASE)
-    return all(named.fullmatch(cell) for cell in cells)
+    return all(named.fullmatch(cell) for cell in cells if cell.strip())
 
 
 def _fields(text: str) -> tuple[list[str], str]:
