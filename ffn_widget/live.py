@@ -1,5 +1,6 @@
 """The live lesson: a Panel component that carries the browser's requests to NumPy and back."""
 
+import dataclasses
 import logging
 from collections.abc import Callable, Mapping
 from functools import cache, partial
@@ -7,6 +8,7 @@ from typing import Any
 
 import panel as pn
 import param
+from bokeh.core.templates import get_env
 from panel.custom import JSComponent
 
 from ffn_widget.errors import InputError
@@ -66,7 +68,8 @@ class Visit:
         start = {s.name: as_text(state[s.name]) for s in view.settings if not s.live_only}
         start |= {n: request.values[n] for n in ("sentence", "seed") if n in request.values}
         names = list(VIEWS) if whole else [view.name]
-        return {"file": export_html(self._lesson, names, start, first=view.name)}
+        recorded_only = Lesson(dataclasses.replace(self._lesson.course, models=()))
+        return {"file": export_html(recorded_only, names, start, first=view.name)}
 
 
 class LessonComponent(JSComponent):
@@ -139,8 +142,6 @@ def serve_page(lesson: Lesson | None = None) -> None:
 
 @cache
 def _template() -> Any:
-    from bokeh.core.templates import get_env
-
     return get_env().from_string(asset("page/live.html"))
 
 

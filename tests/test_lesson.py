@@ -1,5 +1,7 @@
 """What holds for every view: settings from the URL or the websocket, links, and text."""
 
+import base64
+import gzip
 import html
 import json
 import re
@@ -16,7 +18,7 @@ from ffn_widget.lesson import Lesson, Request
 from ffn_widget.live import Visit
 from ffn_widget.ui import work
 from ffn_widget.views import VIEWS, Course
-from tests.helpers import MARKUP, Shown
+from tests.helpers import MARKUP, TINY, Shown
 
 LESSON = Lesson(Course(models=[]))
 ODD = ["", " ", "nan", "inf", "-1", "1e9", "9" * 5000, "1.5", "٣", "\x00", "\ud83d", "🙂", MARKUP]
@@ -149,6 +151,14 @@ def test_slow_work_stalls_nobody_has_a_bounded_queue_and_is_never_stale():
         settled(visits[0], {"view": "training", "changes": {"seed": "902"}})["values"]["seed"]
         == "902"
     )
+
+
+def test_a_download_holds_the_recorded_models_only():
+    visit = Visit(Lesson(Course(models=[str(TINY / "llama")])))
+    file = settled(visit, {"view": "model", "download": "view"})["file"]
+    packed = re.search(r'id="frames-model">([^<]*)', file)[1]
+    tables = gzip.decompress(base64.b64decode(packed)).decode()
+    assert '["gpt2","GPT-2"]' in tables and '["llama","llama"]' not in tables
 
 
 def test_a_widget_names_a_bad_setting():

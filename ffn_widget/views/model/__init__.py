@@ -18,5 +18,5 @@ def build(course: Course) -> View:
         [of.prompt, of.units, of.memory, of.outcome, of.collapse],
         plots.build,
         lambda: frame.facts() | {"shipped": not course.recordings},
-        height=570,
+        height=540,
     )
