@@ -12,6 +12,7 @@ from ffn_widget.errors import InputError, quoted
 
 Progress = Callable[[str, float], None]  # what is happening, and how far along it is, from 0 to 1
 
+CONFIG = "config.json"
 WEIGHTS = "model.safetensors"
 INDEX = "model.safetensors.index.json"
 TOKENIZER = "tokenizer.json"
@@ -33,7 +34,7 @@ class ModelFiles:
         self._progress = progress
 
     def config(self) -> dict[str, Any]:
-        return read_config(self.path("config.json"))
+        return read_config(self.path(CONFIG))
 
     def path(self, name: str) -> Path:
         """Where the file is on disk, after downloading it if need be."""
@@ -105,6 +106,8 @@ class ModelFiles:
                 error.__cause__ or error, "response", getattr(error, "response", None)
             )
             if response is not None and response.status_code in (401, 403, 404):
+                if name != CONFIG:  # A mirror may say “forbidden” for a file that is not there.
+                    raise missing from error
                 raise InputError(
                     f"The Hugging Face Hub has no model {model} that is open to you."
                 ) from error

@@ -2,6 +2,8 @@
 
 import json
 import os
+import subprocess
+import sys
 from functools import cache
 from importlib.util import find_spec
 
@@ -42,6 +44,21 @@ def test_a_run_matches_transformers(case):
 def test_an_unknown_id_is_named():
     with pytest.raises(InputError, match="gpt2-that-is-not-there"):
         load_model("openai-community/gpt2-that-is-not-there")
+
+
+def test_a_first_download_that_is_damaged_is_fetched_again(tmp_path):
+    code = "import ffn_widget; ffn_widget.load_model('distilbert/distilgpt2').run('Hello')"
+
+    def load():
+        empty = os.environ | {"HF_HUB_CACHE": str(tmp_path)}
+        return subprocess.run(
+            [sys.executable, "-c", code], env=empty, capture_output=True, text=True
+        )
+
+    assert load().returncode == 0
+    os.truncate(next(tmp_path.rglob("model.safetensors")), 1_000_000)
+    assert "truncated" in load().stderr.splitlines()[-1]
+    assert load().returncode == 0
 
 
 def test_params_takes_a_hub_id():

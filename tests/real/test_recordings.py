@@ -4,6 +4,7 @@ Another processor rounds differently, so a near tie may change places, and a ten
 """
 
 import json
+import math
 
 import pytest
 
@@ -22,9 +23,12 @@ def leaves(answer):
 
 def agree(recorded, fresh):
     for name, part in recorded.items():
-        slack = {"tenths": 1, "silent": 1, "contexts": 0.11, "pushers": 0.011}.get(name, 2e-4)
-        if leaves(part) != pytest.approx(leaves(fresh[name]), rel=2e-3 * (slack < 1e-3), abs=slack):
-            return False
+        slack = {"tenths": 1, "silent": 1, "contexts": 0.11, "pushers": 0.011}.get(name)
+        near = {"rel_tol": 0, "abs_tol": slack} if slack else {"rel_tol": 2e-3, "abs_tol": 2e-4}
+        for old, new in zip(leaves(part), leaves(fresh[name]), strict=True):
+            exact = isinstance(old, str) or (isinstance(old, int) and slack != 1)
+            if not (old == new if exact else math.isclose(old, new, **near)):
+                return False
     return recorded.keys() == fresh.keys()
 
 
