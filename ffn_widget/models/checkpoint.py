@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import ml_dtypes  # noqa: F401 (teaches NumPy bfloat16, which safetensors then reads)
 import numpy as np
 from safetensors import SafetensorError, safe_open
 
@@ -70,6 +69,8 @@ class Checkpoint:
             stored = file.get_slice(key).get_dtype()
             if stored not in ("F64", "F32", "F16", "BF16"):
                 raise InputError(f"“{name}” is stored as {stored}, which is not implemented.")
+            if stored == "BF16":
+                import ml_dtypes  # noqa: F401 (teaches NumPy bfloat16, and is slow to import)
             tensor = file.get_tensor(key)
         if tensor.shape != shape:
             raise InputError(
