@@ -10,6 +10,7 @@ import panel as pn
 import param
 from bokeh.core.templates import get_env
 from panel.custom import JSComponent
+from panel.io.state import set_curdoc
 
 from ffn_widget.errors import InputError
 from ffn_widget.export import export_html
@@ -101,6 +102,12 @@ class LessonComponent(JSComponent):
         model: Any = super()._get_model(*arguments, **options)
         model.stylesheets = [page.stylesheet()]
         return model
+
+    def _process_bokeh_event(self, doc: Any, event: Any) -> None:
+        # Panel would also switch its busy indicator on and off. The page has none, and that takes
+        # an eighth of an answer's time.
+        with set_curdoc(doc):
+            self._process_event(event)
 
     def _handle_msg(self, data: Any) -> None:
         _send_without_delay()

@@ -33,6 +33,8 @@ GRID_REACH = 3
 # Seven lines each way, each of 31 points: (lines, points, 2).
 _ACROSS = np.stack(np.meshgrid(*(np.linspace(-1, 1, n) * GRID_REACH for n in (31, 7))), axis=-1)
 GRID = np.concatenate([_ACROSS, _ACROSS[..., ::-1]])
+# The grid lies in the first two inputs, with the others at 0.
+_GRID_ROWS = np.pad(GRID.reshape(-1, 2), [(0, 0), (0, D - 2)])
 
 say = captions("collapse")
 
@@ -76,7 +78,7 @@ def rows(
             "hidden": {
                 **bar_columns(trace.hidden[units], PRECISE),
                 "pre": rounded(trace.pre[units], PRECISE),
-                "sum": _sums(tuple(x), seed)[: D * expansion][units],
+                "sum": _sums(x, seed, D * expansion)[units],
                 "activation": [label] * len(trace.pre[units]),
             },
             "output": {**bar_columns(shown, PRECISE), "other": rounded(other, PRECISE)},
@@ -100,21 +102,23 @@ def rows(
     )
 
 
+def _factor(value: float) -> str:
+    return f"({fixed(value)})" if round(value, 2) < 0 else fixed(value)
+
+
 @lru_cache(maxsize=256)
-def _sums(x: tuple[float, ...], seed: int) -> list[str]:
-    """Each unit's weighted sum, written out."""
+def _blank_sums(seed: int) -> list[str]:
+    """Each unit's weighted sum, written out, with a {} for each input."""
     block = toy.block(seed)
-
-    def factor(value: float) -> str:
-        return f"({fixed(value)})" if round(value, 2) < 0 else fixed(value)
-
-    inputs = [factor(value) for value in x]
     return [
-        " + ".join(
-            [*(f"{a}×{factor(w)}" for a, w in zip(inputs, column, strict=True)), factor(bias)]
-        )
+        " + ".join([*("{}×" + _factor(w) for w in column), _factor(bias)])
         for column, bias in zip(block.w1.T.tolist(), block.b1.tolist(), strict=True)
     ]
+
+
+def _sums(x: Array, seed: int, units: int) -> list[str]:
+    inputs = [_factor(value) for value in x.tolist()]
+    return [blank.format(*inputs) for blank in _blank_sums(seed)[:units]]
 
 
 def _networks(seed: int) -> list[FeedForward]:
@@ -154,9 +158,7 @@ def weights(seed: int, expansion: int) -> Frame:
 
 
 def _pushed(network: Callable[[Array], Array], outputs: list[int]) -> Array:
-    """The grid lies in the first two inputs, with the others at 0."""
-    x = np.pad(GRID.reshape(-1, 2), [(0, 0), (0, D - 2)])
-    return network(x)[:, outputs].reshape(GRID.shape)
+    return network(_GRID_ROWS)[:, outputs].reshape(GRID.shape)
 
 
 @lru_cache(maxsize=256)
