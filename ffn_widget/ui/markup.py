@@ -1,6 +1,7 @@
 """Templates, prose and equations into HTML. Jinja escapes whatever a template is given."""
 
 import math
+from decimal import ROUND_CEILING, Context
 from functools import cache
 from typing import Any
 
@@ -36,6 +37,11 @@ def number(value: float, digits: int = 3) -> str:
     return text.replace("-", "−")
 
 
+def bound(value: float) -> str:
+    """One significant digit, rounded up, so that "at most" before it is true."""
+    return number(float(Context(prec=1, rounding=ROUND_CEILING).create_decimal(str(value))), 1)
+
+
 def fixed(value: float, decimals: int = 2) -> str:
     return f"{round(value, decimals) + 0.0:.{decimals}f}".replace("-", "−")
 
@@ -60,7 +66,13 @@ _templates = Environment(
     auto_reload=False,
 )
 _templates.globals["tex"] = tex
-_templates.filters |= {"number": number, "fixed": fixed, "percent": percent, "count": "{:,}".format}
+_templates.filters |= {
+    "number": number,
+    "bound": bound,
+    "fixed": fixed,
+    "percent": percent,
+    "count": "{:,}".format,
+}
 
 
 def render(template: str, /, **values: Any) -> str:

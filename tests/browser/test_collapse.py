@@ -30,6 +30,17 @@ def test_the_first_screen_holds_the_controls_plots_and_verdict(visit, url):
         expect(page.locator(selector)).to_be_in_viewport(ratio=1)
 
 
+def test_toggling_the_layers_leaves_the_verdict_in_place_on_a_phone(visit, url):
+    learner = visit(f"{url}?activation=none", width=375, height=667)
+    before = learner.frame.locator(".verdict").bounding_box()
+    learner.choose("1 layer")
+    assert learner.frame.locator(".verdict").bounding_box() == pytest.approx(before, abs=1)
+
+
+def test_equations_are_set_in_the_math_font(visit, url):
+    expect(visit(url).frame.locator(".equation mi").first).to_have_css("font-family", "math")
+
+
 def test_a_link_restores_the_state_without_history_or_a_flash(visit, live):
     learner = visit(live)
     entries = learner.frame.evaluate("history.length")

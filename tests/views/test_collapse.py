@@ -1,3 +1,4 @@
+import re
 from itertools import product
 
 import numpy as np
@@ -6,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
+from ffn_widget.core.toy import ToyBlock
 from ffn_widget.errors import InputError
 from ffn_widget.views.collapse.row import clean_row, parse_row
 from tests.helpers import Shown
@@ -36,6 +38,30 @@ def test_the_verdict_gives_the_gap_and_both_counts():
     shown = Shown("collapse", activation="relu")
     gap = np.abs(np.subtract(shown.column("output"), shown.column("output", "other"))).max()
     assert f"up to {gap:.2g}" in shown.text("verdict")
+
+
+@pytest.mark.parametrize("token", range(4))
+def test_at_most_is_a_true_bound(token):
+    block = ToyBlock.seeded(0)
+    x, ffn = block.ffn_input(["Every", "effort", "moves", "you"])[token], block.ffn(4, "none")
+    gap = np.abs(ffn(x) - ffn.collapse()(x)).max()
+    verdict = Shown("collapse", activation="none", token=token).text("verdict")
+    assert gap <= float(re.search("at most (.*?),", verdict)[1].replace("−", "-")) < 2 * gap
+
+
+def test_each_units_sum_is_written_with_its_own_weights():
+    block, sums = ToyBlock.seeded(3), Shown("collapse", seed=3, row=ROW).column("hidden", "sum")
+    assert len(sums) == 32
+    for unit, text in enumerate(sums):
+        *products, bias = map(float, re.findall(r"-?[\d.]+", text.replace("−", "-")))
+        assert products[::2] == ROW
+        assert_allclose([*products[1::2], bias], [*block.w1[:, unit], block.b1[unit]], atol=0.005)
+    assert Shown("collapse", layers=1).column("hidden", "sum") == []
+
+
+def test_ones_own_row_is_not_credited_to_the_toy():
+    assert "untrained toy" in Shown("collapse").text("input-key")
+    assert "toy" not in Shown("collapse", row=ROW).text("input-key")
 
 
 def test_no_main_control_moves_an_axis_or_leaves_it():

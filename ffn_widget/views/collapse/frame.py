@@ -70,22 +70,23 @@ def rows(
     trace, merged = ffn.trace(x), ffn.collapse()
     two, one = trace.output, merged(x)
     shown, other = (two, one) if layers == 2 else (one, two)
-    units = slice(None if layers == 2 else 0)
+    units = D * expansion if layers == 2 else 0
     label, gap = ACTIVATIONS[activation].label, float(np.abs(two - one).max())
     return Frame(
         data={
             "input": bar_columns(x, PRECISE),
             "hidden": {
-                **bar_columns(trace.hidden[units], PRECISE),
-                "pre": rounded(trace.pre[units], PRECISE),
-                "sum": _sums(x, seed, D * expansion)[units],
-                "activation": [label] * len(trace.pre[units]),
+                **bar_columns(trace.hidden[:units], PRECISE),
+                "pre": rounded(trace.pre[:units], PRECISE),
+                "sum": _sums(x, seed, units),
+                "activation": [label] * units,
             },
             "output": {**bar_columns(shown, PRECISE), "other": rounded(other, PRECISE)},
         },
         props={"hidden_plot_x": slots(D * expansion)},
         html={
             "input": say.input("" if row else sentence.split()[token]),
+            "input-key": say.input_key(own=bool(row)),
             "hidden": say.hidden(layers, D * expansion),
             "hidden-key": say.hidden_key(layers, label),
             "no-hidden": say.no_hidden(layers),
