@@ -1,4 +1,3 @@
-import os
 import resource
 
 import pytest
@@ -7,11 +6,15 @@ from ffn_widget.errors import InputError
 from ffn_widget.saving import write_file
 
 
+def names(folder):
+    return sorted(path.name for path in folder.iterdir())
+
+
 def test_a_new_file_has_the_permissions_of_any_other(tmp_path):
     write_file(tmp_path / "new", b"1")
     (tmp_path / "plain").write_bytes(b"1")
     assert (tmp_path / "new").stat().st_mode == (tmp_path / "plain").stat().st_mode
-    assert sorted(os.listdir(tmp_path)) == ["new", "plain"]
+    assert names(tmp_path) == ["new", "plain"]
 
 
 def test_a_link_stays_and_its_target_keeps_its_permissions(tmp_path):
@@ -35,7 +38,7 @@ def test_a_full_disk_names_the_destination_and_leaves_the_old_file(tmp_path):
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert str(raised.value) == f"Cannot write {path}: File too large."
-    assert (os.listdir(tmp_path), path.read_bytes()) == (["lesson.html"], b"old")
+    assert (names(tmp_path), path.read_bytes()) == (["lesson.html"], b"old")
 
 
 @pytest.mark.parametrize("name", ["absent/lesson.html", "folder", "loop"])
@@ -44,4 +47,4 @@ def test_a_place_that_cannot_be_written_is_named(tmp_path, name):
     (tmp_path / "loop").symlink_to("loop")
     with pytest.raises(InputError, match=f"^Cannot write {tmp_path / name}: [A-Z][a-z ]+.$"):
         write_file(tmp_path / name, b"1")
-    assert sorted(os.listdir(tmp_path)) == ["folder", "loop"]
+    assert names(tmp_path) == ["folder", "loop"]
