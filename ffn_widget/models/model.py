@@ -119,6 +119,18 @@ class Model:
         same_text = latest is not None and latest.token_ids == token_ids
         return self._forward(token_ids, edits, latest if same_text else None)
 
+    def ffn(self, block: int) -> FeedForward | GatedFeedForward:
+        """The network of one block, counted from 0. Its weights are the model's, and read-only."""
+        blocks = self._weights.blocks
+        if isinstance(block, bool) or not isinstance(block, int | np.integer):
+            raise InputError(
+                f"A block is a whole number from 0 to {len(blocks) - 1}, "
+                f"not the {type(block).__name__} {quoted(block)}."
+            )
+        if block not in range(len(blocks)):
+            raise InputError(f"There is no block {quoted(block)}: use 0 to {len(blocks) - 1}.")
+        return blocks[block].ffn
+
     @cached_property
     def _average_token(self) -> Array:
         row: Array = self._weights.unembedding.mean(axis=0)
@@ -133,11 +145,8 @@ class Model:
         return token_ids
 
     def _check(self, edits: Mapping[int, Edit]) -> None:
-        blocks = self._weights.blocks
         for index, edit in edits.items():
-            if index not in range(len(blocks)):
-                raise InputError(f"There is no block {quoted(index)}: use 0 to {len(blocks) - 1}.")
-            width = len(blocks[index].ffn.w2)
+            width = len(self.ffn(index).w2)
             for unit in edit.silence:
                 if unit not in range(width):
                     raise InputError(f"There is no unit {unit}: use 0 to {width - 1}.")

@@ -38,6 +38,20 @@ def test_a_run_matches_transformers(case, resumed):
     assert_allclose(run.probabilities, case["probabilities"], atol=1e-5)
 
 
+@pytest.mark.parametrize(
+    "case", [c for c in cases("tiny") if not c["edit"]], ids=lambda c: c["model"]
+)
+def test_a_blocks_network_is_that_of_transformers(case):
+    ffn = load_model(TINY / case["model"]).ffn(np.int64(case["block"]))
+    assert_allclose(ffn(case["x"]), case["output"], atol=1e-3)
+
+
+@pytest.mark.parametrize("block", [3, -1, 1.0, "1", True, None])
+def test_a_bad_block_is_told_the_range(block):
+    with pytest.raises(InputError, match="0 to 2"):
+        load_model(TINY / "gpt2").ffn(block)
+
+
 def test_an_edit_changes_nothing_that_is_shared():
     model = load_model(TINY / "gpt2")
     before = model.run("The cat")
