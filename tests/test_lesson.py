@@ -15,9 +15,9 @@ from hypothesis import strategies as st
 from ffn_widget import widget
 from ffn_widget.errors import InputError
 from ffn_widget.lesson import Lesson, Request
-from ffn_widget.live import Visit
 from ffn_widget.ui import work
 from ffn_widget.views import VIEWS, Course
+from ffn_widget.visit import Visit
 from tests.helpers import MARKUP, TINY, Shown
 
 LESSON = Lesson(Course(models=[]))

@@ -1,0 +1,33 @@
+"""The `ffn-widget` command."""
+
+import sys
+
+import typer
+
+from ffn_widget.cli import export, params, serve
+from ffn_widget.errors import InputError
+
+app = typer.Typer(
+    help="An interactive lesson on the transformer’s feed-forward network.",
+    add_completion=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    pretty_exceptions_enable=False,
+)
+
+app.command()(serve.serve)
+app.command()(export.export)
+app.command()(params.params)
+
+
+def main() -> None:
+    """Bad input gives one line on stderr, and exit status 2."""
+    try:
+        sys.exit(app(args=sys.argv[1:] or ["--help"], standalone_mode=False))
+    except InputError as error:
+        problem = str(error)
+    except OSError as error:
+        problem = f"{error.filename}: {error.strerror}." if error.filename else str(error)
+    except typer.TyperException as error:
+        problem = error.format_message()
+    typer.echo(f"ffn-widget: {' '.join(problem.split())}", err=True)
+    sys.exit(2)

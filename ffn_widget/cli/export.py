@@ -1,0 +1,80 @@
+"""`ffn-widget export`."""
+
+import dataclasses
+import re
+import tempfile
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ffn_widget.cli.options import Progress, Quiz, read_course
+from ffn_widget.errors import InputError, quoted
+from ffn_widget.views import VIEWS
+
+
+def export(
+    out: Annotated[Path, typer.Argument(metavar="OUT.html")],
+    view: Annotated[
+        list[str] | None, typer.Option(help=f"Only this view: {', '.join(VIEWS)}. Repeatable.")
+    ] = None,
+    sentence: Annotated[str | None, typer.Option(help="The toy block’s sentence.")] = None,
+    seed: Annotated[
+        str | None, typer.Option(metavar="N", help="The seed of the toy’s weights.")
+    ] = None,
+    start: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--set", metavar="NAME=VALUE", help="A starting setting, as in the URL. Repeatable."
+        ),
+    ] = None,
+    model: Annotated[
+        str | None, typer.Option(help="Record this Hub id or folder for the model view.")
+    ] = None,
+    prompt: Annotated[
+        list[str] | None, typer.Option(help="A prompt to record. Repeatable.")
+    ] = None,
+    quiz: Quiz = None,
+) -> None:
+    """Write the lesson as one HTML file, which needs no server and no network."""
+    from ffn_widget.export import export_html
+    from ffn_widget.lesson import Lesson
+    from ffn_widget.models.recording import record
+    from ffn_widget.ui import work
+
+    if out.suffix.lower() not in (".html", ".htm") or out.is_dir() or not out.parent.is_dir():
+        raise InputError(f"Cannot write {out}: name an .html file in a folder that exists.")
+    settings = _named_values(start or [])
+    settings |= {n: v for n, v in {"sentence": sentence, "seed": seed}.items() if v is not None}
+    course, progress = dataclasses.replace(read_course(quiz), models=()), Progress()
+    lesson = Lesson(course)
+    names = list(dict.fromkeys(lesson.view(name).name for name in view or VIEWS))
+    first = lesson.view(settings.pop("view", names[0])).name
+    for needed, given in {first: True, "quiz": quiz, "model": model or prompt}.items():
+        if given and needed not in names:
+            raise InputError(f"These options need the {needed} view. Add --view {needed}.")
+    if "quiz" in names and len(names) < len(VIEWS):
+        typer.echo("The quiz’s links to views that are not in this file are left out.", err=True)
+    if model or prompt:
+        lesson = Lesson(dataclasses.replace(course, recordings=[record(model, prompt, progress)]))
+    settings = lesson.checked([lesson.view(name) for name in names], settings)
+    with work.reporting_to(progress):
+        page = export_html(lesson, names, settings, first).encode()
+    # Written beside its place and then moved, so that a failure leaves the old file whole.
+    with tempfile.TemporaryDirectory(dir=out.parent) as folder:
+        Path(folder, "new").write_bytes(page)
+        Path(folder, "new").replace(out)
+    typer.echo(f"Wrote {out} ({len(page) / 1e6:.1f} MB).")
+
+
+def _named_values(pairs: list[str]) -> dict[str, str]:
+    for pair in pairs:
+        if pair.partition("=")[0].strip().lower() in ("theme", "embed"):
+            raise InputError(
+                f"Put {quoted(pair)} in the address that opens the file, not in --set."
+            )
+        if "=" not in pair or re.search(r"&\w+=", pair):
+            raise InputError(
+                f"Each --set takes one NAME=VALUE, such as activation=none, not {quoted(pair)}."
+            )
+    return {name.strip().lower(): value for name, value in (pair.split("=", 1) for pair in pairs)}

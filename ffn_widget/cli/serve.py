@@ -1,0 +1,48 @@
+"""`ffn-widget serve`."""
+
+import dataclasses
+from typing import Annotated
+
+import typer
+
+from ffn_widget.cli.options import Quiz, read_course
+from ffn_widget.models.files import ModelFiles
+
+
+def serve(
+    port: Annotated[int, typer.Option(min=1, max=65535)] = 5006,
+    address: Annotated[str, typer.Option(help="Where to listen.")] = "127.0.0.1",
+    host: Annotated[
+        list[str] | None,
+        typer.Option(help="A public NAME or NAME:PORT that visitors use. Repeatable."),
+    ] = None,
+    prefix: Annotated[str, typer.Option(help="Serve at PREFIX/app.")] = "",
+    processes: Annotated[
+        int, typer.Option(min=1, max=64, help="More than 1 needs Linux or macOS.")
+    ] = 1,
+    model: Annotated[
+        list[str] | None,
+        typer.Option(
+            help="A Hub id or folder that visitors may run, or “none”. Repeatable.",
+            show_default="GPT-2 and SmolLM2-135M",
+        ),
+    ] = None,
+    quiz: Quiz = None,
+) -> None:
+    """Run the live lesson."""
+    from ffn_widget import server
+    from ffn_widget.lesson import Lesson
+
+    offered = None if model is None else [source for source in model if source != "none"]
+    for source in offered or []:
+        ModelFiles(source).config()  # A wrong name is the operator's to see, not a visitor's.
+    lesson = Lesson(dataclasses.replace(read_course(quiz), models=offered))
+    server.serve(
+        lesson,
+        address,
+        port,
+        host or [],
+        prefix,
+        processes,
+        announce=lambda url: typer.echo(f"The lesson is at {url}. Stop it with Ctrl+C."),
+    )
