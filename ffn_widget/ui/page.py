@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from functools import cache
 
-from ffn_widget.resources import asset
+from ffn_widget.resources import ASSETS, asset
 from ffn_widget.ui import markup
 
 TITLE = "The feed-forward network"
 _SHARED_SCRIPTS = ("controls", "plots", "tables", "panel", "share", "lesson")
-_STYLESHEETS = ("page", "controls", "figures", "views")
+_BASE_STYLES = ("page.css", "controls.css", "figures.css")
 
 
 @cache
@@ -19,7 +19,11 @@ def script(backend: str) -> str:
 
 @cache
 def stylesheet() -> str:
-    return "\n".join(asset(f"style/{name}.css") for name in _STYLESHEETS)
+    """The base styles first, so that the other files and each view's own can override them."""
+    others = sorted(path for path in ASSETS.glob("style/*.css") if path.name not in _BASE_STYLES)
+    views = sorted(ASSETS.glob("views/*/style.css"))
+    paths = [*(ASSETS / "style" / name for name in _BASE_STYLES), *others, *views]
+    return "\n".join(path.read_text(encoding="utf-8") for path in paths)
 
 
 def body(views: Mapping[str, str], live: bool) -> str:
