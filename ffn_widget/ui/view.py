@@ -1,13 +1,14 @@
 """A view: settings, the functions that make its frame, and the plots that show a frame."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
+from importlib import import_module
+from importlib.util import find_spec
 from typing import Any
 
 import param
-from bokeh.plotting import figure
 
-from ffn_widget.ui import charts, markup
+from ffn_widget.ui import markup
 from ffn_widget.ui.frame import Frame
 from ffn_widget.ui.settings import Reader, Settings
 
@@ -26,22 +27,22 @@ class View:
         name: str,
         settings: type[param.Parameterized],
         parts: Sequence[Part],
-        plots: Callable[[], Sequence[figure]] = tuple,
+        *,
         facts: Callable[[], Mapping[str, Any]] = dict,  # computed figures for layout and prose
         height: int = 500,  # of an iframe 700 pixels wide that needs no scrolling
     ) -> None:
         self.name, self.height = name, height
         self.settings = Settings(settings)
         self.parts = [part if isinstance(part, Reader) else Reader.of(part) for part in parts]
-        self._plots, self._facts = plots, facts
+        self._facts = facts
 
     @cached_property
-    def _built(self) -> tuple[dict[str, Any], Mapping[str, Any]]:
-        return charts.serialise(self.name, self._plots()), self._facts()
+    def facts(self) -> Mapping[str, Any]:
+        return self._facts()
 
     def shell(self, live: bool) -> dict[str, Any]:
         """What the browser needs once, before this view's first frame."""
-        plots, facts = self._built
+        facts = self.facts
         folder = f"views/{self.name}"
         html = markup.render(
             f"{folder}/layout.html",
@@ -60,4 +61,18 @@ class View:
             }
             for s in self.settings
         }
-        return {"html": html, "plots": plots, "settings": settings, "height": self.height}
+        return {
+            "html": html,
+            "plots": _plots(self.name),
+            "settings": settings,
+            "height": self.height,
+        }
+
+
+@cache
+def _plots(view: str) -> dict[str, Any]:
+    """What the view's plots.py builds, once for the process. Only this needs Bokeh."""
+    module = f"ffn_widget.views.{view}.plots"
+    figures = import_module(module).build() if find_spec(module) else []
+    plots: dict[str, Any] = import_module("ffn_widget.ui.charts").serialise(view, figures)
+    return plots

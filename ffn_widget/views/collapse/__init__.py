@@ -2,9 +2,9 @@
 
 from ffn_widget.ui.view import Part, View
 from ffn_widget.views import Course
-from ffn_widget.views.collapse import frame, plots
+from ffn_widget.views.collapse import frame
 
 
 def build(course: Course) -> View:
     parts: list[Part] = [frame.rows, frame.axes, frame.weights, frame.grid]
-    return View("collapse", frame.Settings, parts, plots.build, frame.facts)
+    return View("collapse", frame.Settings, parts, facts=frame.facts)

@@ -3,7 +3,7 @@
 from ffn_widget.models.recording import SHIPPED_PROMPTS, shipped
 from ffn_widget.ui.view import View
 from ffn_widget.views import Course
-from ffn_widget.views.model import frame, plots
+from ffn_widget.views.model import frame
 from ffn_widget.views.model.settings import declare
 from ffn_widget.views.model.shelf import Shelf
 
@@ -16,7 +16,6 @@ def build(course: Course) -> View:
         "model",
         declare(shelf),
         [of.prompt, of.units, of.memory, of.outcome, of.collapse],
-        plots.build,
-        lambda: frame.facts() | {"shipped": not course.recordings},
+        facts=lambda: frame.facts() | {"shipped": not course.recordings},
         height=540,
     )

@@ -2,9 +2,9 @@
 
 from ffn_widget.ui.view import View
 from ffn_widget.views import Course
-from ffn_widget.views.parameters import frame, plots
+from ffn_widget.views.parameters import frame
 
 
 def build(course: Course) -> View:
     parts = [frame.counts]
-    return View("parameters", frame.Settings, parts, plots.build, frame.facts, height=430)
+    return View("parameters", frame.Settings, parts, facts=frame.facts, height=430)

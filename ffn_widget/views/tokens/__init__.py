@@ -2,9 +2,9 @@
 
 from ffn_widget.ui.view import Part, View
 from ffn_widget.views import Course
-from ffn_widget.views.tokens import frame, plots
+from ffn_widget.views.tokens import frame
 
 
 def build(course: Course) -> View:
     parts: list[Part] = [frame.diagram, frame.labels, frame.nudged, frame.rows]
-    return View("tokens", frame.Settings, parts, plots.build, frame.facts, height=540)
+    return View("tokens", frame.Settings, parts, facts=frame.facts, height=540)
