@@ -10,7 +10,8 @@ from bokeh.resources import Resources
 from ffn_widget.lesson import Lesson
 from ffn_widget.ui import markup, page, work
 from ffn_widget.ui.frame import compact
-from ffn_widget.ui.settings import Reader, Setting, Settings, State, as_text
+from ffn_widget.ui.settings import Reader, Setting, Settings, State
+from ffn_widget.ui.spelling import as_text
 from ffn_widget.ui.view import View
 from ffn_widget.views import VIEWS
 

@@ -8,7 +8,8 @@ from urllib.parse import parse_qsl
 
 from ffn_widget.errors import InputError, quoted
 from ffn_widget.ui.frame import Frame, compact
-from ffn_widget.ui.settings import Offer, Reader, State, as_text
+from ffn_widget.ui.settings import Offer, Reader, State
+from ffn_widget.ui.spelling import as_text
 from ffn_widget.ui.view import View
 from ffn_widget.views import DEFAULT_VIEW, VIEWS, Course, build_view
 
@@ -110,7 +111,7 @@ class Lesson:
             "view": view.name,
             "values": values,
             "errors": {
-                name: _explained(error, None if name in request.changes else request.values[name])
+                name: _explained(error, None if name in request.changes else resolved.refused[name])
                 for name, error in resolved.errors.items()
             },
             "options": {

@@ -15,7 +15,7 @@ from ffn_widget.lesson import Lesson
 from ffn_widget.resources import asset
 from ffn_widget.ui import page
 from ffn_widget.ui.frame import compact
-from ffn_widget.ui.settings import as_text
+from ffn_widget.ui.spelling import as_text
 from ffn_widget.views import DEFAULT_VIEW, VIEWS
 from ffn_widget.visit import Visit
 

@@ -10,7 +10,7 @@ from ffn_widget.errors import InputError
 from ffn_widget.export import export_html
 from ffn_widget.lesson import Lesson, Request
 from ffn_widget.ui import work
-from ffn_widget.ui.settings import as_text
+from ffn_widget.ui.spelling import as_text
 from ffn_widget.views import VIEWS
 
 Reply = dict[str, Any]

@@ -1,8 +1,6 @@
 """A view's settings: declared with param, and read from the text that URLs and controls send."""
 
 import inspect
-import re
-import unicodedata
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, TypeVar
@@ -10,6 +8,8 @@ from typing import Any, Generic, Literal, TypeVar
 import param
 
 from ffn_widget.errors import InputError, quoted
+from ffn_widget.ui.numbers import parse_row
+from ffn_widget.ui.spelling import as_text, folded, whole_number
 
 State = Mapping[str, Any]  # setting name -> value
 T = TypeVar("T")
@@ -28,18 +28,6 @@ class Reader(Generic[T]):
 
     def __call__(self, state: State) -> T:
         return self.function(*(state[name] for name in self.reads))
-
-
-def as_text(value: object) -> str:
-    """A value as it stands in a URL."""
-    return f"{value:g}" if isinstance(value, float) else str(value)
-
-
-def _folded(text: str) -> str:
-    """Text without the differences that a person does not mean. player.js does the same."""
-    text = unicodedata.normalize("NFKC", text).lower().replace("−", "-").replace("×", "x")
-    text = re.sub(r"\s|(?<=[a-z])[-_]", "", text)
-    return f"{float(text):.12g}" if re.fullmatch(r"[-+]?\d{1,12}(\.\d*)?", text) else text
 
 
 @dataclass(frozen=True)
@@ -63,10 +51,10 @@ class Options:
 
     def find(self, text: str) -> Any:
         """The value that `text` spells, or else labels; None if there is none."""
-        wanted = _folded(text)
+        wanted = folded(text)
         spellings = [(as_text(value), value) for value in self.labels]
         spellings += [(label, value) for value, label in self.labels.items()]
-        return next((v for spelling, v in spellings if _folded(spelling) == wanted), None)
+        return next((v for spelling, v in spellings if folded(spelling) == wanted), None)
 
     def for_browser(self) -> list[list[str]]:
         return [[as_text(value), label] for value, label in self.labels.items()]
@@ -76,7 +64,11 @@ def _run_from(first: object, count: int) -> range:
     return range(first, first + count) if isinstance(first, int) else range(0)
 
 
-Kind = Literal["radio", "chips", "list", "select", "slider", "number", "text", "area", "hidden"]
+Kind = Literal[
+    "radio", "chips", "list", "select", "slider", "switch", "hidden",
+    "number", "text", "area", "matrix",
+]  # fmt: skip
+_TYPED: tuple[Kind, ...] = ("number", "text", "area", "matrix")
 
 
 @dataclass(frozen=True)
@@ -88,9 +80,12 @@ class Control:
     placeholder: str = ""
     # For options that depend on settings declared earlier, which the function's parameters name.
     options: Callable[..., Options] | None = None
+    default: Callable[..., Any] | None = None  # likewise, for a typed setting
     # Returns the value to keep, or raises InputError. Its parameters name this setting and others.
+    # For an array it is given the text, and returns nested tuples.
     check: Callable[..., Any] | None = None
     live_only: bool = False  # a typed setting always is
+    shared: bool = False  # A choice carries over to the other views that share this name.
     clears: tuple[str, ...] = ()  # settings that go back to their default when this one changes
     replaced_by: str = ""  # a typed setting that is used instead, while it holds something
 
@@ -104,25 +99,32 @@ class Offer(InputError):
 
 
 class Setting:
-    def __init__(self, name: str, parameter: Any) -> None:
-        self.name, self._parameter = name, parameter
+    def __init__(self, view: str, name: str, parameter: Any) -> None:
+        self.name, self.parameter = name, parameter
         self.label: str = parameter.label
         self.hint: str = parameter.doc or ""
         self.control: Control = (parameter.metadata or {}).get("control", Control())
-        self.typed = self.control.kind in ("number", "text", "area")
+        self.typed = self.control.kind in _TYPED
         self.live_only = self.typed or self.control.live_only
+        # Where an earlier value is looked for, in order. A bare name is for any view that has it.
+        self.keys = (*[f"shared.{name}"] * self.control.shared, f"{view}.{name}", name)
         self.options = None if self.typed else Reader.of(self.control.options or self._declared)
         self._check = Reader.of(self.control.check) if self.control.check else None
+        self._default = Reader.of(self.control.default) if self.control.default else None
 
     def _declared(self) -> Options:
-        p = self._parameter
+        p = self.parameter
+        if isinstance(p, param.Boolean):
+            return Options({False: "false", True: "true"}, p.default)
         if isinstance(p, param.Selector):
             return Options({value: label for label, value in p.get_range().items()}, p.default)
         numbers = range(p.bounds[0], p.bounds[1] + 1)
         return Options({n: f"{n}{self.control.unit}".replace("-", "−") for n in numbers}, p.default)
 
     def default(self, state: State) -> Any:
-        return self.options(state).default if self.options else self._parameter.default
+        if self.options:
+            return self.options(state).default
+        return self._default(state) if self._default else self.parameter.default
 
     def parse(self, text: str, state: State) -> Any:
         """The value that `text` means, given the earlier settings. Empty text means the default."""
@@ -132,21 +134,25 @@ class Setting:
             value = options.find(text[:1000]) if text.strip() else options.default
             if value is None:
                 raise self._refusal(text, options.allowed)
-        elif isinstance(self._parameter, param.Integer):
-            low, high = self._parameter.bounds or (0, 0)
-            value = self._parameter.default if not text.strip() else whole_number(text)
-            if value is None or not low <= value <= high:
-                raise self._refusal(text, f"a whole number from {low} to {high:,}")
+        elif not text.strip() and not isinstance(self.parameter, param.String):
+            return self.default(state)
+        elif isinstance(self.parameter, param.Number):
+            value = self._number(text)
         return self._check({**state, self.name: value}) if self._check else value
+
+    def _number(self, text: str) -> float:
+        low, high = self.parameter.bounds
+        whole = isinstance(self.parameter, param.Integer)
+        try:
+            value = whole_number(text) if whole else parse_row(text, 1)[0]
+        except InputError:
+            value = None
+        if value is None or not low <= value <= high:
+            raise self._refusal(text, f"a {'whole ' * whole}number from {low:,} to {high:,}")
+        return value
 
     def _refusal(self, text: str, allowed: str) -> InputError:
         return InputError(f"{self.label} cannot be {quoted(text)}. Use {allowed}.")
-
-
-def whole_number(text: str) -> int | None:
-    """A whole number as it is typed, perhaps with commas or spaces between the thousands."""
-    digits = _folded(re.sub(r"(?<=\d),(?=\d{3}\b)", "", text[:100]))
-    return int(digits) if re.fullmatch(r"-?\d{1,12}", digits) else None
 
 
 def control(kind: Kind = "radio", **details: Any) -> dict[str, Control]:
@@ -157,14 +163,15 @@ def choice(
     label: str,
     options: Mapping[str, Any] | list[str] | Callable[..., Options],
     default: Any = None,
+    doc: str | None = None,
     **details: Any,
 ) -> Any:
     """A setting with few values: labelled ones, or a function of earlier settings."""
     if callable(options):
-        return param.Selector(label=label, metadata=control(options=options, **details))
+        return param.Selector(label=label, doc=doc, metadata=control(options=options, **details))
     objects: Any = options
     return param.Selector(
-        default=default, objects=objects, label=label, metadata=control(**details)
+        default=default, objects=objects, label=label, doc=doc, metadata=control(**details)
     )
 
 
@@ -172,14 +179,15 @@ def choice(
 class Resolved:
     state: dict[str, Any] = field(default_factory=dict)
     errors: dict[str, InputError] = field(default_factory=dict)
+    refused: dict[str, str] = field(default_factory=dict)  # the text that each error is about
 
 
 class Settings:
     """The settings of a `param.Parameterized` class, in the order in which it declares them."""
 
-    def __init__(self, declaration: type[param.Parameterized]) -> None:
+    def __init__(self, view: str, declaration: type[param.Parameterized]) -> None:
         parameters = declaration.param.objects(instance=False)
-        self._all = {n: Setting(n, p) for n, p in parameters.items() if n != "name"}
+        self._all = {n: Setting(view, n, p) for n, p in parameters.items() if n != "name"}
 
     def __iter__(self) -> Iterator[Setting]:
         return iter(self._all.values())
@@ -199,14 +207,16 @@ class Settings:
         result = Resolved()
         for setting in self:
             name = setting.name
-            for source in (changes, values):
-                if name in source:
-                    try:
-                        result.state[name] = setting.parse(source[name], result.state)
-                        break
-                    except InputError as error:
-                        if source is changes or setting.typed:
-                            result.errors.setdefault(name, error)
+            texts = [changes.get(name), *map(values.get, setting.keys)]
+            for place, text in enumerate(texts):
+                if text is None:
+                    continue
+                try:
+                    result.state[name] = setting.parse(text, result.state)
+                    break
+                except InputError as error:
+                    if (place == 0 or setting.typed) and name not in result.errors:
+                        result.errors[name], result.refused[name] = error, text
             else:
                 result.state[name] = setting.default(result.state)
         # A refused change must not clear what it would have replaced.

@@ -30,10 +30,13 @@ class View:
         *,
         facts: Callable[[], Mapping[str, Any]] = dict,  # computed figures for layout and prose
         height: int = 500,  # of an iframe 700 pixels wide that needs no scrolling
+        # Like a part, but gives the chosen token's `Trace`: the widget's input, hidden and output.
+        arrays: Callable[..., Any] | None = None,
     ) -> None:
         self.name, self.height = name, height
-        self.settings = Settings(settings)
+        self.settings = Settings(name, settings)
         self.parts = [part if isinstance(part, Reader) else Reader.of(part) for part in parts]
+        self.arrays = Reader.of(arrays) if arrays else None
         self._facts = facts
 
     @cached_property

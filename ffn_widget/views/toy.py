@@ -31,7 +31,13 @@ def _clean_sentence(sentence: str) -> str:
 
 
 def seed_setting() -> Any:
-    return param.Integer(default=0, bounds=(0, MAX_SEED), label="Seed", metadata=control("number"))
+    return param.Integer(
+        default=0,
+        bounds=(0, MAX_SEED),
+        label="Seed",
+        doc="Each seed gives other random weights.",
+        metadata=control("number", shared=True),
+    )
 
 
 class ToySettings(param.Parameterized):
@@ -39,14 +45,19 @@ class ToySettings(param.Parameterized):
         default="Every effort moves you",
         label="Sentence",
         doc=f"Up to {MAX_WORDS} words. Here each word is one token.",
-        metadata=control("text", check=_clean_sentence, clears=("row",)),
+        metadata=control("text", check=_clean_sentence, clears=("row",), shared=True),
     )
     seed = seed_setting()
 
 
 def activation_setting(names: tuple[ActivationName, ...] = PLAIN_ACTIVATIONS) -> Any:
     labelled = {ACTIVATIONS[name].label: name for name in names}
-    return choice("Activation", labelled, "gelu")
+    return choice("Activation", labelled, "gelu", "What stands between the layers.", shared=True)
+
+
+def layers_setting(options: Any = None) -> Any:
+    doc = "Run both layers, or the one layer that they merge into."
+    return choice("Layers", options or {"2 layers": 2, "1 layer": 1}, 2, doc, shared=True)
 
 
 def expansion_setting() -> Any:
@@ -54,7 +65,8 @@ def expansion_setting() -> Any:
         default=4,
         bounds=(1, MAX_EXPANSION),
         label="Expansion factor",
-        metadata=control("slider", unit="×"),
+        doc="How many hidden units there are for each number of a row.",
+        metadata=control("slider", unit="×", shared=True),
     )
 
 
@@ -62,7 +74,14 @@ def token_setting(label: str = "Token", **details: Any) -> Any:
     def words(sentence: str) -> Options:
         return Options.numbered(sentence.split())
 
-    return choice(label, words, kind="chips", **details)
+    return choice(
+        label,
+        words,
+        doc="The word whose row is used, from 0.",
+        kind="chips",
+        shared=True,
+        **details,
+    )
 
 
 block = lru_cache(maxsize=256)(ToyBlock.seeded)

@@ -9,7 +9,8 @@ from numpy.testing import assert_allclose
 
 from ffn_widget.core.toy import ToyBlock
 from ffn_widget.errors import InputError
-from ffn_widget.views.collapse.row import clean_row, parse_row
+from ffn_widget.ui.numbers import parse_row
+from ffn_widget.ui.spelling import as_text
 from tests.helpers import Shown
 
 ROW = [1, -2, 0.5, 0, 3, 4, 5, 6]
@@ -122,13 +123,13 @@ def test_a_bad_row_is_explained(text, named):
     st.sampled_from([", ", " ", "\t", "\n", ";"]),
 )
 def test_any_row_survives_its_link(row, separator):
-    assert parse_row(clean_row(separator.join(map(repr, row)))) == row
+    assert parse_row(as_text(parse_row(separator.join(map(repr, row)), 8)), 8) == row
 
 
 @given(st.text("0123456789 ,;.-−e[]()\n\tnax=", max_size=40) | st.text())
 def test_any_text_gives_a_row_or_a_message(text):
     try:
-        row = parse_row(text)
+        row = parse_row(text, 8)
     except InputError as error:
         assert len(str(error)) < 200
     else:

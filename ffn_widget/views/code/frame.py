@@ -25,10 +25,12 @@ def _layer_options(network: str) -> Options:
 
 
 class Settings(toy.ToySettings):
-    framework = choice("Library", {"PyTorch": "torch", "NumPy": "numpy"}, "torch")
-    network = choice("Network", ["plain", "gated"], "plain")
+    framework = choice(
+        "Library", {"PyTorch": "torch", "NumPy": "numpy"}, "torch", "What the code imports."
+    )
+    network = choice("Network", ["plain", "gated"], "plain", "Two matrices, or three with a gate.")
     activation = toy.activation_setting(tuple(ACTIVATIONS))
-    layers = choice("Layers", _layer_options)
+    layers = toy.layers_setting(_layer_options)
     expansion = toy.expansion_setting()
     token = toy.token_setting()
     weights = choice(

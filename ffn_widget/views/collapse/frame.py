@@ -22,9 +22,9 @@ from ffn_widget.ui.frame import (
     span,
 )
 from ffn_widget.ui.markup import captions, fixed
-from ffn_widget.ui.settings import choice, control
+from ffn_widget.ui.numbers import parse_row
+from ffn_widget.ui.settings import control
 from ffn_widget.views import toy
-from ffn_widget.views.collapse.row import clean_row, parse_row
 
 ROUNDING = 1e-9  # Outputs closer than this are the same; rounding leaves far less.
 WEIGHT_LIMIT = 0.8  # where the heatmaps reach full colour
@@ -41,14 +41,14 @@ say = captions("collapse")
 
 class Settings(toy.ToySettings):
     activation = toy.activation_setting()
-    layers = choice("Layers", {"2 layers": 2, "1 layer": 1}, 2)
+    layers = toy.layers_setting()
     expansion = toy.expansion_setting()
     token = toy.token_setting(clears=("row",), replaced_by="row")
-    row = param.String(
-        default="",
+    row = param.Array(
+        default=None,
         label="Your own row",
         doc=f"{D} numbers to use in place of a token’s row, typed or pasted.",
-        metadata=control("area", check=clean_row),
+        metadata=control("area", check=lambda row: tuple(parse_row(row, D))),
     )
 
 
@@ -59,13 +59,13 @@ def _size(*arrays: Array) -> int:
 def rows(
     sentence: str,
     seed: int,
-    row: str,
+    row: tuple[float, ...] | None,
     token: int,
     expansion: int,
     activation: ActivationName,
     layers: int,
 ) -> Frame:
-    x = np.array(parse_row(row)) if row else toy.input_rows(sentence, seed)[token]
+    x = np.array(row) if row else toy.input_rows(sentence, seed)[token]
     ffn = toy.block(seed).ffn(expansion, activation)
     trace, merged = ffn.trace(x), ffn.collapse()
     two, one = trace.output, merged(x)
@@ -126,9 +126,9 @@ def _networks(seed: int) -> list[FeedForward]:
     return [toy.block(seed).ffn(e, a) for e in toy.EXPANSIONS for a in toy.PLAIN_ACTIVATIONS]
 
 
-def axes(sentence: str, seed: int, row: str) -> Frame:
+def axes(sentence: str, seed: int, row: tuple[float, ...] | None) -> Frame:
     """Ranges that hold every state of the main controls, so that none of them moves an axis."""
-    x = np.array(parse_row(row)) if row else toy.input_rows(sentence, seed)
+    x = np.array(row) if row else toy.input_rows(sentence, seed)
     traces = [ffn.trace(x) for ffn in _networks(seed)]
     return Frame(
         props={

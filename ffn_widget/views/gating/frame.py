@@ -12,7 +12,8 @@ from ffn_widget.core.toy import D
 from ffn_widget.errors import InputError, quoted
 from ffn_widget.ui.frame import Frame, around_zero, bar_columns, rounded, slots
 from ffn_widget.ui.markup import captions
-from ffn_widget.ui.settings import choice, control, whole_number
+from ffn_widget.ui.settings import choice, control
+from ffn_widget.ui.spelling import whole_number
 from ffn_widget.views import toy
 
 GATES: dict[str, ActivationName] = {

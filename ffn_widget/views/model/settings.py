@@ -6,7 +6,8 @@ from ffn_widget.core.activations import ACTIVATIONS
 from ffn_widget.errors import InputError, quoted
 from ffn_widget.models.model import MAX_TOKENS, check_length
 from ffn_widget.models.study import SILENCED, SWAPS, Ask, readable_units
-from ffn_widget.ui.settings import Options, choice, control, whole_number
+from ffn_widget.ui.settings import Options, choice, control
+from ffn_widget.ui.spelling import whole_number
 from ffn_widget.views.model.shelf import Shelf
 
 

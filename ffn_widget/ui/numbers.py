@@ -3,7 +3,6 @@
 import re
 import unicodedata
 
-from ffn_widget.core.toy import D
 from ffn_widget.errors import InputError, quoted
 
 MAX_ROW_CHARACTERS = 1000
@@ -21,9 +20,9 @@ _WRAPPING = re.compile(
 _SIGNS = str.maketrans({"−": "-", "–": "-", "—": "-", "‐": "-", "\ufeff": "", "\u200b": ""})
 
 
-def parse_row(text: str) -> list[float]:
+def parse_row(text: str, size: int) -> list[float]:
     if len(text) > MAX_ROW_CHARACTERS:
-        raise InputError(f"A row is {D} numbers, in at most {MAX_ROW_CHARACTERS:,} characters.")
+        raise InputError(f"A row is {size} numbers, in at most {MAX_ROW_CHARACTERS:,} characters.")
     lines = unicodedata.normalize("NFKC", text).translate(_SIGNS).strip().splitlines()
     while len(lines) > 1 and _is_heading(lines[0]):
         lines = lines[1:]
@@ -35,11 +34,13 @@ def parse_row(text: str) -> list[float]:
 
     for field in fields:
         if not _NUMBER.fullmatch(field):
-            raise InputError(f"{quoted(field)} is not a number. Type {D} numbers, like 1, -2, 0.5.")
+            raise InputError(
+                f"{quoted(field)} is not a number. Type {size} numbers, like 1, -2, 0.5."
+            )
         if abs(float(field)) > MAX_ENTRY:
             raise InputError(f"{quoted(field)} is too large. Stay within ±{MAX_ENTRY:,}.")
-    if len(fields) != D:
-        raise InputError(f"A row needs {D} numbers, and this has {len(fields)}{note}.")
+    if len(fields) != size:
+        raise InputError(f"A row needs {size} numbers, and this has {len(fields)}{note}.")
     return [float(field) for field in fields]
 
 
@@ -63,8 +64,3 @@ def _fields(text: str) -> tuple[list[str], str]:
         note = f", reading the comma in {quoted(with_comma[0])} as a decimal point"
         return [field.replace(",", ".") for field in fields], note
     return re.findall(r"[^\s;,]+", text), ""
-
-
-def clean_row(row: str) -> str:
-    """The row in one spelling, for the URL. Nothing typed means: use the token's row."""
-    return ", ".join(repr(n).removesuffix(".0") for n in parse_row(row)) if row.strip() else ""
