@@ -1,75 +1,141 @@
-"""Slow work, kept off the server's event loop.
+"""What a slow function says to whoever runs it, so that it stays off the server's event loop.
 
 A slow function calls `slow()` first. In an export, a test or a worker thread that does nothing.
 On the event loop it raises `Deferred`, and the server answers that request in a worker instead.
-Under `lru_cache` a remembered result never reaches `slow()`, and so never waits in a queue.
+A remembered result never reaches `slow()`, and so never waits in a queue.
 """
 
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from contextvars import ContextVar
+from dataclasses import dataclass, replace
 from typing import Any
-
-import psutil
 
 from ffn_widget.errors import InputError
 
 MAX_QUEUED = 8  # jobs in one lane, the running one included
 
-_on_event_loop: ContextVar[bool] = ContextVar("on_event_loop", default=False)
-_listener: ContextVar[Callable[[str, float | None], None] | None] = ContextVar(
-    "listener", default=None
-)
+Listener = Callable[[str, float | None], None]  # what is happening, and how far along it is
+Fits = Callable[[Any], bool]
 
 
 class Deferred(Exception):
-    def __init__(self, lane: str) -> None:
-        self.lane = lane
+    def __init__(self, lane: str, doing: str, wish: Hashable) -> None:
+        self.lane, self.doing, self.wish = lane, doing, wish
 
 
-def slow(lane: str, doing: str) -> None:
-    if _on_event_loop.get():
-        raise Deferred(lane)
+class Abandoned(BaseException):
+    """Nobody waits for this work any more. Like Ctrl+C, it passes through `except Exception`."""
+
+
+@dataclass(frozen=True)
+class _Runner:
+    on_event_loop: bool = False
+    in_bulk: bool = False
+    listener: Listener = lambda doing, share: None
+    check: Callable[[], None] = lambda: None  # raises Abandoned
+    gather: Callable[[int, Fits], list[Any]] = lambda most, fits: []
+    postponed: list[None] | None = None  # an entry for each stand-in, where they are allowed
+
+
+_DIRECTLY = _Runner()
+_runner: ContextVar[_Runner] = ContextVar("runner", default=_DIRECTLY)
+
+
+def slow(lane: str, doing: str, wish: Hashable = None) -> None:
+    """`wish` names what is missing, so that those who miss the same can share the work."""
+    if _runner.get().on_event_loop:
+        raise Deferred(lane, doing, wish)
     report(doing)
 
 
 def report(doing: str, share: float | None = None) -> None:
-    """Tell whoever waits what is happening, and how far along it is if that is known."""
-    if listener := _listener.get():
-        listener(doing, share)
+    """Tell whoever waits what is happening, and how far along it is. Raises if nobody does."""
+    reporter()(doing, share)
+
+
+def reporter() -> Listener:
+    """`report`, for the current work, in a form that another thread can call."""
+    runner = _runner.get()
+
+    def tell(doing: str, share: float | None) -> None:
+        runner.check()
+        runner.listener(doing, share)
+
+    return tell
+
+
+def other_wishes(most: int, fits: Fits = lambda wish: True) -> list[Any]:
+    """What the next in line are missing. The caller computes it too, and remembers it."""
+    return _runner.get().gather(most, fits)
+
+
+def postponed() -> bool:
+    """Whether to give a stand-in for a slow extra. If so, the page asks for the real thing next."""
+    entries = _runner.get().postponed
+    if entries is not None:
+        entries.append(None)
+    return entries is not None
+
+
+def postponements() -> int:
+    return len(_runner.get().postponed or ())
+
+
+def is_in_bulk() -> bool:
+    return _runner.get().in_bulk
 
 
 @contextmanager
-def _setting(variable: ContextVar[Any], value: Any) -> Iterator[None]:
-    token = variable.set(value)
+def running(**how: Any) -> Iterator[None]:
+    token = _runner.set(replace(_runner.get(), **how))
     try:
         yield
     finally:
-        variable.reset(token)
+        _runner.reset(token)
 
 
-def on_event_loop() -> Any:
-    return _setting(_on_event_loop, True)
+def on_event_loop() -> AbstractContextManager[None]:
+    return running(on_event_loop=True)
 
 
-def reporting_to(listener: Callable[[str, float | None], None] | None) -> Any:
-    return _setting(_listener, listener)
+def in_a_hurry() -> AbstractContextManager[None]:
+    """Slow extras may be postponed."""
+    return running(postponed=[])
 
 
-def _give_way() -> None:
+def reporting_to(listener: Listener | None) -> AbstractContextManager[None]:
+    return running(listener=listener or _DIRECTLY.listener)
+
+
+def in_bulk() -> AbstractContextManager[None]:
+    """Every state will be asked for, so the progress of one is of no interest."""
+    return running(in_bulk=True, listener=_DIRECTLY.listener, gather=_DIRECTLY.gather)
+
+
+_owned = threading.Event()
+
+
+def own_process() -> None:
+    """This process serves the lesson, and may be tuned for it. A widget's host never is."""
+    _owned.set()
+
+
+def give_way() -> None:
     """Let the event loop go before this worker, and before the threads that multiply matrices."""
+    if not _owned.is_set():
+        return
     # In one answer the loop lets go of the interpreter many times, and would wait 5 ms each time.
     sys.setswitchinterval(0.0002)
     if sys.platform == "linux":  # where each thread has its own priority
         others = {t.native_id for t in threading.enumerate() if t is not threading.current_thread()}
-        for thread in psutil.Process().threads():
-            if thread.id not in others:
-                with suppress(OSError):
-                    os.setpriority(os.PRIO_PROCESS, thread.id, 19)
+        with suppress(OSError):
+            for thread in {int(name) for name in os.listdir("/proc/self/task")} - others:  # noqa: PTH208
+                os.setpriority(os.PRIO_PROCESS, thread, 19)
 
 
 class Job:
@@ -77,7 +143,7 @@ class Job:
 
     def __init__(self, lane: str, function: Callable[[], dict[str, Any]]) -> None:
         if lane not in _lanes:
-            _lanes[lane] = ThreadPoolExecutor(1, lane, initializer=_give_way), set()
+            _lanes[lane] = ThreadPoolExecutor(1, lane, initializer=give_way), set()
         worker, queued = _lanes[lane]
         if len(queued) >= MAX_QUEUED:
             raise InputError("The server is busy with other learners’ requests. Try again shortly.")
