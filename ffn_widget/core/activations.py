@@ -10,13 +10,14 @@ from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import expit, ndtr
+
+from ffn_widget.core import special
 
 Array = NDArray[np.floating[Any]]
 ActivationName = Literal["none", "relu", "gelu", "gelu_tanh", "silu"]
 
-normal_cdf: Callable[[Array], Array] = ndtr  # Φ
-sigmoid: Callable[[Array], Array] = expit  # σ
+normal_cdf: Callable[[Array], Array] = special.normal_cdf  # Φ
+sigmoid: Callable[[Array], Array] = special.sigmoid  # σ
 
 _SCALE = math.sqrt(2 / math.pi)
 _CUBIC = 0.044715
