@@ -52,6 +52,32 @@ def test_a_link_may_be_pasted_from_a_snippet():
     assert parse_quiz(ONE.replace("view=", pasted)) == parse_quiz(ONE)
 
 
+@pytest.mark.parametrize(
+    ("typed", "link", "anchor"),
+    [
+        ("view=collapse&expansion=8#width", "view=collapse&expansion=8", "width"),
+        ("https://example.edu/app?layers=1&embed=1#width", "layers=1", "width"),
+        ("sentence=C# is no. #1", "sentence=C%23+is+no.+%231", ""),
+        ("sentence=a%23b", "sentence=a%23b", ""),
+        ("?sentence=Why not?&token=1", "sentence=Why+not%3F&token=1", ""),
+    ],
+)
+def test_a_links_last_value_is_whole_and_apart_from_its_anchor(typed, link, anchor):
+    answer = parse_quiz(ONE.replace("view=collapse&activation=none", typed))[0].answers[1]
+    assert (answer.link, answer.anchor) == (link, anchor)
+
+
+@pytest.mark.parametrize("space", "\u00a0\u2003\u2009\u202f\u3000")
+def test_any_kind_of_space_is_a_space(space):
+    assert parse_quiz(ONE.replace(" ", space).replace("\n", f"{space}\n{space}")) == parse_quiz(ONE)
+
+
+def test_a_quiz_may_be_copied_with_its_markdown_fence():
+    assert parse_quiz(f"\n```toml\n{ONE}```\n") == parse_quiz(ONE)
+    with pytest.raises(InputError, match="line 4,"):
+        parse_quiz(f"\n```toml\n{ONE.replace('ask =', 'ask')}```\n")
+
+
 def test_a_quiz_saved_on_windows_is_the_same(tmp_path):
     (tmp_path / "quiz.toml").write_bytes(ONE.replace("\n", "\r\n").encode("utf-8-sig"))
     assert read_quiz(tmp_path / "quiz.toml") == parse_quiz(ONE)
@@ -67,11 +93,16 @@ def test_a_quiz_saved_on_windows_is_the_same(tmp_path):
         ('"No"', r'"$a \times b$"', "LaTeX"),
         ("view=collapse&activation=none", "https://example.edu/notes", "into the lesson"),
         ('"No"', '"No', "not valid TOML"),
+        ('"No"', '\u200b"No"', r"line 18.*U\+200B, zero width space"),
+        ("right =", "\ufeffright =", r"U\+FEFF"),
+        ("true\n", "true\u2028", "line separator"),
+        ('"No"', '"N\x0bo"', "control character"),
+        ('"No"', "“No”", "left double quotation mark.*straight"),
         ('"No"', f'"{"o" * 1001}"', "1,000 characters"),
         ("activation=none", "activation=banana", "banana"),
         ("link =", "[[question.answer]]\n" * 7 + "link =", "from 2 to 8"),
     ],
-    ids=range(10),
+    ids=range(15),
 )
 def test_the_question_at_fault_is_named(old, new, named):
     with pytest.raises(InputError, match=f"Question 2.*{named}"):

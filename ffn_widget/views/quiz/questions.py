@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,11 @@ MAX_TEXT_CHARACTERS = 1000
 _TOML_HINT = 'Use straight "quotes", no backslashes, and true in small letters.'
 # What TOML makes of \beta, \frac, \rho and \times.
 _EATEN_BACKSLASH = re.compile(r"[\b\f\r]|(?<![\n\t])\t[a-z]")
+# Web pages and word processors put these where a space was typed. TOML takes none of them.
+_OTHER_SPACES = re.compile("[\u00a0\u1680\u2000-\u200a\u202f\u205f\u3000]")
+_IN_A_FENCE = re.compile(r"(\s*)```\w* *(\r?\n.*\n) *```\s*", re.DOTALL)
+_BEFORE_QUERY = re.compile(r"^(\w+://[^?]*|[^=?]*)\?")  # A later ? belongs to a sentence.
+_ANCHOR = re.compile(r"#([A-Za-z][\w-]*)$")
 
 
 @dataclass(frozen=True)
@@ -25,6 +31,7 @@ class Answer:
     why: str
     right: bool
     link: str  # URL parameters of a state that shows why, or nothing
+    anchor: str = ""  # what the link scrolls to, without its #
 
 
 @dataclass(frozen=True)
@@ -45,12 +52,13 @@ def read_quiz(path: Path) -> list[Question]:
 
 
 def parse_quiz(text: str) -> list[Question]:
+    text = _OTHER_SPACES.sub(" ", text)
+    if fenced := _IN_A_FENCE.fullmatch(text):
+        text = fenced[1] + fenced[2]  # Lines keep their numbers.
     try:
         document = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise InputError(
-            f"{_question_at(text, str(error))}The quiz is not valid TOML: {error}. {_TOML_HINT}"
-        ) from error
+        raise InputError(_not_toml(text, str(error))) from error
     except (RecursionError, ValueError) as error:
         raise InputError("The quiz is nested too deeply, or has a number too long.") from error
     tables = _tables(_known(document, "question"), "question", "[[question]]", 1, MAX_QUESTIONS)
@@ -63,11 +71,19 @@ def parse_quiz(text: str) -> list[Question]:
     return questions
 
 
-def _question_at(text: str, complaint: str) -> str:
-    line = complaint.rpartition("(at line ")[2].partition(",")[0]
-    before = text.split("\n")[: int(line) if line.isdigit() else None]
-    number = sum(each.strip().lower().startswith("[[question]]") for each in before)
-    return f"Question {number}: " if number else ""
+def _not_toml(text: str, complaint: str) -> str:
+    """The parser's complaint, with its question, and any character there that is hard to see."""
+    lines, hint = text.split("\n"), _TOML_HINT
+    if place := re.search(r"\(at line (\d+), column (\d+)\)$", complaint):
+        lines, column = lines[: int(place[1])], int(place[2])
+        found = lines[-1][column - 1 : column].strip("\t\r")
+        if not (found.isascii() and found.isprintable()):
+            name = unicodedata.name(found, "control character").lower()
+            hint = f"The character there is U+{ord(found):04X}, {name}. Delete or retype it."
+            hint = f"{hint} {_TOML_HINT}" if "quotation" in name else hint
+    number = sum(line.strip().lower().startswith("[[question]]") for line in lines)
+    question = f"Question {number}: " if number else ""
+    return f"{question}The quiz is not valid TOML: {complaint}. {hint}"
 
 
 def _question(table: dict[str, Any]) -> Question:
@@ -89,16 +105,18 @@ def _answer(table: dict[str, Any]) -> Answer:
     right = table.get("right", False)
     if not isinstance(right, bool):
         raise InputError(f"“right” is {quoted(right)}. Use true or false, without quotes.")
-    link = _link(_text(table, "link")) if table.get("link", "") != "" else ""
-    return Answer(_text(table, "text"), _text(table, "why"), right, link)
+    link, anchor = _link(_text(table, "link")) if table.get("link", "") != "" else ("", "")
+    return Answer(_text(table, "text"), _text(table, "why"), right, link, anchor)
 
 
-def _link(text: str) -> str:
-    """A whole address from Share will do: the state in its parameters is what counts."""
+def _link(text: str) -> tuple[str, str]:
+    """A whole address from Share will do: its parameters and its anchor are what count."""
     if "=" not in text:
         raise InputError("“link” can only point into the lesson, like view=collapse&layers=1.")
-    pairs = parse_qsl(text.rpartition("?")[2].replace("&amp;", "&"))
-    return urlencode([(name, value) for name, value in pairs if name not in ("embed", "theme")])
+    anchor = _ANCHOR.search(text)
+    pairs = parse_qsl(_BEFORE_QUERY.sub("", _ANCHOR.sub("", text)).replace("&amp;", "&"))
+    state = [(name, value) for name, value in pairs if name not in ("embed", "theme")]
+    return urlencode(state), anchor[1] if anchor else ""
 
 
 def _known(table: dict[str, Any], *keys: str) -> dict[str, Any]:
