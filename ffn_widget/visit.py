@@ -5,61 +5,109 @@ import logging
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from ffn_widget.errors import InputError
 from ffn_widget.export import export_html
 from ffn_widget.lesson import Lesson, Request
-from ffn_widget.ui import work
-from ffn_widget.ui.spelling import as_text
+from ffn_widget.ui import lanes, work
+from ffn_widget.ui.lanes import Reply
 from ffn_widget.views import VIEWS
 
-Reply = dict[str, Any]
+_recorded_only: WeakKeyDictionary[Lesson, Lesson] = WeakKeyDictionary()
 
 
 class Visit:
     """One visitor's requests. Quick ones are answered at once.
 
-    A slow one becomes the visitor's one job, and the browser asks again until it is done. So the
-    server runs no timer for anyone, and a result is only ever given to the request that wants it.
+    A slow one takes a place in a lane, and the browser asks again until it is done. So the server
+    runs no timer for anyone, and a result is only ever given to the request that wants it.
+    A visitor can wait for three things at once: a view, what that view postponed, and a download.
     """
 
     def __init__(self, lesson: Lesson) -> None:
         self._lesson = lesson
-        self._job: tuple[object, work.Job] | None = None
+        self._tickets: dict[str, lanes.Ticket] = {}
 
     def answer(self, message: Mapping[str, Any]) -> Reply:
+        if message.get("cancel"):
+            self._leave("download" if message["cancel"] == "download" else "view")
+            return {"cancelled": True}
         try:
             request = Request.from_message(message)
             if message.get("download"):
                 whole = message["download"] == "lesson"
-                return self._run((request, whole), partial(self._download, request, whole))
-            return self._run(request, partial(self._lesson.answer, request))
+                return self._run("download", _lesson_file if whole else _view_file, request)
+            if message.get("finish"):
+                return self._run("finish", _finished, request)
+            return self._run("view", _hurried, request)
         except InputError as error:
             return {"problem": str(error)}
         except Exception:
             logging.getLogger(__name__).exception("A request failed")
             return {"problem": "Something went wrong on the server, so nothing has changed."}
 
-    def _run(self, key: object, function: Callable[[], Reply]) -> Reply:
-        if self._job and self._job[0] == key and self._job[1].future.done():
-            (_, job), self._job = self._job, None
-            return job.future.result()
+    def close(self) -> None:
+        for purpose in list(self._tickets):
+            self._leave(purpose)
+
+    def _leave(self, purpose: str) -> None:
+        if ticket := self._tickets.pop(purpose, None):
+            ticket.leave()
+
+    def _run(
+        self, purpose: str, how: Callable[[Lesson, Request], Reply], request: Request
+    ) -> Reply:
+        function, key = partial(how, self._lesson, request), (how, self._lesson, request)
+        earlier = self._tickets.pop(purpose, None)
         try:
+            if earlier and earlier.outcome and earlier.key == key:
+                return dict(earlier.outcome.result())
             with work.on_event_loop():
                 return function()
-        except work.Deferred as deferred:
-            if self._job and self._job[0] != key:
-                self._job[1].future.cancel()  # if it has not started
-            if self._job is None or (self._job[0] != key and self._job[1].future.done()):
-                self._job = key, work.Job(deferred.lane, function)
-            return {"waiting": self._job[1].doing, "share": self._job[1].share}
+        except work.Deferred as why:
+            ticket, reply = lanes.lane(why.lane).wait(earlier, key, function, why)
+            if ticket:
+                self._tickets[purpose] = ticket
+            return reply
+        finally:
+            if earlier:
+                earlier.leave()
 
-    def _download(self, request: Request, whole: bool) -> Reply:
-        work.slow("export", "Making the file")
-        view = self._lesson.view(request.view)
-        state = view.settings.resolve({}, request.values).state
-        start = {s.name: as_text(state[s.name]) for s in view.settings if not s.live_only}
-        start |= {n: request.values[n] for n in ("sentence", "seed") if n in request.values}
-        names = list(VIEWS) if whole else [view.name]
-        recorded_only = Lesson(dataclasses.replace(self._lesson.course, models=()))
-        return {"file": export_html(recorded_only, names, start, first=view.name)}
+
+def _hurried(lesson: Lesson, request: Request) -> Reply:
+    with work.in_a_hurry():
+        reply = lesson.answer(request)
+        return {**reply, "unfinished": True} if work.postponements() else reply
+
+
+def _finished(lesson: Lesson, request: Request) -> Reply:
+    return lesson.answer(dataclasses.replace(request, shown={}))  # every part, but no shell
+
+
+def _view_file(lesson: Lesson, request: Request) -> Reply:
+    name = lesson.view(request.view).name
+    work.slow("a view’s file", "Making the file")  # so that it waits behind no whole lesson
+    return _file(lesson, [name], request)
+
+
+def _lesson_file(lesson: Lesson, request: Request) -> Reply:
+    lesson.view(request.view)
+    work.slow("the lesson’s file", "Making the file")
+    return _file(lesson, list(VIEWS), request)
+
+
+def _file(live: Lesson, names: list[str], request: Request) -> Reply:
+    if live not in _recorded_only:  # One for all visitors: the export remembers its views.
+        _recorded_only[live] = Lesson(dataclasses.replace(live.course, models=()))
+    lesson = _recorded_only[live]
+    # A file gets passed around, so what was typed stays out, unless it is what a view shows.
+    kept = {
+        key
+        for name in names
+        for setting in lesson.view(name).settings
+        if not setting.live_only or setting.name in ("sentence", "seed") or name == "hand"
+        for key in setting.keys
+    }
+    start = {key: text for key, text in request.values.items() if key in kept}
+    return {"file": export_html(lesson, names, start, first=lesson.view(request.view).name)}

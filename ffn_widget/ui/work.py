@@ -9,15 +9,10 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Hashable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from typing import Any
-
-from ffn_widget.errors import InputError
-
-MAX_QUEUED = 8  # jobs in one lane, the running one included
 
 Listener = Callable[[str, float | None], None]  # what is happening, and how far along it is
 Fits = Callable[[Any], bool]
@@ -136,31 +131,3 @@ def give_way() -> None:
         with suppress(OSError):
             for thread in {int(name) for name in os.listdir("/proc/self/task")} - others:  # noqa: PTH208
                 os.setpriority(os.PRIO_PROCESS, thread, 19)
-
-
-class Job:
-    """A function that waits its turn in a lane. Each lane has one thread."""
-
-    def __init__(self, lane: str, function: Callable[[], dict[str, Any]]) -> None:
-        if lane not in _lanes:
-            _lanes[lane] = ThreadPoolExecutor(1, lane, initializer=give_way), set()
-        worker, queued = _lanes[lane]
-        if len(queued) >= MAX_QUEUED:
-            raise InputError("The server is busy with other learners’ requests. Try again shortly.")
-        self.doing, self.share = "Waiting for a turn", None
-        self.future = worker.submit(self._run, function)
-        queued.add(self.future)
-        self.future.add_done_callback(queued.discard)
-
-    doing: str
-    share: float | None
-
-    def _run(self, function: Callable[[], dict[str, Any]]) -> dict[str, Any]:
-        with reporting_to(self._note):
-            return function()
-
-    def _note(self, doing: str, share: float | None) -> None:
-        self.doing, self.share = doing, share
-
-
-_lanes: dict[str, tuple[ThreadPoolExecutor, set[Future[Any]]]] = {}
