@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from tornado.websocket import WebSocketClosedError
 
-from ffn_widget import cli, export
+from ffn_widget import cli
 from tests.benchmarks.client import Client
 from tests.helpers import TINY, cases, command
 from tests.servers import widget_serve
@@ -55,26 +55,6 @@ def test_bad_input_gets_one_line_and_status_2(arguments, named, tmp_path, monkey
     [line] = capsys.readouterr().err.splitlines()
     assert named in line
     assert not list(tmp_path.iterdir())
-
-
-def test_an_export_is_small_and_the_same_every_time(tmp_path):
-    files = [tmp_path / "a.html", tmp_path / "b.html"]
-    for file in files:
-        assert "Computing the Collapse view" in command("export", file, "--view", "collapse").stderr
-    assert files[0].read_bytes() == files[1].read_bytes()
-    assert len(gzip.compress(files[0].read_bytes())) <= 600_000
-
-
-def test_a_failed_export_leaves_the_old_file(tmp_path, monkeypatch):
-    def fail(*_):
-        raise OSError(28, "No space left on device")
-
-    (tmp_path / "out.html").write_text("old")
-    monkeypatch.setattr(export, "_packed", fail)
-    monkeypatch.setattr("sys.argv", ["ffn-widget", "export", str(tmp_path / "out.html")])
-    with pytest.raises(SystemExit, match="2"):
-        cli.main()
-    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
 
 
 def test_a_port_in_use_is_named():

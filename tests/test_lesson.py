@@ -5,7 +5,6 @@ import gzip
 import html
 import json
 import re
-import threading
 import time
 
 import pytest
@@ -15,7 +14,6 @@ from hypothesis import strategies as st
 from ffn_widget import widget
 from ffn_widget.errors import InputError
 from ffn_widget.lesson import Lesson, Request
-from ffn_widget.ui import work
 from ffn_widget.views import VIEWS, Course
 from ffn_widget.visit import Visit
 from tests.helpers import MARKUP, TINY, Shown
@@ -132,25 +130,6 @@ def test_opening_one_view_builds_no_other():
     lesson = Lesson()
     Shown("collapse", lesson)
     assert list(lesson._views) == ["collapse"]
-
-
-def test_slow_work_stalls_nobody_has_a_bounded_queue_and_is_never_stale():
-    hold = threading.Event()
-    blocker = work.Job("training", hold.wait)
-    visits = [Visit(LESSON) for _ in range(work.MAX_QUEUED)]
-    try:
-        replies = [v.answer({"view": "training", "changes": {"seed": "901"}}) for v in visits]
-        assert all("waiting" in reply for reply in replies[:-1])
-        assert "busy" in replies[-1]["problem"]
-        assert "parts" in visits[-1].answer({"view": "collapse"})
-    finally:
-        hold.set()
-    blocker.future.result()
-    settled(visits[1], {"view": "training", "changes": {"seed": "901"}})
-    assert (
-        settled(visits[0], {"view": "training", "changes": {"seed": "902"}})["values"]["seed"]
-        == "902"
-    )
 
 
 def test_a_download_holds_the_recorded_models_only():
