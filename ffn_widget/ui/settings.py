@@ -84,6 +84,7 @@ class Control:
     # Returns the value to keep, or raises InputError. Its parameters name this setting and others.
     # For an array it is given the text, and returns nested tuples.
     check: Callable[..., Any] | None = None
+    adapt: Callable[..., Any] | None = None  # in place of `check`, for an earlier value
     live_only: bool = False  # a typed setting always is
     shared: bool = False  # A choice carries over to the other views that share this name.
     clears: tuple[str, ...] = ()  # settings that go back to their default when this one changes
@@ -110,6 +111,7 @@ class Setting:
         self.keys = (*[f"shared.{name}"] * self.control.shared, f"{view}.{name}", name)
         self.options = None if self.typed else Reader.of(self.control.options or self._declared)
         self._check = Reader.of(self.control.check) if self.control.check else None
+        self._adapt = Reader.of(self.control.adapt) if self.control.adapt else self._check
         self._default = Reader.of(self.control.default) if self.control.default else None
 
     def _declared(self) -> Options:
@@ -126,7 +128,7 @@ class Setting:
             return self.options(state).default
         return self._default(state) if self._default else self.parameter.default
 
-    def parse(self, text: str, state: State) -> Any:
+    def parse(self, text: str, state: State, earlier: bool = False) -> Any:
         """The value that `text` means, given the earlier settings. Empty text means the default."""
         value: Any = text
         if self.options:
@@ -138,7 +140,8 @@ class Setting:
             return self.default(state)
         elif isinstance(self.parameter, param.Number):
             value = self._number(text)
-        return self._check({**state, self.name: value}) if self._check else value
+        check = self._adapt if earlier else self._check
+        return check({**state, self.name: value}) if check else value
 
     def _number(self, text: str) -> float:
         low, high = self.parameter.bounds
@@ -212,7 +215,7 @@ class Settings:
                 if text is None:
                     continue
                 try:
-                    result.state[name] = setting.parse(text, result.state)
+                    result.state[name] = setting.parse(text, result.state, earlier=place > 0)
                     break
                 except InputError as error:
                     if (place == 0 or setting.typed) and name not in result.errors:
