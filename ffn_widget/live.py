@@ -38,7 +38,11 @@ class LessonComponent(JSComponent):
             "first": DEFAULT_VIEW,
             "start": {},
             "reply": self._visit.answer(
-                {"view": view if view in VIEWS else DEFAULT_VIEW, "changes": dict(query)}
+                {
+                    "view": view if view in VIEWS else DEFAULT_VIEW,
+                    "changes": dict(query),
+                    "values": dict(query),
+                }
             ),
         }
         super().__init__(boot=compact(boot), sizing_mode="stretch_width", margin=0)  # type: ignore[no-untyped-call]

@@ -1,322 +1,251 @@
-// The page: which view is open, the state and its URL, and the requests that change it.
+// The page: it turns the learner's changes into requests, and shows the replies.
 // `ask(request)` gives a promise of a reply. Live, Python answers; exported, the player does.
 
-const POLL_INTERVAL = 80; // ms between questions about slow work
-const LATE = 400; // ms until the frame on screen fades
-const KEPT_BY_LINKS = ["sentence", "seed"]; // A link to another view resets all settings but these.
+/** @import { Answer, Ask, Asked, Boot, How, Reply, Request, Values } from "./types.js" */
+import { AddressBar, addressOf, readQuery, splitQuery } from "./address.js";
+import { Alerts } from "./alerts.js";
+import { putFirst } from "./bokeh.js";
+import { Choices, pick } from "./choices.js";
+import { find, findAll, isFramed, within } from "./dom.js";
+import { offerButton, watchPresses } from "./field.js";
+import { Navigation } from "./navigation.js";
+import { ViewPanel } from "./panel.js";
+import { Requests } from "./requests.js";
 
-class Lesson {
+/**
+ * Each file in features/ adds a function here, which is called before the first request.
+ * @type {((lesson: Lesson) => void)[]}
+ */
+export const features = [];
+
+export class Lesson {
+  /** @type {Record<string, ViewPanel>} */
+  panels = {};
+  /** @type {ViewPanel | null} */
+  open = null;
+  /** @type {((panel: ViewPanel, answer: Answer, asked: Asked) => void)[]} */
+  onShown = [];
+  /** @type {Record<string, (button: HTMLButtonElement) => unknown>} By a button's `data-action`. */
+  actions = {};
+  /** @type {string[]} Said with the next frame. */
+  problems = [];
+  frozen = false;
+  edition = 0;
+
+  /** @param {HTMLElement} host @param {Boot} boot @param {Ask} ask */
   constructor(host, boot, ask) {
-    Object.assign(this, { boot, ask });
+    this.boot = boot;
+    this.ask = ask;
     host.innerHTML = boot.html;
-    this.root = host.querySelector(".lesson");
-    this.titles = Object.fromEntries([...host.querySelectorAll("nav a")].map((a) => [a.dataset.view, a.text]));
-    this.panels = {};
-    this.values = { ...boot.start }; // the last good state, of all views
-    this.wanted = null; // the newest request that has not been sent
-    this.asking = false;
+    this.root = find(host, ".lesson");
+    this.alerts = new Alerts(this.root);
+    this.navigation = new Navigation(this);
+    this.requests = new Requests(
+      this.root,
+      (asked) => this.#send(asked),
+      (reply, asked) => this.#receive(reply, asked),
+      () => this.#abandon(),
+    );
 
-    const { view, embed, theme, ...settings } = boot.query;
-    this.unread = settings; // URL parameters that no open view has claimed
-    this.problems = [];
-    const pick = (name, given = "", allowed) => {
-      const value = given.trim().toLowerCase();
-      if (allowed.includes(value)) return value;
-      if (value) this.problems.push(`${name} cannot be “${given.slice(0, 40)}”. Use one of: ${allowed.join(", ")}.`);
-    };
-    this.embed = ["1", "true"].includes(pick("Embed", embed, ["1", "0", "true", "false"]));
-    this.theme = pick("Theme", theme, ["light", "dark"]);
+    const { view, page, settings, changes } = splitQuery(boot.query);
+    /** The address's parameters that are not settings. Features read and change them. */
+    this.page = page;
+    this.embed = ["1", "true"].includes(this.pageChoice("embed", ["1", "0", "true", "false"]) ?? "");
     this.root.classList.toggle("embed", this.embed);
     this.root.classList.toggle("inside", !boot.wholePage);
+    // On a course page, the address is the teacher's.
+    const teachers = this.embed || isFramed ? (boot.wholePage && history.state?.start) || settings : {};
+    this.choices = new Choices({ ...boot.start, ...teachers }, settings);
+    this.address = boot.wholePage ? new AddressBar(teachers) : null;
 
-    const dark = matchMedia("(prefers-color-scheme: dark)");
-    this.applyTheme(dark);
-    dark.addEventListener("change", () => this.applyTheme(dark));
-    this.root.addEventListener("click", (event) => this.onClick(event));
-    this.adoptLinks(this.root);
-    this.request(pick("View", view, Object.keys(this.titles)) ?? boot.first, {}, { opening: true });
+    const known = this.#allowed("view", view, Object.keys(this.navigation.titles));
+    /** @type {Asked} The first request. A feature may put another in its place. */
+    this.opening = { view: known ?? boot.first, changes, opening: true, reply: boot.reply };
+    this.#listen();
+    for (const feature of features) feature(this);
+    this.requests.add(this.opening);
   }
 
-  find(selector) {
-    return this.root.querySelector(selector);
+  /** One of the page's parameters. A value that is not allowed gets a notice. @param {string} name @param {string[]} allowed */
+  pageChoice(name, allowed) {
+    const value = this.#allowed(name, this.page[name], allowed);
+    this.page[name] = value ?? "";
+    return value;
   }
 
-  applyTheme(dark) {
-    const theme = this.theme ?? (dark.matches ? "dark" : "light");
-    if (theme === this.root.dataset.theme) return;
-    this.root.dataset.theme = theme;
-    if (this.boot.wholePage) {
-      document.documentElement.style.colorScheme = theme;
-      document.documentElement.style.background = getComputedStyle(this.root).backgroundColor;
-    }
-    for (const panel of Object.values(this.panels)) panel.plots.build().then(() => this.putPlotsFirst());
+  /** @param {string} name @param {string | undefined} given @param {string[]} allowed */
+  #allowed(name, given, allowed) {
+    const value = given?.trim().toLowerCase();
+    if (!value || allowed.includes(value)) return value || undefined;
+    const label = name[0].toUpperCase() + name.slice(1);
+    this.problems.push(`${label} cannot be “${given?.slice(0, 40)}”. Use one of: ${allowed.join(", ")}.`);
   }
 
-  putPlotsFirst() {
-    if (this.boot.wholePage) this.open.plots.bringForward();
+  #listen() {
+    watchPresses(this.root);
+    this.actions.cancel = () => this.requests.cancel();
+    this.root.addEventListener("click", (event) => {
+      const button = /** @type {HTMLButtonElement | null} */ (within(event, "button"));
+      if (button?.dataset.set) this.change(readQuery(button.dataset.set), { linked: true });
+      else if (button?.dataset.action) this.actions[button.dataset.action]?.(button);
+    });
+    if (!this.address) return;
+    addEventListener("popstate", () => {
+      const { view = this.opening.view, page, changes } = splitQuery(readQuery(location.search));
+      this.page = page;
+      this.request(view, changes, { travelled: true, linked: true, returning: true });
+    });
   }
 
-  // One request is under way at a time. Changes made meanwhile merge into the next, so a fast
-  // drag queues no frames and ends on the last value.
+  /** @param {string} view @param {Values} changes @param {How} how */
   request(view, changes, how = {}) {
-    const earlier = this.wanted?.view === view && !how.fresh ? this.wanted : {};
-    this.wanted = { ...earlier, ...how, view, changes: { ...earlier.changes, ...changes } };
-    if (!this.asking) this.pump();
+    if (this.frozen) return;
+    this.requests.add({ ...how, view, changes: this.panels[view]?.withCleared(changes) ?? changes });
   }
 
-  async pump() {
-    this.asking = true;
-    this.root.classList.add("asking");
-    const fading = setTimeout(() => this.root.classList.add("late"), LATE);
-    try {
-      while (this.wanted) {
-        const asked = this.wanted;
-        this.wanted = null;
-        const reply = await this.replyTo(asked);
-        this.showWaiting(reply);
-        if (reply.waiting) {
-          await new Promise((resume) => setTimeout(resume, POLL_INTERVAL));
-          const newer = this.wanted;
-          this.wanted = asked;
-          if (newer) this.request(newer.view, newer.changes, newer);
-        } else if (reply.problem) this.showProblem(reply.problem, asked);
-        else await this.show(reply, asked);
-      }
-    } finally {
-      this.asking = false;
-      clearTimeout(fading);
-      this.root.classList.remove("asking", "late");
+  /** Changes the open view. @param {Values} changes @param {How} how */
+  change(changes, how = {}) {
+    if (this.open) this.request(this.open.name, changes, how);
+  }
+
+  /**
+   * A link that names a view opens that state afresh. One that does not changes the current state.
+   * @param {string} href Such as `?view=gating&d=576#width`.
+   * @param {How} how
+   */
+  follow(href, how = {}) {
+    const [search, anchor] = href.split("#");
+    const { view, changes } = splitQuery(readQuery(search));
+    const reveal = anchor ? `[data-anchor="${CSS.escape(anchor)}"]` : ".stage";
+    if (view) this.request(view, changes, { linked: true, fresh: "link", reveal, ...how });
+    else this.change(changes, { linked: true, reveal, ...how });
+  }
+
+  /**
+   * The address of the open view as it stands.
+   * @param {Record<string, string | undefined>} others Parameters to add, or to leave out if empty.
+   */
+  url(others = {}) {
+    const shown = pick(this.open?.shown ?? {}, (name) => !this.open?.implied.includes(name));
+    return addressOf({ view: this.open?.name, ...shown, ...this.page, ...others });
+  }
+
+  /** Writes the state of all views to the address bar. @param {"push" | "replace"} how */
+  keepUrl(how = "replace") {
+    if (this.open)
+      this.address?.[how](this.url(this.choices.elsewhere(this.open.name, this.open.shown ?? {})));
+  }
+
+  /** Controls that still moved over frozen plots would fake the collapse. @param {boolean} frozen */
+  freeze(frozen) {
+    this.frozen = frozen;
+    this.root.classList.toggle("frozen", frozen);
+    for (const each of findAll(this.root, ".inputs, [data-action=download]"))
+      each.toggleAttribute("disabled", frozen);
+    if (frozen) this.open?.restoreControls();
+  }
+
+  /** @param {Asked} asked */
+  async #send(asked) {
+    const { view, changes } = asked;
+    /** @type {Request} */
+    const request = { view, changes, shown: this.panels[view]?.shown ?? null, edition: this.edition };
+    const reply = await this.ask({ ...request, values: this.choices.before(asked) });
+    // A link that does not fit the learner's own sentence gets the lesson's.
+    const unfit = asked.fresh === "link" && Object.values(reply.errors ?? {}).some(({ offer }) => !offer);
+    return unfit ? this.ask({ ...request, values: {}, edition: reply.edition }) : reply;
+  }
+
+  #abandon() {
+    this.ask({ cancel: true });
+    this.alerts.progress("view");
+    this.open?.restoreControls();
+    if (!this.open) this.#ready();
+  }
+
+  /** @param {Reply} reply @param {Asked} asked */
+  async #receive(reply, asked) {
+    this.alerts.progress("view", reply);
+    if (reply.waiting && !reply.view) return;
+    if (reply.problem) {
+      this.alerts.notice([reply.problem]);
+      this.open?.restoreControls();
+    } else if ((reply.edition ?? this.edition) >= this.edition) {
+      this.edition = reply.edition ?? this.edition;
+      await this.#show(/** @type {Answer} */ (reply), asked);
     }
+    this.#ready();
   }
 
-  async replyTo(asked) {
-    const panel = this.panels[asked.view];
-    const prepared = this.boot.reply;
-    this.boot.reply = null;
-    const values = { ...this.values };
-    if (asked.fresh) {
-      for (const name of Object.keys(panel?.specs ?? values)) {
-        if (!asked.keep?.includes(name)) delete values[name];
-        if (!asked.keep && name in this.boot.start) values[name] = this.boot.start[name];
-      }
-    }
-    const unread = Object.entries(panel ? {} : this.unread).filter(([name]) => !asked.fresh || asked.keep?.includes(name));
-    const changes = { ...Object.fromEntries(unread), ...asked.changes };
-    return prepared ?? this.ask({ view: asked.view, changes, values, shown: panel?.shown ?? null });
-  }
-
-  async show(reply, asked) {
-    const isNew = !this.panels[reply.view];
-    const panel = (this.panels[reply.view] ??= new ViewPanel(reply.view, reply.shell, this));
-    const given = { ...(isNew ? this.unread : {}), ...asked.changes };
-    for (const name of Object.keys(panel.specs)) delete this.unread[name];
-    Object.assign(this.values, reply.values);
-    panel.shown = reply.values;
-
-    if (isNew) {
-      this.find("[data-views]").append(panel.section);
-      this.adoptLinks(panel.section);
-    }
-    const moved = panel !== this.open;
-    if (moved) this.switchTo(panel, asked);
-    const newer = this.wanted?.view === panel.name ? this.wanted.changes : {};
-    const accepted = Object.entries(asked.changes).filter(([name]) => !reply.errors[name]);
-    panel.showControls(reply.values, reply.options, { ...asked, changes: Object.fromEntries(accepted) }, newer);
-    panel.showFrame(reply.parts);
-    this.showErrors(panel, reply.errors, given, moved);
-    if (isNew) await panel.plots.build();
-    if (moved) this.putPlotsFirst();
-    if (asked.reveal) panel.reveal(asked.reveal);
-    if (!asked.opening) requestAnimationFrame(() => setTimeout(() => this.keepUrl())); // after the paint
-    this.showLinks();
-    this.ready();
-  }
-
-  ready() {
+  #ready() {
     if (this.boot.wholePage) document.getElementById("connecting")?.remove();
     this.root.dataset.open = this.open?.name ?? "";
   }
 
-  switchTo(panel, asked) {
+  /** @param {Answer} answer @param {Asked} asked */
+  async #show(answer, asked) {
     const from = this.open;
-    this.open = panel;
-    for (const each of Object.values(this.panels)) each.section.hidden = each !== panel;
-    for (const link of this.root.querySelectorAll("nav a")) {
-      link.ariaCurrent = link.dataset.view === panel.name ? "page" : null;
+    const panel = this.#panelFor(answer);
+    const moved = panel.name !== from?.name;
+    this.choices.keep(answer, asked, panel.specs);
+    this.open = Object.assign(panel, { shown: answer.values, implied: answer.implied ?? [] });
+    if (moved) {
+      if (from) from.scroll = scrollY;
+      for (const each of Object.values(this.panels)) each.section.hidden = each !== panel;
     }
-    const names = Object.keys(this.titles);
-    const point = (link, holder, name, text) => {
-      holder.hidden = !name;
-      Object.assign(link, { text, href: `?view=${name}` }).dataset.view = name;
-    };
-    const next = names[names.indexOf(panel.name) + 1];
-    point(this.find("[data-next]"), this.find("[data-next]"), next, `Next: ${this.titles[next]} →`);
-    const back = asked.fresh && from?.name;
-    point(this.find(".back a"), this.find(".back"), back, `← Back to ${this.titles[back]}`);
-    if (this.boot.wholePage) document.title = `${this.titles[panel.name]} · ${this.find("h1").textContent}`;
-
-    const nav = this.find("nav");
-    nav.scrollLeft = this.find("[aria-current]").offsetLeft - nav.offsetLeft - nav.clientWidth / 3;
-    if (!from) return; // Focus and scrolling move only after a click, never when the page opens.
-    if (from.section.contains(this.root.getRootNode().activeElement) || asked.onward) {
-      panel.section.querySelector("h2").focus({ preventScroll: true });
-    }
-    from.scroll = scrollY;
-    if (this.boot.wholePage) scrollTo(0, asked.returning ? panel.scroll : 0);
+    panel.showControls(answer, answer.adopt ? { fresh: "link" } : asked, this.requests.pending(panel.name));
+    panel.showFrame(answer.parts);
+    this.#showErrors(panel, answer, asked, moved);
+    if (moved) this.navigation.moved(from, panel, asked);
+    await this.drawPlots();
+    if (asked.reveal) this.navigation.reveal(panel, asked.reveal);
+    if (!asked.opening) this.keepUrl(moved && !asked.travelled ? "push" : "replace");
+    for (const listener of this.onShown) listener(panel, answer, asked);
   }
 
-  // A message goes under its field. It goes to the top when there is no field, or none in sight.
-  showErrors(panel, errors, given, moved) {
+  /** Draws the open view's plots, if they are new or the theme is. */
+  async drawPlots() {
+    const plots = this.open?.plots;
+    await plots?.build(this.root.dataset.theme ?? "light");
+    if (plots?.document && this.boot.wholePage) putFirst(plots.document);
+  }
+
+  /** A widget that is given another network gets another shell. @param {Answer} answer */
+  #panelFor({ view, shell }) {
+    const old = this.panels[view];
+    if (!shell || shell.html === old?.shell.html) return old;
+    old?.plots.remove();
+    old?.section.remove();
+    const panel = new ViewPanel(
+      view,
+      shell,
+      (changes, how) => this.request(view, changes, how),
+      (holder) => this.navigation.adoptLinks(holder),
+    );
+    find(panel.section, ".inputs").toggleAttribute("disabled", this.frozen);
+    find(this.root, "[data-views]").append(panel.section);
+    this.panels[view] = panel;
+    return panel;
+  }
+
+  /**
+   * A message goes under its field. It goes to the top when there is no field, or none in sight.
+   * @param {ViewPanel} panel @param {Answer} answer @param {Asked} asked @param {boolean} moved
+   */
+  #showErrors(panel, { errors }, { changes }, moved) {
+    /** @type {(string | Node)[][]} */
     const lines = this.problems.splice(0).map((text) => [text]);
     for (const [name, error] of Object.entries(errors)) {
       const control = panel.controls[name];
-      const text = given[name] ?? error.earlier ?? undefined;
-      const accept = (changes) => this.request(panel.name, { ...given, ...changes, [name]: text });
+      const text = changes[name] ?? error.earlier ?? undefined;
+      const accept = (/** @type {Values} */ agreed) =>
+        this.request(panel.name, { ...changes, ...agreed, [name]: text ?? "" });
       control?.showError?.(error, text, accept);
       if (!control?.showError || (moved && !error.offer)) {
         lines.push([error.message, ...(error.offer ? [" ", offerButton(error.offer, accept)] : [])]);
       }
     }
     if (lines.length && moved) lines.push(["The default is shown instead."]);
-    this.showNotice(lines);
-  }
-
-  showNotice(lines) {
-    const notice = this.find("[data-notice]");
-    notice.hidden = lines.length === 0;
-    notice.firstElementChild.replaceChildren(...lines.map((line) => element("p", {}, ...line)));
-  }
-
-  showProblem(problem, asked) {
-    this.showNotice([[problem]]);
-    this.open?.showControls(this.open.shown, {}, { changes: {} }, {});
-    if (asked.opening) this.ready();
-  }
-
-  showWaiting({ waiting, share }) {
-    const status = this.find("[data-waiting]");
-    status.hidden = !waiting;
-    if (!waiting) return;
-    if (status.firstElementChild.textContent !== `${waiting}…`) status.firstElementChild.textContent = `${waiting}…`;
-    if (share === null) status.lastElementChild.removeAttribute("value");
-    else status.lastElementChild.value = share;
-  }
-
-  // Controls that still moved over frozen plots would fake the collapse.
-  setLost(lost) {
-    this.find("[data-lost]").hidden = !lost;
-    this.root.classList.toggle("lost", lost);
-    for (const panel of Object.values(this.panels)) panel.section.querySelector(".inputs").disabled = lost;
-    for (const button of this.root.querySelectorAll("[data-action=download]")) button.disabled = lost;
-    if (lost) this.open?.showControls(this.open.shown, {}, { changes: {} }, {});
-  }
-
-  url(embed = this.embed, values = { ...this.unread, ...this.values }) {
-    const all = { view: this.open.name, ...values, embed: embed ? "1" : "", theme: this.theme };
-    // An export cannot change these, and a link that named them would not outlive the next export.
-    const typed = Object.values(this.panels).flatMap(({ specs }) => Object.keys(specs).filter((name) => specs[name].typed));
-    if (!this.boot.live) for (const name of [...typed, ...KEPT_BY_LINKS]) delete all[name];
-    const url = new URL(location.href);
-    url.search = new URLSearchParams(Object.entries(all).filter(([, value]) => value));
-    return url;
-  }
-
-  // At most a few times a second, since browsers refuse a flood of history calls.
-  keepUrl() {
-    if (!this.boot.wholePage) return;
-    const write = () => {
-      try {
-        history.replaceState(history.state, "", this.url());
-      } catch {
-        // A sandboxed frame may not change its address. Share still gives the right link.
-      }
-    };
-    this.urlIsStale = Boolean(this.urlTimer);
-    if (this.urlTimer) return;
-    write();
-    this.urlTimer = setTimeout(() => {
-      this.urlTimer = null;
-      if (this.urlIsStale) this.keepUrl();
-    }, 150);
-  }
-
-  showLinks() {
-    if (!this.boot.wholePage) return;
-    this.find("[data-full-size]").href = this.url(false);
-    if (this.find(".share").hidden) return;
-    const title = `${this.find("h1").textContent}: ${this.open.section.querySelector("h2").textContent}`;
-    this.find("#share-link").value = this.url(false, this.open.shown);
-    this.find("#share-snippet").value = iframeSnippet(this.url(true, this.open.shown), title, this.open.height);
-    this.find("[data-local-address]").hidden = !isLocal(location);
-  }
-
-  // A link to a view that this file does not hold becomes plain text.
-  adoptLinks(within) {
-    for (const link of within.querySelectorAll("a[href]")) {
-      const href = link.getAttribute("href");
-      const view = href.startsWith("?") && new URLSearchParams(href).get("view");
-      if (href.startsWith("https:")) Object.assign(link, { target: "_blank", rel: "noopener" });
-      if (view && !(view in this.titles)) link.replaceWith(...(link.matches(".see") ? [] : link.childNodes));
-    }
-  }
-
-  onClick(event) {
-    const link = event.target.closest("a[href^='?']:not([target])");
-    if (link && !event.ctrlKey && !event.metaKey && !event.shiftKey) {
-      event.preventDefault();
-      if (!this.root.classList.contains("lost")) this.follow(link);
-    }
-    const button = event.target.closest("button");
-    if (button?.dataset.action) this.act(button);
-    if (button?.dataset.copy) {
-      copyText(this.find(button.dataset.copy), button.closest("section").querySelector("[data-copied]"));
-    }
-  }
-
-  follow(link) {
-    const { view = this.open.name, ...changes } = Object.fromEntries(new URLSearchParams(link.search));
-    if (link.dataset.view) {
-      this.request(view, {}, { onward: !link.closest("nav"), returning: Boolean(link.closest(".back")) });
-    } else if (view !== this.open.name) {
-      this.request(view, changes, { fresh: true, keep: KEPT_BY_LINKS });
-    } else {
-      this.request(view, changes, { reveal: link.hash ? `[data-anchor="${link.hash.slice(1)}"]` : ".stage" });
-    }
-  }
-
-  async act(button) {
-    const { action } = button.dataset;
-    const expanded = button.ariaExpanded === "false";
-    if (button.ariaExpanded) button.ariaExpanded = expanded;
-    if (action === "reload") location.reload();
-    if (action === "dismiss") this.showNotice([]);
-    if (action === "more") this.root.classList.toggle("expanded", expanded);
-    if (action === "save") saveFile(button.value, this.find(button.dataset.from).textContent);
-    if (action === "shuffle") this.request(this.open.name, { [button.value]: String(1 + Math.floor(Math.random() * 9999)) });
-    if (action === "reset") {
-      this.open.pauses.forEach((pause) => pause());
-      this.request(this.open.name, {}, { fresh: true });
-    }
-    if (action === "share") {
-      this.find(".share").hidden = !expanded;
-      this.showLinks();
-      if (expanded) this.find(".share").scrollIntoView({ block: "nearest" });
-    }
-    if (action === "download") await this.download(button.value);
-  }
-
-  async download(what) {
-    if (this.downloading) return;
-    this.downloading = true;
-    const request = { view: this.open.name, values: { ...this.values }, download: what };
-    let reply;
-    do {
-      if (reply) await new Promise((resume) => setTimeout(resume, POLL_INTERVAL));
-      reply = await this.ask(request);
-      this.showWaiting(reply);
-    } while (reply.waiting);
-    this.downloading = false;
-    if (reply.problem) this.showNotice([[reply.problem]]);
-    else saveFile(`ffn-${what === "view" ? request.view : "lesson"}.html`, reply.file);
+    this.alerts.notice(...lines);
   }
 }

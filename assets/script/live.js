@@ -1,38 +1,74 @@
 // The live back end: requests go to Python through the Panel component.
 
-const PATIENCE = 8000; // ms without an answer. A dropped network closes no socket.
+/** @import { Ask, Boot, Reply } from "./types.js" */
+import { onConnectionLost } from "./bokeh.js";
+import { pause } from "./dom.js";
+import { Lesson } from "./lesson.js";
 
-export function render({ model, el, view }) {
+const PATIENCE = 8000; // ms without an answer, until the server is called slow
+const KERNEL_PATIENCE = 2000;
+
+/** Python keeps parts as JSON text. @param {any} reply @returns {Reply} */
+function opened(reply) {
+  return { ...reply, parts: reply.parts?.map((/** @type {string} */ part) => JSON.parse(part)) };
+}
+
+/** @param {HTMLElement} el @param {any} model @param {any} view */
+async function start(el, model, view) {
+  while (!el.isConnected) await pause(20); // The plots read their colours from the page.
+  /** @type {Map<string, (reply: Reply) => void>} */
   const waiting = new Map();
   const prefix = Math.random().toString(36).slice(2); // A notebook can show one widget twice.
   let count = 0;
+  let silence = 0;
   let closed = false;
-  let lesson;
 
-  const opened = (reply) => reply && { ...reply, parts: reply.parts?.map((part) => JSON.parse(part)) };
-  const ask = (request) => new Promise((resolve) => {
-    const id = `${prefix}-${count++}`;
-    waiting.set(id, { resolve, timer: setTimeout(() => lesson.setLost(true), PATIENCE) });
-    model.send_msg({ ...request, id });
-  });
-  model.on("msg:custom", (text) => {
-    const reply = JSON.parse(text);
-    const request = waiting.get(reply.id);
-    if (!request) return;
-    waiting.delete(reply.id);
-    clearTimeout(request.timer);
-    if (!closed && lesson.root.classList.contains("lost")) lesson.setLost(false);
-    request.resolve(opened(reply));
-  });
-  view.model.document.on_event("connection_lost", () => {
-    closed = true;
-    lesson.setLost(true);
-  });
-
-  const boot = JSON.parse(model.boot);
-  const start = () => {
-    if (!el.isConnected) return setTimeout(start, 20); // The plots read their colours from the page.
-    lesson = new Lesson(el, { ...boot, reply: opened(boot.reply) }, ask);
+  /** @param {"" | "slow" | "lost" | "no-kernel"} state */
+  const setConnection = (state) => {
+    lesson.alerts.connection(state);
+    lesson.freeze(state !== "");
+    if (state !== "lost") return;
+    lesson.alerts.progress("view");
+    lesson.alerts.progress("download");
   };
-  start();
+  /** @type {Ask} */
+  const ask = (request) =>
+    new Promise((resolve) => {
+      const id = `${prefix}-${count++}`;
+      waiting.set(id, resolve);
+      silence ||= setTimeout(() => closed || setConnection(navigator.onLine ? "slow" : "lost"), PATIENCE);
+      model.send_msg({ ...request, id });
+    });
+
+  /** @type {Boot} */
+  const boot = JSON.parse(model.boot);
+  const lesson = new Lesson(el, { ...boot, reply: boot.reply && opened(boot.reply) }, ask);
+  model.on("msg:custom", (/** @type {string} */ text) => {
+    const { id, ...message } = JSON.parse(text);
+    const reply = opened(message);
+    const resolve = waiting.get(id);
+    waiting.delete(id);
+    clearTimeout(silence);
+    silence = 0;
+    if (lesson.frozen && !closed) setConnection("");
+    if (resolve) resolve(reply);
+    // Python has set a parameter, or this widget was clicked where it is also shown.
+    else if (!id) lesson.requests.add({ view: lesson.opening.view, changes: {}, reply });
+    else if ((reply.edition ?? 0) > lesson.edition) lesson.change({});
+  });
+  onConnectionLost(view, () => {
+    closed = true;
+    setConnection("lost");
+  });
+
+  if (boot.wholePage) return;
+  // A saved notebook shows its widgets with no Python behind them. So they wait to hear from it.
+  silence = setTimeout(() => setConnection("no-kernel"), KERNEL_PATIENCE);
+  lesson.request(lesson.opening.view, {});
+  lesson.freeze(true);
+}
+
+/** @param {{el: HTMLElement, model: any, view: any}} component */
+export function render({ el, model, view }) {
+  start(el, model, view);
 }

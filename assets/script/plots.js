@@ -1,85 +1,114 @@
 // A view's Bokeh plots: built once, in the theme's colours, and then only given new numbers.
 
+/** @import { Columns, Shell } from "./types.js" */
+import { asImage, embed, forget, readDocument, surfaceOf } from "./bokeh.js";
+import { findAll, whenLaidOut } from "./dom.js";
+
 const OFF_SCREEN_DELAY = 150; // ms. Plots that nobody sees wait until the others are painted.
 
-class Plots {
-  constructor(section, { document: content, models }, columnsOf) {
-    Object.assign(this, { section, content, models, columnsOf });
-    this.props = new Map();
-    this.changed = new Set();
-    this.inSight = new Set();
-    this.boxes = [...section.querySelectorAll("[data-plot]")];
+export class Plots {
+  /** @type {Map<string, object>} The properties that frames have set, by model. */
+  props = new Map();
+  /** @type {Map<string, Columns>} */
+  sources = new Map();
+  /** @type {any} */
+  document = null;
+  /** @type {any} */
+  #views = null;
+  /** @type {Map<string, any>} */
+  #named = new Map();
+  /** @type {Set<string>} */
+  #changed = new Set();
+  /** @type {Set<Element>} */
+  #inSight = new Set();
+  #timer = 0;
+  #theme = "";
+
+  /** @param {HTMLElement} section @param {Shell["plots"]} plots */
+  constructor(section, { document: content, models }) {
+    this.section = section;
+    this.content = content;
+    this.models = models;
+    this.boxes = findAll(section, "[data-plot]");
     const observer = new IntersectionObserver((entries) => {
-      for (const { target, isIntersecting } of entries) this.inSight[isIntersecting ? "add" : "delete"](target);
+      for (const { target, isIntersecting } of entries)
+        this.#inSight[isIntersecting ? "add" : "delete"](target);
     });
-    this.boxes.forEach((box) => observer.observe(box));
+    for (const box of this.boxes) observer.observe(box);
   }
 
-  async build() {
+  /** Draws the plots, unless they are drawn in this theme. @param {string} theme */
+  async build(theme) {
+    if (theme === this.#theme) return;
+    this.#theme = theme;
+    await whenLaidOut(this.section);
     const style = getComputedStyle(this.section);
     const themed = JSON.stringify(this.content).replace(/var\((--\w+)\)/g, (_, name) =>
-      style.getPropertyValue(name).trim());
-    this.views?.clear();
-    if (this.document) Bokeh.documents.splice(Bokeh.documents.indexOf(this.document), 1);
-    this.document = Bokeh.require("document").Document.from_json(JSON.parse(themed));
-    this.named = new Map([...this.document.all_models].map((model) => [model.name, model]));
-    this.pour(new Set(Object.values(this.models).flat()));
-    const boxes = this.document.roots().map((plot) => this.boxes.find((b) => b.dataset.plot === plot.name));
-    this.views = await Bokeh.embed.add_document_standalone(this.document, this.section, boxes);
-    for (const view of this.views.all_views()) ignoreCssOverrides(view);
-    // There is nothing to do in a plot by keyboard: its table and captions say the same.
-    for (const plot of this.document.roots()) {
-      const surface = this.views.get(plot).canvas_view.events_el;
-      surface.removeAttribute("tabindex");
-      hoverOnTap(surface);
-    }
+      style.getPropertyValue(name).trim(),
+    );
+    this.remove();
+    this.document = readDocument(JSON.parse(themed));
+    this.#named = new Map([...this.document.all_models].map((model) => [model.name, model]));
+    this.#pour(new Set(Object.values(this.models).flat()));
+    const boxOf = (/** @type {any} */ plot) => this.boxes.find((box) => box.dataset.plot === plot.name);
+    // A layout may leave out a plot that does not apply.
+    for (const plot of [...this.document.roots()]) if (!boxOf(plot)) this.document.remove_root(plot);
+    this.#views = await embed(this.document, this.section, this.document.roots().map(boxOf));
+    for (const plot of this.document.roots()) hoverOnTap(surfaceOf(this.#views.get(plot)));
   }
 
-  // Scripts and tests find the open view's sources in the page's first document.
-  bringForward() {
-    Bokeh.documents.splice(Bokeh.documents.indexOf(this.document), 1);
-    Bokeh.documents.unshift(this.document);
+  remove() {
+    this.#views?.clear();
+    forget(this.document);
   }
 
+  /** Bokeh's view of a plot, for bokeh.js. @param {string} name */
+  view(name) {
+    return this.#views?.get(this.#named.get(name));
+  }
+
+  /** @param {Iterable<string>} names Of the sources and models that have changed. */
   update(names) {
     if (!this.document) return;
-    names.forEach((name) => this.changed.add(name));
-    const urgent = this.boxes.filter((box) => this.inSight.has(box) || box.closest(".stage"));
-    this.pour(urgent.flatMap((box) => this.models[box.dataset.plot]).filter((name) => this.changed.has(name)));
-    clearTimeout(this.timer);
-    if (this.changed.size) this.timer = setTimeout(() => this.pour(new Set(this.changed)), OFF_SCREEN_DELAY);
+    for (const name of names) this.#changed.add(name);
+    const urgent = this.boxes.filter((box) => this.#inSight.has(box) || box.closest(".stage"));
+    const shown = urgent.flatMap((box) => this.models[box.dataset.plot ?? ""]);
+    this.#pour(new Set(shown.filter((name) => this.#changed.has(name))));
+    clearTimeout(this.#timer);
+    if (this.#changed.size)
+      this.#timer = setTimeout(() => this.#pour(new Set(this.#changed)), OFF_SCREEN_DELAY);
   }
 
-  pour(names) {
+  /** @param {Set<string>} names */
+  #pour(names) {
     for (const name of names) {
-      const model = this.named.get(name);
-      const columns = this.columnsOf(name);
+      const model = this.#named.get(name);
+      const columns = { ...this.sources.get(name) };
       if (columns.image) columns.image = columns.image.map(asImage);
-      if (Object.keys(columns).length) model.data = columns;
+      if (model && Object.keys(columns).length) model.data = columns;
       if (this.props.has(name)) model.setv(this.props.get(name));
-      this.changed.delete(name);
+      this.#changed.delete(name);
     }
   }
 }
 
-// Bokeh asks the browser for a CSS override of each colour and font, hundreds of times a paint,
-// which takes half of its time. These plots have no overrides.
-function ignoreCssOverrides(view) {
-  for (const visual of view.visuals ?? []) visual._get_css_value = () => "";
-  if ("base_font_size" in view) Object.defineProperty(view, "base_font_size", { value: view.base_font_size });
-}
-
-// A finger cannot hover, so a tap stands for a pointer that rests there until the next touch.
+/**
+ * A finger cannot hover, so a tap stands for a pointer that rests there until the next touch or key.
+ * @param {HTMLElement} surface
+ */
 function hoverOnTap(surface) {
   surface.addEventListener("click", ({ clientX, clientY }) => {
-    const point = (type) => surface.dispatchEvent(new PointerEvent(type, { clientX, clientY, isPrimary: true }));
+    // Without its `view`, an event does not know how far the page has scrolled.
+    const point = (/** @type {string} */ type) =>
+      surface.dispatchEvent(new PointerEvent(type, { clientX, clientY, isPrimary: true, view: window }));
+    const resting = new AbortController();
+    const leave = () => {
+      resting.abort();
+      point("pointerout");
+    };
     point("pointermove");
-    addEventListener("pointerdown", () => point("pointerleave"), { once: true, capture: true });
+    for (const type of ["pointerdown", "keydown", "popstate"]) {
+      addEventListener(type, leave, { capture: true, signal: resting.signal });
+    }
   });
-}
-
-// Bokeh counts rows from the bottom. Its `origin` would flip the picture, but not the tooltips.
-function asImage(rows) {
-  const shape = [rows.length, rows[0].length];
-  return Bokeh.require("core/util/ndarray").ndarray([...rows].reverse().flat(), { dtype: "float64", shape });
 }

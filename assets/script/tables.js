@@ -1,20 +1,33 @@
 // "Show the numbers": a plot's own data as a table, drawn only while it is open.
 
+/** @import { Columns } from "./types.js" */
+import { element } from "./dom.js";
+
+/** @param {unknown} value @returns {string} */
 function cellText(value) {
   if (Array.isArray(value)) return value.map(cellText).join(", ");
-  return typeof value === "number" ? String(Number(value.toPrecision(6))).replaceAll("-", "−") : value;
+  return typeof value === "number"
+    ? String(Number(value.toPrecision(7))).replaceAll("-", "−")
+    : String(value);
 }
 
-function drawTable(box, columns) {
-  const wanted = JSON.parse(box.dataset.columns);
+/** @param {"th" | "td"} tag @param {unknown[]} cells */
+function line(tag, cells) {
+  return element("tr", {}, ...cells.map((cell) => element(tag, {}, cellText(cell))));
+}
+
+/** @param {HTMLElement} box @param {Columns} columns */
+export function drawTable(box, columns) {
+  /** @type {[name: string, label: string][]} */
+  const wanted = JSON.parse(box.dataset.columns ?? "[]");
+  /** @type {number[][]} */
   const matrix = columns.image?.[0] ?? [];
-  const [headings, rows] = wanted.length
-    ? [wanted.map(([, label]) => label), columns[wanted[0][0]].map((_, i) => wanted.map(([name]) => columns[name][i]))]
-    : [["Row", ...(matrix[0] ?? []).keys()], matrix.map((row, i) => [i, ...row])];
-  const line = (tag, cells) => element("tr", {}, ...cells.map((cell) => element(tag, {}, cellText(cell))));
+  const headings = wanted.length ? wanted.map(([, label]) => label) : ["Row", ...(matrix[0] ?? []).keys()];
+  const rows = wanted.length
+    ? columns[wanted[0][0]].map((_, i) => wanted.map(([name]) => columns[name][i]))
+    : matrix.map((row, i) => [i, ...row]);
   box.hidden = rows.length === 0;
-  box.replaceChildren(element("table", {},
-    element("caption", {}, box.getAttribute("aria-label")),
-    element("thead", {}, line("th", headings)),
-    element("tbody", {}, ...rows.map((row) => line("td", row)))));
+  const caption = element("caption", {}, box.getAttribute("aria-label") ?? "");
+  const body = element("tbody", {}, ...rows.map((row) => line("td", row)));
+  box.replaceChildren(element("table", {}, caption, element("thead", {}, line("th", headings)), body));
 }

@@ -5,16 +5,17 @@ from functools import cache
 
 from ffn_widget.resources import ASSETS, asset
 from ffn_widget.ui import markup
+from ffn_widget.ui.linker import link
 
 TITLE = "The feed-forward network"
-_SHARED_SCRIPTS = ("controls", "plots", "tables", "panel", "share", "lesson")
 _BASE_STYLES = ("page.css", "controls.css", "figures.css")
 
 
 @cache
 def script(backend: str) -> str:
-    """One module: the shared files, then `live` or `player`, which answers their requests."""
-    return "\n".join(asset(f"script/{name}.js") for name in (*_SHARED_SCRIPTS, backend))
+    """One module: every feature, then `live` or `player`, which opens the page and answers it."""
+    features = sorted(f"features/{path.name}" for path in ASSETS.glob("script/features/*.js"))
+    return link([*features, f"{backend}.js"], lambda name: asset(f"script/{name}"))
 
 
 @cache

@@ -59,6 +59,7 @@ class View:
             s.name: {
                 "kind": s.control.kind,
                 "typed": s.typed,
+                "shared": s.control.shared,
                 "clears": s.control.clears,
                 "replacedBy": s.control.replaced_by,
             }

@@ -1,0 +1,37 @@
+// What the page says above the view: notices, progress, and the state of the connection.
+
+/** @import { Status } from "./types.js" */
+import { element, find, findAll, within } from "./dom.js";
+
+export class Alerts {
+  /** @param {HTMLElement} root */
+  constructor(root) {
+    this.root = root;
+    root.addEventListener("click", (event) => within(event, "[data-action=dismiss]") && this.notice());
+  }
+
+  /** @param {(string | Node)[][]} lines */
+  notice(...lines) {
+    const notice = find(this.root, "[data-notice]");
+    if (notice.hidden && !lines.length) return;
+    notice.hidden = !lines.length;
+    find(notice, "div").replaceChildren(...lines.map((line) => element("p", {}, ...line)));
+  }
+
+  /** @param {"view" | "download"} what @param {Status} status */
+  progress(what, { waiting, share, place } = {}) {
+    const line = find(this.root, `[data-waiting=${what}]`);
+    if (line.hidden && !waiting) return;
+    line.hidden = !waiting;
+    const text = place ? `${waiting}: you are number ${place} in line.` : `${waiting}…`;
+    if (waiting && find(line, "span").textContent !== text) find(line, "span").textContent = text;
+    if (typeof share === "number") find(line, "progress").setAttribute("value", String(share));
+    else find(line, "progress").removeAttribute("value");
+  }
+
+  /** @param {"" | "slow" | "lost" | "no-kernel"} state */
+  connection(state) {
+    for (const each of findAll(this.root, "[data-connection]"))
+      each.hidden = each.dataset.connection !== state;
+  }
+}

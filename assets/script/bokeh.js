@@ -1,0 +1,98 @@
+// All that the script knows of BokehJS's insides. tests/browser/test_internals.py checks each name.
+
+const library = () => /** @type {any} */ (globalThis).Bokeh;
+
+/** @param {object} content */
+export function readDocument(content) {
+  return library().require("document").Document.from_json(content);
+}
+
+/**
+ * Draws each of the document's plots in its box.
+ * @param {any} document
+ * @param {HTMLElement} section
+ * @param {HTMLElement[]} boxes
+ */
+export async function embed(document, section, boxes) {
+  const views = await library().embed.add_document_standalone(document, section, boxes);
+  for (const view of views.all_views()) ignoreCssOverrides(view);
+  for (const plot of document.roots()) {
+    const { primary, overlays, events_el } = views.get(plot).canvas_view;
+    for (const layer of [primary, overlays]) clearWhole(layer);
+    // There is nothing to do in a plot by keyboard: its table and captions say the same.
+    events_el.removeAttribute("tabindex");
+  }
+  return views;
+}
+
+/** @param {any} document */
+export function forget(document) {
+  const { documents } = library();
+  if (documents.includes(document)) documents.splice(documents.indexOf(document), 1);
+}
+
+/**
+ * Scripts and tests find the open view's sources in the page's first document.
+ * @param {any} document
+ */
+export function putFirst(document) {
+  forget(document);
+  library().documents.unshift(document);
+}
+
+/**
+ * The element that takes a plot's pointer events.
+ * @param {any} view
+ * @returns {HTMLElement}
+ */
+export function surfaceOf(view) {
+  return view.canvas_view.events_el;
+}
+
+/**
+ * Where a pointer is, on a plot's own axes.
+ * @param {any} view
+ * @param {{clientX: number, clientY: number}} pointer
+ * @returns {[number, number]}
+ */
+export function dataPoint(view, { clientX, clientY }) {
+  const { left, top } = surfaceOf(view).getBoundingClientRect();
+  return [view.frame.x_scale.invert(clientX - left), view.frame.y_scale.invert(clientY - top)];
+}
+
+/**
+ * Bokeh counts rows from the bottom. Its `origin` would flip the picture, but not the tooltips.
+ * @param {number[][]} rows
+ */
+export function asImage(rows) {
+  const { ndarray } = library().require("core/util/ndarray");
+  return ndarray([...rows].reverse().flat(), { dtype: "float64", shape: [rows.length, rows[0].length] });
+}
+
+/**
+ * Calls back when a live page's websocket closes.
+ * @param {any} view The Panel component's.
+ * @param {() => void} callback
+ */
+export function onConnectionLost(view, callback) {
+  view.model.document.on_event("connection_lost", callback);
+}
+
+/**
+ * Bokeh asks the browser for a CSS override of each colour and font, hundreds of times a paint,
+ * which takes half of its time. These plots have no overrides.
+ * @param {any} view
+ */
+function ignoreCssOverrides(view) {
+  for (const visual of view.visuals ?? []) visual._get_css_value = () => "";
+  if ("base_font_size" in view) Object.defineProperty(view, "base_font_size", { value: view.base_font_size });
+}
+
+/**
+ * Bokeh shifts its canvas by half a pixel before it clears it. On a see-through plot, that leaves
+ * a line of each earlier picture along two edges.
+ * @param {any} layer
+ */
+function clearWhole(layer) {
+  layer.clear = () => layer.ctx.clearRect(-1, -1, layer.bbox.width + 2, layer.bbox.height + 2);
+}

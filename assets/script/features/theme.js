@@ -1,0 +1,20 @@
+// Light or dark: as the address says, or else as the system is set.
+
+import { whenLaidOut } from "../dom.js";
+import { features } from "../lesson.js";
+
+features.push((lesson) => {
+  const chosen = lesson.pageChoice("theme", ["light", "dark"]);
+  const dark = matchMedia("(prefers-color-scheme: dark)");
+  const apply = async () => {
+    const theme = chosen ?? (dark.matches ? "dark" : "light");
+    lesson.root.dataset.theme = theme;
+    lesson.drawPlots();
+    if (!lesson.boot.wholePage) return;
+    document.documentElement.style.colorScheme = theme;
+    await whenLaidOut(lesson.root);
+    document.documentElement.style.background = getComputedStyle(lesson.root).backgroundColor;
+  };
+  apply();
+  dark.addEventListener("change", apply);
+});

@@ -1,0 +1,40 @@
+// Play, step and rewind move a slider. The timer is the browser's, and waits for each frame.
+
+import { find, within } from "../dom.js";
+import { features } from "../lesson.js";
+
+const BETWEEN_STEPS = 400; // ms
+
+features.push((lesson) => {
+  let pause = () => {};
+  lesson.onShown.push((_panel, _answer, asked) => (asked.fresh || asked.linked) && pause());
+
+  lesson.root.addEventListener("click", (event) => {
+    const box = within(event, "[data-transport]");
+    const button = /** @type {HTMLButtonElement | null} */ (within(event, "button"));
+    if (!box || !button || !lesson.open) return;
+    const slider = /** @type {HTMLInputElement} */ (
+      find(lesson.open.section, `[data-setting="${box.dataset.transport}"] input`)
+    );
+    const moveTo = (/** @type {number | string} */ position) => {
+      slider.value = String(position);
+      slider.dispatchEvent(new Event("input"));
+    };
+    const wasPlaying = button.textContent === "Pause";
+    pause();
+    if (button.value === "step") moveTo(slider.valueAsNumber + 1);
+    if (button.value === "rewind") moveTo(slider.min);
+    if (button.value !== "play" || wasPlaying) return;
+
+    if (slider.value === slider.max) moveTo(slider.min);
+    const timer = setInterval(() => {
+      if (slider.value === slider.max || !box.offsetParent || lesson.frozen) pause();
+      else if (!lesson.requests.busy) moveTo(slider.valueAsNumber + 1);
+    }, BETWEEN_STEPS);
+    button.textContent = "Pause";
+    pause = () => {
+      clearInterval(timer);
+      button.textContent = "Play";
+    };
+  });
+});
