@@ -10,8 +10,9 @@ from typing import Any
 import param
 
 from ffn_widget.core.activations import ACTIVATIONS
-from ffn_widget.core.counting import count, ledger
-from ffn_widget.core.families import FAMILIES, Architecture, ConfigReader, parse_config
+from ffn_widget.core.counting import count, idle
+from ffn_widget.core.families import Architecture, ConfigReader, parse_config
+from ffn_widget.core.families.table import FAMILIES, MULTIMODAL, TEACHING
 from ffn_widget.errors import InputError
 from ffn_widget.resources import asset
 from ffn_widget.ui.frame import Frame, rounded
@@ -20,6 +21,13 @@ from ffn_widget.ui.settings import choice, control
 
 GROUPS = {"ffn": "FFN", "attention": "Attention", "embeddings": "Embeddings", "norms": "Norms"}
 PRESETS: dict[str, dict[str, Any]] = json.loads(asset("views/parameters/presets.json"))
+_SWITCHES: dict[str, dict[str, bool]] = {
+    "published": {},
+    "no_qkv": {"qkv_bias": False},
+    "off": dict.fromkeys(("qkv_bias", "out_bias", "ffn_bias", "norm_bias"), False),
+    "tied": {"tied": True},
+    "untied": {"tied": False},
+}
 
 say = captions("parameters")
 
@@ -36,7 +44,7 @@ def _clean_config(config: str) -> str:
             raise InputError("The file did not arrive whole. Choose it again.") from error
     reader = ConfigReader(parse_config(source))
     reader.architecture()
-    return json.dumps(reader.used)
+    return json.dumps(reader.used, default=str)
 
 
 class Settings(param.Parameterized):
@@ -44,82 +52,113 @@ class Settings(param.Parameterized):
         "Model",
         {preset["name"]: key for key, preset in PRESETS.items()},
         "gpt2",
+        doc="The published model to count.",
         kind="select",
         clears=("config",),
         replaced_by="config",
     )
     biases = choice(
-        "Biases", {"as published": "published", "no QKV": "no_qkv", "off": "off"}, "published"
+        "Biases",
+        {"as published": "published", "no QKV": "no_qkv", "off": "off"},
+        "published",
+        doc="Leave out the biases on queries, keys and values, or all of them.",
     )
     tying = choice(
         "Output layer",
         {"as published": "published", "tied": "tied", "untied": "untied"},
         "published",
+        doc="A tied output layer reuses the token embedding.",
     )
     config = param.String(
         default="",
         label="Your own config.json",
-        doc=f"Paste or upload it. The keys that count are kept. Families: {', '.join(FAMILIES)}.",
+        doc="Or what print(config) shows, or a dict from Raschka’s book or nanoGPT.",
         metadata=control("area", check=_clean_config),
     )
 
 
-def _published(preset: str) -> Architecture:
-    entry = PRESETS[preset]
-    return dataclasses.replace(ConfigReader(entry["config"]).architecture(), **entry.get("but", {}))
+def _model(
+    preset: str, config: str = "", biases: str = "published", tying: str = "published"
+) -> Architecture:
+    entry = {"config": json.loads(config)} if config else PRESETS[preset]
+    a = ConfigReader(entry["config"]).architecture(
+        **entry.get("but", {}) | _SWITCHES[biases] | _SWITCHES[tying]
+    )
+    kept = [e for e in a.ledger if e.blocks or "one_block" not in entry]
+    kept = [e for e in kept if biases != "off" or not e.name.endswith("biases")]
+    return dataclasses.replace(a, ledger=tuple(kept))
 
 
-def _switched(a: Architecture, biases: str, tying: str) -> Architecture:
-    if biases != "published":
-        a = dataclasses.replace(a, qkv_bias=False)
-    if biases == "off":
-        a = dataclasses.replace(a, out_bias=False, ffn_bias=False, norm_bias=False)
-    return a if tying == "published" else dataclasses.replace(a, tied=tying == "tied")
+def _commonest_block(a: Architecture) -> tuple[int, int]:
+    """One block of the commonest kind, and how many there are of that kind."""
+    sets = {entry.blocks for entry in a.ledger if entry.blocks}
+    kinds = [tuple(block in blocks for blocks in sets) for block in range(a.blocks)]
+    kind, alike = Counter(kinds).most_common(1)[0]
+    return kinds.index(kind), alike
 
 
-def _in_one_block(a: Architecture) -> Counter[str]:
-    totals: Counter[str] = Counter()
-    for entry in ledger(a):
-        totals[entry.group] += entry.count if entry.per_block else 0
-    return totals
+@dataclasses.dataclass(frozen=True)
+class _Totals:
+    """By group: what is held, and what one token uses of it."""
 
+    held: Counter[str]
+    used: Counter[str]
 
-def _bars(totals: Counter[str]) -> dict[str, Any]:
-    shares = [totals[group] / totals.total() for group in GROUPS]
-    return {
-        "group": list(GROUPS.values()),
-        "share": rounded(shares, 4),
-        "label": [percent(share) for share in shares],
-    }
+    @classmethod
+    def of(cls, a: Architecture, block: int | None = None) -> "_Totals":
+        totals = cls(Counter(), Counter())
+        for entry in a.ledger:
+            times = entry.times if block is None else block in (entry.blocks or ())
+            totals.held[entry.group] += times * entry.count
+            totals.used[entry.group] += times * (entry.count - idle(entry, a))
+        return totals
+
+    def bars(self) -> dict[str, Any]:
+        whole = self.held.total()
+        shares = [self.held[group] / whole for group in GROUPS]
+        return {
+            "group": list(GROUPS.values()),
+            "share": rounded(shares, 4),
+            "used": rounded([self.used[group] / whole for group in GROUPS], 4),
+            "label": [percent(share) for share in shares],
+        }
 
 
 def counts(preset: str, config: str, biases: str, tying: str) -> Frame:
-    published = ConfigReader(json.loads(config)).architecture() if config else _published(preset)
-    a = _switched(published, biases, tying)
-    block, whole = _in_one_block(a), Counter({g: getattr(count(a), g) for g in GROUPS})
-    name = f"Your {a.family} model" if config else PRESETS[preset]["name"]
+    a = _model(preset, config, biases, tying)
+    index, alike = _commonest_block(a)
+    block, whole, total = _Totals.of(a, index), _Totals.of(a), count(a)
+    name = say.own_name(a.family, a.family in TEACHING) if config else PRESETS[preset]["name"]
     activation = next((v.label for k, v in ACTIVATIONS.items() if k == a.activation), a.activation)
+    networks = [e for e in a.ledger if e.group == "ffn" and e.name.endswith("weights")]
+    has_output = any(
+        e.name == "output layer" for e in _model(preset, config, tying="untied").ledger
+    )
+    change = total.total - count(_model(preset, config)).total
+    routed = sum(entry.count * entry.times for entry in a.ledger if entry.routed)
     return Frame(
-        data={"block_shares": _bars(block), "model_shares": _bars(whole)},
+        data={"block_shares": block.bars(), "model_shares": whole.bars()},
         html={
-            "block-title": say.title("One block", block.total()),
-            "model-title": say.title(
-                "The whole model" if a.vocabulary else "In all", whole.total()
-            ),
-            "verdict": say.verdict(name, a, whole, block, whole.total() - count(published).total),
-            "shape": say.shape(a, activation),
-            "ledger": say.ledger(GROUPS, ledger(a), a.blocks, block, whole),
+            "block-title": say.block_title(block.held.total(), alike, a.blocks),
+            "model-title": say.model_title(total.total, whole.held["embeddings"], a.text_only),
+            "legend": say.legend() if total.active < total.total else "",
+            "verdict": say.verdict(name, a, whole.held, total, change),
+            "held": say.held(a.experts, routed, total) if a.experts else "",
+            "shape": say.shape(a, networks, activation, has_output, whole.held["embeddings"]),
+            "ledger": say.ledger(GROUPS, a.ledger, whole.held),
         },
     )
 
 
 def facts() -> dict[str, Any]:
-    def share(preset: str) -> float:
-        block = _in_one_block(_published(preset))
-        return block["ffn"] / block.total()
-
+    llama = _Totals.of(_model("llama3-8b"), block=0).held
+    oss = _model("gpt-oss-20b")
     return {
-        "llama_share": share("llama3-8b"),
-        "book_tied": count(_switched(_published("gpt2"), "no_qkv", "tied")).total,
-        "book_untied": count(_switched(_published("gpt2"), "no_qkv", "untied")).total,
+        "llama_share": llama["ffn"] / llama.total(),
+        "book_tied": count(_model("gpt2", "", "no_qkv", "tied")).total,
+        "book_untied": count(_model("gpt2", "", "no_qkv", "untied")).total,
+        "mixtral": count(_model("mixtral-8x7b")).total,
+        "oss_active": count(oss).active,
+        "oss_without": count(oss).active - oss.vocabulary * oss.d,
+        "families": sorted([*FAMILIES, *MULTIMODAL]),
     }

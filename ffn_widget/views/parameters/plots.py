@@ -1,5 +1,7 @@
 """The parameters view's plots."""
 
+from typing import Any
+
 from bokeh.plotting import figure
 from bokeh.transform import factor_cmap
 
@@ -12,9 +14,11 @@ def build() -> list[figure]:
     for name in ("block_shares", "model_shares"):
         plot = charts.chart(f"{name}_plot", x=(0, 1.2), y=groups[::-1], axes="y")
         plot.yaxis.update(major_tick_line_color=None, major_label_text_color=charts.INK)
-        shares = charts.source(name, "group", "share", "label")
+        shares = charts.source(name, "group", "share", "used", "label")
         colours = factor_cmap("group", [charts.PURPLE, *[charts.MUTED] * 3], groups)
-        plot.hbar("group", 0.66, right="share", source=shares, fill_color=colours, line_color=None)
+        bar: dict[str, Any] = {"source": shares, "fill_color": colours, "line_color": None}
+        plot.hbar("group", 0.66, right="share", fill_alpha=0.3, **bar)
+        plot.hbar("group", 0.66, right="used", **bar)
         plot.text(
             "share",
             "group",

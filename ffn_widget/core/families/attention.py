@@ -1,0 +1,141 @@
+"""The parameters of each kind of attention."""
+
+from collections import defaultdict
+
+from ffn_widget.core.families.architecture import Sheet
+from ffn_widget.core.families.keys import Keys
+from ffn_widget.errors import InputError
+
+
+def check_groups(heads: int, kv_heads: int, key: str) -> int:
+    if heads % kv_heads:
+        raise InputError(
+            f"{heads:,} heads cannot share {kv_heads:,} key heads equally: "
+            f"“{key}” must divide the number of heads."
+        )
+    return kv_heads
+
+
+def _projections(s: Sheet, keys: bool = True, values: bool = True) -> None:
+    """Some blocks borrow their keys and values, and some use their keys as values."""
+    a = s.a
+    both, twice = ("key and value", "2 × ") if values else ("key", "")
+    s.add("attention", "query and output weights", "2 × d × heads × head size")
+    s.add("attention", f"{both} weights", f"{twice}d × key heads × head size", keys)
+    s.add("attention", "query biases", "heads × head size", a.qkv_bias)
+    s.add("attention", f"{both} biases", f"{twice}key heads × head size", keys and a.qkv_bias)
+    s.add("attention", "output biases", "d", a.out_bias)
+    s.add("norms", "on queries and keys", "2 × head size", a.qk_norms and keys)
+    s.add("norms", "on queries", "head size", a.qk_norms and not keys)
+
+
+def plain(s: Sheet, keys: Keys) -> None:
+    _projections(s)
+
+
+def sinks(s: Sheet, keys: Keys) -> None:
+    """gpt-oss lets each head attend to nothing, by a learned score."""
+    s.add("attention", "sinks", "heads")
+
+
+def wide_norms(s: Sheet, keys: Keys) -> None:
+    """OLMo norms all heads' queries together, and their keys."""
+    s.add("norms", "on queries and keys", "(heads + key heads) × head size")
+
+
+def latent(s: Sheet, keys: Keys) -> None:
+    """DeepSeek narrows a row to a low rank before it makes queries, keys and values."""
+    rank = keys.optional("q_lora_rank")
+    s = s.given(
+        query_rank=rank,
+        key_rank=keys.size("kv_lora_rank"),
+        plain=keys.size("qk_nope_head_dim", least=0),
+        rotary=keys.size("qk_rope_head_dim", least=0),
+        value_size=keys.size("v_head_dim"),
+    )
+    s.add("attention", "query weights", "d × heads × (plain + rotary)", not rank)
+    s.add("attention", "queries, narrowing", "d × query rank")
+    s.add("attention", "queries, widening", "query rank × heads × (plain + rotary)")
+    s.add("attention", "keys and values, narrowing", "d × (key rank + rotary)")
+    s.add("attention", "keys and values, widening", "key rank × heads × (plain + value size)")
+    s.add("attention", "output weights", "heads × value size × d")
+    s.add("attention", "narrowing biases", "(query rank + key rank + rotary)", s.a.qkv_bias)
+    s.add("attention", "output biases", "d", s.a.out_bias)
+    s.add("norms", "on the narrowed rows", "(query rank + key rank)")
+
+
+def mostly_linear(s: Sheet, keys: Keys) -> None:
+    """Qwen3.5 has gated attention in a few blocks, and a running state in the others."""
+    a = s.a
+    some = keys.full_attention(a.blocks, "linear_attention", keys.size("full_attention_interval"))
+    full = s.within(some, "full")
+    _projections(full)
+    full.add("attention", "gate weights", "d × heads × head size")
+    full.add("attention", "gate biases", "heads × head size", a.qkv_bias)
+
+    heads, size = keys.size("linear_num_value_heads"), keys.size("linear_value_head_dim")
+    s = s.within(set(range(a.blocks)) - some, "linear").given(
+        keys=keys.size("linear_num_key_heads") * keys.size("linear_key_head_dim"),
+        values=heads * size,
+        value_heads=heads,
+        value_size=size,
+        kernel=keys.size("linear_conv_kernel_dim"),
+    )
+    s.add("attention", "query, key and value weights", "d × (keys + keys + values)")
+    s.add("attention", "convolution", "kernel × (keys + keys + values)")
+    s.add("attention", "gate and output weights", "2 × d × values")
+    s.add("attention", "rates of writing and forgetting", "2 × (d + 1) × value heads")
+    s.add("norms", "on the values", "value size")
+
+
+def local_and_global(s: Sheet, keys: Keys) -> None:
+    """Gemma 4's global blocks have larger heads, and its last blocks may borrow their keys."""
+    a = s.a
+    full = keys.full_attention(a.blocks, "sliding_attention", every=6) | {a.blocks - 1}
+    keys_are_values = keys.flag("attention_k_eq_v")
+    borrowing = a.blocks - keys.optional("num_kv_shared_layers", most=a.blocks)
+    if "per_layer_config" in keys.config:
+        heads = _heads_by_block(s, keys)
+    else:
+        key = "num_global_key_value_heads"
+        kv_heads = keys.size(key, a.kv_heads) if keys_are_values else a.kv_heads
+        larger = keys.size("global_head_dim"), check_groups(a.heads, kv_heads, key)
+        heads = dict.fromkeys(full, larger)
+
+    kinds = defaultdict(list)
+    for block in range(a.blocks):
+        sizes = heads.get(block, (a.head_size, a.kv_heads))
+        kinds[block in full, block >= borrowing, sizes].append(block)
+    for (is_full, borrows, (size, kv_heads)), blocks in kinds.items():
+        label = ("global" if is_full else "local") + (", borrowed keys" if borrows else "")
+        kind = s.within(blocks, label).given(head_size=size, key_heads=kv_heads)
+        _projections(kind, keys=not borrows, values=not (is_full and keys_are_values))
+
+
+def _heads_by_block(s: Sheet, keys: Keys) -> dict[int, tuple[int, int]]:
+    """Head size and key heads, as transformers writes them when it saves a config."""
+    usual = {"head_dim": s.a.head_size, "num_key_value_heads": s.a.kv_heads}
+    table, heads = keys.get("per_layer_config") or {}, {}
+    refusal = keys.refusal("per_layer_config", f"a table of each block’s {' and '.join(usual)}")
+    if not isinstance(table, dict):
+        raise refusal
+    for block, own in table.items():
+        numbered = str(block).isdecimal() and len(str(block)) < 10
+        if not (numbered and isinstance(own, dict) and own.keys() <= usual.keys()):
+            raise refusal
+        size, kv_heads = map(Keys(own, usual, {}, {}).size, usual)
+        heads[int(block)] = size, check_groups(s.a.heads, kv_heads, "per_layer_config")
+    return heads
+
+
+def encoder_and_decoder(s: Sheet, keys: Keys) -> None:
+    """T5's decoder blocks also attend to the encoder. Each stack scores distances, once."""
+    _projections(s)
+    decoder = s.within(range(keys.size("num_hidden_layers"), s.a.blocks), "to the encoder")
+    _projections(decoder)
+    decoder.add_norms("before it")
+    s = s.once().given(
+        stacks=2 if decoder.blocks else 1, distances=keys.size("relative_attention_num_buckets")
+    )
+    s.add("attention", "scores for distance", "stacks × distances × heads")
+    s.add("norms", "after each stack", "stacks × d")

@@ -1,0 +1,90 @@
+"""Checked values from a config, under the names and defaults of its family."""
+
+import json
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from ffn_widget.errors import InputError, quoted
+
+MAX_SIZE = 10_000_000
+MAX_BLOCKS = 10_000
+
+
+def shown(value: object) -> str:
+    """A value as the config spells it, for a message."""
+    return quoted(value if isinstance(value, str) else json.dumps(value, default=str))
+
+
+@dataclass
+class Keys:
+    config: Mapping[str, Any]
+    defaults: Mapping[str, Any]  # every key that the family has; None means "derive it"
+    names: Mapping[str, str]  # the family's own spellings of a key; the first one present wins
+    fixed: Mapping[str, Any]  # what the family has whatever the config says
+    required: Collection[str] = ()
+    used: dict[str, Any] = field(default_factory=dict)  # what was read, as the config spells it
+    notes: list[str] = field(default_factory=list)
+
+    def spellings(self, key: str) -> list[str]:
+        return self.names.get(key, key).split()
+
+    def name(self, key: str) -> str:
+        spellings = self.spellings(key)
+        return next((name for name in spellings if name in self.config), spellings[-1])
+
+    def get(self, key: str) -> Any:
+        """None if the family has no such key."""
+        if key not in self.defaults:
+            return self.fixed.get(key)
+        if (name := self.name(key)) in self.config:
+            self.used[name] = self.config[name]
+            return self.config[name]
+        return None if key in self.required else self.defaults[key]
+
+    def size(
+        self, key: str, derived: int | None = None, least: int = 1, most: int = MAX_SIZE
+    ) -> int:
+        value, wanted = self.get(key), f"a whole number from {least} to {most:,}"
+        if value is None:
+            if derived is None:
+                raise InputError(f"The config needs “{self.name(key)}”, {wanted}.")
+            return derived
+        if type(value) is not int or not least <= value <= most:
+            raise self.refusal(key, wanted)
+        return value
+
+    def optional(self, key: str, most: int = MAX_SIZE) -> int:
+        """A size where null and 0 mean that the part is absent."""
+        return self.size(key, 0, least=0, most=most)
+
+    def flag(self, key: bool | str) -> bool:
+        if isinstance(key, bool):
+            return key
+        value = self.get(key)
+        if value is not None and not isinstance(value, bool):
+            raise self.refusal(key, "true or false")
+        return bool(value)
+
+    def block_numbers(self, key: str) -> list[int] | None:
+        value = self.get(key)
+        if value is None or (isinstance(value, list) and all(type(n) is int for n in value)):
+            return value
+        raise self.refusal(key, "a list of block numbers")
+
+    def full_attention(self, blocks: int, other: str, every: int) -> set[int]:
+        """The blocks with full attention, in a family whose other blocks have another kind."""
+        kinds = self.get("layer_types")
+        if kinds is None:
+            return set(range(every - 1, blocks, every))
+        known = isinstance(kinds, list) and all(k in ("full_attention", other) for k in kinds)
+        if not known or len(kinds) != blocks:
+            wanted = f"a list that says full_attention or {other} for each of {blocks:,} blocks"
+            raise self.refusal("layer_types", wanted)
+        return {block for block, kind in enumerate(kinds) if kind == "full_attention"}
+
+    def refusal(self, key: str, wanted: str) -> InputError:
+        absent = "" if self.name(key) in self.config else " by default"
+        return InputError(
+            f"“{self.name(key)}” is {shown(self.get(key))}{absent}, but it must be {wanted}."
+        )
