@@ -1,0 +1,94 @@
+"""What every format is written from: the variants, a teacher's questions, and links to a lesson."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+from urllib.parse import parse_qsl, quote, urlencode, urlsplit
+
+import numpy as np
+from markupsafe import Markup
+
+from ffn_widget.errors import InputError, quoted
+from ffn_widget.homework.problems import PROBLEMS, Variant, draw
+from ffn_widget.ui.markup import render
+from ffn_widget.views import DEFAULT_VIEW
+from ffn_widget.views.quiz.questions import Answer, Question
+
+MAX_URL_CHARACTERS = 1000
+
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+_NOT_IN_XML = re.compile("[\x00-\x1f\ufffe\uffff]")
+
+
+@dataclass(frozen=True)
+class Group:
+    """One problem. A learner gets one of its variants."""
+
+    kind: str
+    title: str
+    variants: list[Variant]
+
+
+@dataclass(frozen=True)
+class Assignment:
+    variants: int
+    seed: int
+    url: str = ""  # from `lesson_address`; without one, feedback has no links
+    quiz: Sequence[Question] = ()
+
+    @cached_property
+    def groups(self) -> list[Group]:
+        return [
+            Group(problem.__name__, title, draw(problem, self.variants, self.seed))
+            for title, problem in PROBLEMS.items()
+        ]
+
+    def network_link(self, variant: Variant) -> str:
+        if not (self.url and variant.state):
+            return ""
+        return self._link({"view": "hand"} | {n: _in_url(v) for n, v in variant.state.items()})
+
+    def answer_link(self, answer: Answer) -> str:
+        if not (self.url and answer.link):
+            return ""
+        link = self._link({"view": DEFAULT_VIEW} | dict(parse_qsl(answer.link)))
+        return f"{link}#{answer.anchor}" if answer.anchor else link
+
+    def _link(self, state: Mapping[str, str]) -> str:
+        # Each ; is escaped, since some servers split a query there.
+        return f"{self.url}?{urlencode(state, safe=',')}"
+
+    def render(self, template: str) -> str:
+        return render(f"homework/{template}", work=self, literal=literal)
+
+
+def _in_url(value: Any) -> str:
+    if not isinstance(value, np.ndarray):
+        return str(value)
+    return ";".join(",".join(map(str, row)) for row in np.atleast_2d(value).astype(int))
+
+
+def literal(text: str) -> Markup:
+    """A person's text as HTML in which Markdown, TeX and Moodle's filters find no syntax."""
+    return Markup(_PUNCTUATION.sub(lambda mark: f"&#{ord(mark[0])};", _NOT_IN_XML.sub("", text)))
+
+
+def lesson_address(typed: str) -> str:
+    """The address without the state that it has when it is copied from a browser."""
+    address = re.split("[?#]", typed.strip())[0]
+    try:
+        parts = urlsplit(address)
+        whole = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        whole = False
+    if not (whole and address.isprintable()) or " " in parts.netloc:
+        raise InputError(
+            f"--url must be a web address that learners can open, such as "
+            f"https://example.edu/ffn.html, not {quoted(typed)}."
+        )
+    if len(address) > MAX_URL_CHARACTERS:
+        raise InputError(f"--url is over the limit of {MAX_URL_CHARACTERS:,} characters.")
+    # Spaces and the like are escaped; what is escaped already stays as it is.
+    return parts._replace(path=quote(parts.path, safe="/%:@=+,;~")).geturl()

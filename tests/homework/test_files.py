@@ -1,0 +1,168 @@
+import re
+import time
+from functools import cache
+from pathlib import Path
+from urllib.parse import parse_qsl, urlsplit
+
+import pytest
+
+from ffn_widget.homework import files
+from ffn_widget.homework.assignment import Assignment
+from ffn_widget.homework.problems import PROBLEMS, draw, parameters
+from ffn_widget.views.quiz.questions import Answer, Question
+from tests.helpers import MARKUP
+from tests.homework import reading
+from tests.homework.learner import plus, solve, times
+
+URL = "https://example.edu/ffn.html"
+WORK = Assignment(20, 7, URL)
+READERS = {".xml": reading.moodle, ".zip": reading.canvas, ".html": reading.paper}
+every_format = pytest.mark.parametrize("suffix", READERS)
+both_systems = pytest.mark.parametrize("suffix", [".xml", ".zip"])
+
+
+def written(suffix, work):
+    return list(files(Path(f"week{suffix}"), work).values())
+
+
+@cache
+def groups(suffix, work=WORK):
+    return list(READERS[suffix](*written(suffix, work)).values())
+
+
+def items(suffix, work=WORK):
+    return [item for group in groups(suffix, work) for item in group]
+
+
+@every_format
+def test_a_learner_who_sees_only_the_question_gets_the_stored_answer(suffix):
+    assert [len(group) for group in groups(suffix)] == [20] * 6
+    for item in items(suffix):
+        assert solve(item.ask) == item.answer != 0
+
+
+@every_format
+def test_each_slip_gives_the_number_that_its_feedback_says_and_no_two_agree(suffix):
+    for item in items(suffix):
+        assert item.slips == {slip: solve(item.ask, slip) for slip in item.slips}
+        assert len({item.answer, *item.slips.values()}) == 1 + len(item.slips) >= 3
+
+
+def test_the_usual_slips_are_named_wherever_they_can_be_made():
+    for item in items(".xml"):
+        named, tables = " / ".join(item.slips), item.ask.tables
+        assert ("leave out ReLU" in item.slips) == ("x" in tables)
+        assert all(f"leave out the bias {b}" in named for b in ("b₁", "b₂") if b in tables)
+        assert "transpose" in named or not tables
+
+
+def test_relu_passes_a_unit_and_stops_a_unit_and_none_is_at_zero():
+    with_relu = [item.ask.tables for item in items(".xml") if "x" in item.ask.tables]
+    assert len(with_relu) == 60
+    for given in with_relu:
+        pre = plus(times(given["x"][0], given["W₁"]), given["b₁"][0])
+        assert min(pre) < 0 < max(pre) and 0 not in pre
+
+
+def test_the_workings_arithmetic_is_right_and_ends_at_the_answer():
+    for item in items(".xml"):
+        text = item.working.text.replace("−", "-").replace("×", "*")
+        sums = re.findall(r"[:,=.] ([-(\d][-+*() \d]* [-+*] [-()\d]+) = (-?\d+)(?=\.)", text)
+        assert [eval(left) for left, _ in sums] == [int(right) for _, right in sums]
+        assert int(sums[-1][1]) == item.answer
+
+
+def test_variants_differ_in_their_numbers_and_with_the_seed():
+    def numbers(group):
+        return {str(item.ask.tables or item.ask.text) for item in group}
+
+    for group, other in zip(groups(".xml"), groups(".xml", Assignment(20, 8)), strict=True):
+        assert len(numbers(group)) == 20
+        assert len(numbers(group) & numbers(other)) <= 2
+
+
+def test_the_problem_with_the_fewest_variants_has_enough_for_the_limit():
+    assert len({str(variant.given) for variant in draw(parameters, 1000, 0)}) == 1000
+
+
+def test_every_format_and_a_longer_set_hold_the_same_variants():
+    def asked(suffix, work):
+        return [[(i.ask.tables, i.answer) for i in group[:3]] for group in groups(suffix, work)]
+
+    assert asked(".xml", Assignment(3, 7)) == asked(".zip", WORK) == asked(".html", WORK)
+
+
+def test_a_key_can_be_made_again_for_sheets_that_were_handed_out():
+    assert [draw(problem, 1, 0)[0].answer for problem in PROBLEMS.values()] == [
+        3,
+        -2,
+        8,
+        -4,
+        -18,
+        34,
+    ]
+
+
+@every_format
+def test_the_same_arguments_give_the_same_bytes_on_another_day(suffix, monkeypatch):
+    first, later = written(suffix, Assignment(2, 7, URL)), time.time() + 1e7
+    monkeypatch.setattr(time, "time", lambda: later)  # `date.today()` asks this too.
+    assert written(suffix, Assignment(2, 7, URL)) == first
+
+
+@every_format
+def test_links_are_in_the_feedback_only_and_hold_the_questions_numbers(suffix):
+    names = {"x": "x", "W₁": "w1", "b₁": "b1", "W₂": "w2", "b₂": "b2", "t": "target"}
+    for item in items(suffix):
+        assert item.ask.links == []
+        assert len(item.working.links) == bool(item.ask.tables)
+        for link in item.working.links:
+            assert link.startswith(f"{URL}?view=hand&")
+            state = dict(parse_qsl(urlsplit(link).query))
+            for caption, table in item.ask.tables.items():
+                rows = state[names[caption]].split(";")
+                assert [[int(n) for n in row.split(",")] for row in rows] == table
+    assert not any(item.working.links for item in items(suffix, Assignment(2, 7)))
+
+
+def test_the_sheets_hold_nothing_of_the_key():
+    sheets, key = (data.decode() for data in written(".html", Assignment(2, 123456, URL)))
+    for secret in ("example.edu", "You get", "123456", "Before ReLU"):
+        assert secret in key and secret not in sheets
+
+
+def test_moodle_gets_a_category_for_each_problem_apart_from_other_sets():
+    names = list(reading.moodle(*written(".xml", WORK)))
+    assert names[2] == "$course$/top/FFN homework, seed 7/3. The merged bias"
+
+
+TEXTS = [
+    MARKUP,
+    "]]> <!-- &lt; &#36; --> </div>",
+    r"$5 or $6, \(x\), \num{3}, *a* _b_ `c` [d](e) ![f](/g.png) -- 'h' ...",
+    "```{.python .run}",
+    "% END_GROUP",
+    "W₁ é 词 👨‍💻",
+    "0",
+]
+
+
+def quiz_of(text):
+    answers = Answer(text, text, False, "layers=1", "width"), Answer(text, text, True, "")
+    return (Question(text, answers),) * 2
+
+
+@both_systems
+@pytest.mark.parametrize("text", TEXTS, ids=range(len(TEXTS)))
+def test_a_teachers_text_stays_text_even_where_it_repeats(suffix, text):
+    *problems, [_, item] = groups(suffix, Assignment(1, 0, URL, quiz_of(text)))
+    [(first, first_is_right, linked), (second, second_is_right, why)] = item.choices
+    assert len(problems) == 6 and (first_is_right, second_is_right) == (False, True)
+    for html in item.ask, first, second, why:
+        assert html.text == text and html.tags <= {"div", "p"}
+    assert linked.links == [f"{URL}?view=collapse&layers=1#width"]
+
+
+@both_systems
+def test_characters_that_xml_forbids_are_left_out(suffix):
+    assert groups(suffix, Assignment(1, 0, "", quiz_of("a\x01\uffffb")))[-1][0].ask.text == "ab"
