@@ -1,8 +1,15 @@
+from functools import partial
+
 import numpy as np
 import pytest
 
-from ffn_widget.views.training.frame import runs
-from tests.helpers import Shown
+from ffn_widget.core.network import FeedForward, GatedFeedForward
+from ffn_widget.core.training import Trial, _start, train
+from ffn_widget.ui import work
+from ffn_widget.views.training import runs as training
+from ffn_widget.views.training.runs import KINDS, STEPS, TASKS, runs
+from tests.claims.training import check
+from tests.helpers import LESSON, Shown
 
 
 @pytest.mark.parametrize("width", [4, 16, 32])
@@ -20,7 +27,7 @@ def test_a_divergence_is_explained_and_step_0_starts_over():
     assert Shown("training", **state, step=0).text("verdict").startswith("Untrained")
 
 
-def test_relu_wins_with_sgd_as_the_quiz_says():
+def test_relu_wins_with_gradient_descent_as_the_quiz_says():
     histories = runs(0, "curve", 16, "sgd", 0.1, 0)
     assert np.median(histories["relu"].loss[-1]) < np.median(histories["gelu"].loss[-1])
 
@@ -31,13 +38,70 @@ def test_a_low_bias_kills_relu_while_gelu_learns():
     assert shown.column("losses", "gelu")[-1] < shown.column("losses", "relu")[-1] - 0.5
 
 
-@pytest.mark.parametrize("optimiser", ["adam", "sgd"])
-@pytest.mark.parametrize("step", [100, 500])
-def test_the_verdict_names_the_lowest_curve(optimiser, step):
-    shown = Shown("training", optimiser=optimiser, step=step)
-    at = shown.column("losses", "step").index(step)
-    best = min(
-        ["ReLU", "GELU", "SwiGLU"], key=lambda name: shown.column("losses", name.lower())[at]
-    )
-    assert step < 500 or shown.column("losses", "relu_text")[-1] in shown.text("relu-result")
-    assert best in shown.text("verdict").split(" loss")[0]
+@pytest.mark.parametrize(
+    "state",
+    [
+        {"task": "xor", "step": 30},
+        {"optimiser": "sgd", "rate": 1, "step": 150},
+        {"step": 100},
+        {"optimiser": "sgd", "step": 100},
+        {"optimiser": "sgd", "seed": 77},
+    ],
+    ids=str,
+)
+def test_the_verdict_agrees_with_the_panels(state):
+    check(Shown("training", **state))
+
+
+@pytest.mark.parametrize("spelling", ["sgd", "SGD", "Gradient descent"])
+def test_gradient_descent_keeps_its_name_in_links(spelling):
+    shown = Shown("training", optimiser=spelling)
+    assert shown.values["optimiser"] == "sgd" and not shown.errors
+
+
+def test_the_toy_blocks_seed_is_not_the_trainings():
+    settings = LESSON.view("training").settings
+    assert settings.resolve({}, {"shared.seed": "7"}).state["seed"] == 0
+    assert settings.resolve({}, {"seed": "7"}).state["seed"] == 7
+
+
+@pytest.mark.parametrize("task", TASKS)
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_step_goes_down_the_gradient_of_the_lessons_own_networks(kind, task):
+    examples, trial = TASKS[task], Trial(3, 0.1, 0)
+    w = {n: a[:, 0] for n, a in _start(kind, examples.x.shape[1], 4, [trial]).items()}
+    if kind == "swiglu":
+        x, make = np.column_stack([examples.x, np.ones(len(examples.x))]), GatedFeedForward
+        w = {"w_gate": w["w1"], "w_up": w["w_up"], "w2": w["w2"].T}
+    else:
+        x, make = examples.x, partial(FeedForward, activation=kind)
+        w = {"w1": w["w1"][:-1], "b1": w["w1"][-1], "w2": w["w2"].T, "b2": w["b2"][0]}
+    gradients = make(**w).gradients(x, 2 * (make(**w)(x) - examples.y) / len(x))
+    stepped = make(**{name: weight - 0.1 * gradients[name] for name, weight in w.items()})
+    loss = train(kind, examples, 4, "sgd", [trial], [0, 1]).loss[1, 0]
+    assert loss == pytest.approx(np.mean((stepped(x) - examples.y) ** 2), rel=1e-12)
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_a_run_is_the_same_alone_in_a_class_and_in_an_export(task):
+    state = (task, 4, "adam", 1.0, 0)  # At this rate one rounding would change everything.
+    alone = runs(51, *state)
+    with work.in_bulk():
+        exported = runs(51, *state)
+    wishes = [training._Wish(state[:3], seed, 1.0, 0) for seed in (50, 51, 52)]
+    for other in (exported, training._train(wishes)[1]):
+        for kind in KINDS:
+            assert other is not alone and np.array_equal(other[kind].loss, alone[kind].loss)
+            assert np.array_equal(other[kind].fit, alone[kind].fit)
+
+
+def test_after_a_class_has_trained_no_step_trains_again():
+    wishes = [training._Wish(("xor", 4, "sgd"), seed, 0.1, 0) for seed in range(600, 606)]
+    with work.running(gather=lambda most, fits: wishes[1:]):
+        runs(600, "xor", 4, "sgd", 0.1, 0)
+    with work.on_event_loop():
+        for wish, step in zip(wishes, STEPS, strict=False):
+            shown = Shown(
+                "training", seed=wish.seed, task="xor", width=4, optimiser="sgd", step=step
+            )
+            check(shown)

@@ -1,68 +1,57 @@
 """The training view's settings and frame."""
 
-import dataclasses
-from functools import lru_cache
-from itertools import product
+import math
+from functools import cache
 from typing import Any
 
 import numpy as np
 import param
 
 from ffn_widget.core.activations import Array
-from ffn_widget.core.training import (
-    DIVERGED,
-    History,
-    Kind,
-    Optimiser,
-    Trial,
-    curve_task,
-    train,
-    xor_task,
-)
-from ffn_widget.ui import work
+from ffn_widget.core.training import DIVERGED, Optimiser
 from ffn_widget.ui.frame import NO_IMAGE, Frame, image_columns, rounded, span
 from ffn_widget.ui.markup import captions, number
-from ffn_widget.ui.settings import choice
-from ffn_widget.views import toy
+from ffn_widget.ui.settings import choice, control
+from ffn_widget.views.toy import MAX_SEED
+from ffn_widget.views.training.runs import BIASES, KINDS, RATES, SEEDS, STEPS, TASKS, runs
 
-KINDS: dict[Kind, str] = {"none": "none", "relu": "ReLU", "gelu": "GELU", "swiglu": "SwiGLU"}
-TASKS = {"curve": curve_task(), "xor": xor_task()}
-RATES, BIASES, SEEDS = (0.01, 0.1, 1.0), (0, -2), 5
-STEPS = (0, 1, 2, 5, 10, 20, 30, 50, 75, 100, 150, 200, 300, 400, 500)
 LOSS_EXPONENTS = (-4, 1)  # the loss plot's range; losses below it count as an exact fit
 CURVE_REACH = 2
+
+_ACROSS = rounded(TASKS["curve"].probe[:, 0])
 
 say = captions("training")
 
 
 class Settings(param.Parameterized):
-    seed = toy.seed_setting()
-    task = choice("Task", {"a curve": "curve", "XOR": "xor"}, "curve")
-    width = choice("Width", {str(n): n for n in (4, 16, 32)}, 16)
-    optimiser = choice("Optimiser", {"Adam": "adam", "SGD": "sgd"}, "adam")
-    rate = choice("Learning rate", {number(r): r for r in RATES}, 0.1)
-    bias = choice("Starting bias", {number(b): b for b in BIASES}, 0)
-    step = choice("Step", {str(n): n for n in STEPS}, STEPS[-1], kind="slider")
-
-
-@lru_cache(maxsize=24)
-def _trained(seed: int, task: str, width: int, optimiser: Optimiser) -> dict[Kind, History]:
-    """Every rate and starting bias at once, which costs little more than one of them."""
-    work.slow("training", "Training")
-    trials = [Trial(seed + n, r, b) for r, b, n in product(RATES, BIASES, range(SEEDS))]
-    return {kind: train(kind, TASKS[task], width, optimiser, trials, STEPS) for kind in KINDS}
-
-
-def runs(
-    seed: int, task: str, width: int, optimiser: Optimiser, rate: float, bias: int
-) -> dict[Kind, History]:
-    """Each kind of network on several seeds, of which the first is `seed`."""
-    first = list(product(RATES, BIASES)).index((rate, bias)) * SEEDS
-    arrays = ("loss", "fit", "correct", "dead")
-    return {
-        kind: dataclasses.replace(h, **{a: getattr(h, a)[:, first : first + SEEDS] for a in arrays})
-        for kind, h in _trained(seed, task, width, optimiser).items()
-    }
+    # Not the toy block's seed: these networks have nothing to do with its weights.
+    seed = param.Integer(
+        default=0,
+        bounds=(0, MAX_SEED),
+        label="Seed",
+        doc=f"The first of the {SEEDS} seeds, each of which gives other starting weights.",
+        metadata=control("number"),
+    )
+    task = choice("Task", {"a curve": "curve", "XOR": "xor"}, "curve", "What is to be learned.")
+    width = choice(
+        "Width", {str(n): n for n in (4, 16, 32)}, 16, "The hidden units of the plain networks."
+    )
+    optimiser = choice(
+        "Optimiser",
+        {"Adam": "adam", "gradient descent": "sgd"},
+        "adam",
+        "How a gradient becomes a step. Both use all the examples at every step.",
+    )
+    rate = choice("Learning rate", {number(r): r for r in RATES}, 0.1, "The size of a step.")
+    bias = choice(
+        "Starting bias",
+        {number(b): b for b in BIASES},
+        0,
+        "Where the units’ biases start, on average.",
+    )
+    step = choice(
+        "Step", {str(n): n for n in STEPS}, STEPS[-1], "How many steps were taken.", kind="slider"
+    )
 
 
 def setting_up(task: str) -> Frame:
@@ -89,83 +78,82 @@ def _heights(loss: Array) -> Any:
 
 
 def losses(seed: int, task: str, width: int, optimiser: Optimiser, rate: float, bias: int) -> Frame:
-    histories = runs(seed, task, width, optimiser, rate, bias)
     columns: dict[str, Any] = {"index": list(range(len(STEPS))), "step": list(STEPS)}
-    for kind, history in histories.items():
-        ordered = np.sort(history.loss, axis=1)
+    for kind, each in runs(seed, task, width, optimiser, rate, bias).items():
+        ordered = np.sort(each.loss, axis=1)
         middle = ordered[:, SEEDS // 2]
         columns |= {
             kind: _heights(middle),
             f"{kind}_low": _heights(ordered[:, 0]),
             f"{kind}_high": _heights(ordered[:, -1]),
-            f"{kind}_text": [_loss_text(loss) for loss in middle],
+            f"{kind}_text": [_loss_text(loss) for loss in middle.tolist()],
         }
     return Frame(data={"losses": columns})
 
 
 def _loss_text(loss: float) -> str:
-    return number(loss, 2) if np.isfinite(loss) else "diverged"
+    return number(loss, 2) if math.isfinite(loss) else "diverged"
 
 
+@cache
 def _straight_loss(task: str) -> float:
     """The lowest loss that any single layer can reach."""
     x, y = np.column_stack([TASKS[task].x, np.ones(len(TASKS[task].x))]), TASKS[task].y
     return float(np.mean((x @ np.linalg.lstsq(x, y)[0] - y) ** 2))
 
 
-def _why_blank(task: str, loss: float, fit: Array) -> str:
-    if not np.isfinite(loss):
-        return ""
-    if task == "curve":
-        return "off the plot" if np.abs(fit).min() > CURVE_REACH else ""
-    return "about 0 everywhere" if np.abs(fit).max() < 0.1 else ""
-
-
 def snapshot(
     seed: int, task: str, width: int, optimiser: Optimiser, rate: float, bias: int, step: int
 ) -> Frame:
-    histories, now = runs(seed, task, width, optimiser, rate, bias), STEPS.index(step)
+    """Each panel shows the seed with the median loss, which is what the verdict compares."""
+    trained, now = runs(seed, task, width, optimiser, rate, bias), STEPS.index(step)
+    ordered = {kind: sorted(each.loss[now].tolist()) for kind, each in trained.items()}
     data: dict[str, dict[str, Any]] = {}
     html = {}
-    for kind, h in histories.items():
-        typical = np.argsort(h.loss[-1], kind="stable")[SEEDS // 2]
-        fit, loss = np.clip(h.fit[now, typical], -9, 9), h.loss[now, typical]
+    for kind, each in trained.items():
+        shown, fit, loss = int(each.median[now]), each.fit[now], ordered[kind][SEEDS // 2]
+        alive = math.isfinite(loss)
         data[f"{kind}_line"], data[f"{kind}_map"] = {"x": [], "y": []}, NO_IMAGE
-        if np.isfinite(loss) and task == "curve":
-            data[f"{kind}_line"] = {"x": rounded(TASKS[task].probe[:, 0]), "y": rounded(fit, 2)}
-        elif np.isfinite(loss):
-            surface = fit.reshape(round(len(fit) ** 0.5), -1)[::-1]
+        html[f"{kind}-blank"] = ""
+        if alive and task == "curve":
+            line = rounded(fit, 2)
+            data[f"{kind}_line"] = {"x": _ACROSS, "y": line}
+            if outside := sum(abs(y) > CURVE_REACH for y in line):
+                html[f"{kind}-blank"] = say.outside(kind, outside, len(line))
+        elif alive:
+            surface = fit.reshape(math.isqrt(len(fit)), -1)[::-1]
             data[f"{kind}_map"] = image_columns(surface, (-1.5, -1.5, 3, 3), decimals=1)
-        html[f"{kind}-title"] = say.title(KINDS[kind], h.parameters)
-        html[f"{kind}-blank"] = _why_blank(task, loss, fit)
+            if np.abs(fit).max() < 0.1:
+                html[f"{kind}-blank"] = say.flat()
+        html[f"{kind}-title"] = say.title(KINDS[kind], each.parameters)
         html[f"{kind}-result"] = say.result(
+            seed + shown,
             _loss_text(loss),
-            np.isfinite(loss),
-            h.dead[now, typical],
-            h.units,
+            alive,
+            int(each.dead[now, shown]),
+            each.units,
             task == "xor",
-            h.correct[now, typical],
+            int(each.correct[now, shown]),
         )
-    ordered = {KINDS[kind]: np.sort(h.loss[now]) for kind, h in histories.items()}
-    html["spread"] = say.spread({n: list(map(_loss_text, row)) for n, row in ordered.items()})
+    named = {KINDS[kind]: row for kind, row in ordered.items()}
+    html["spread"] = say.spread({name: list(map(_loss_text, row)) for name, row in named.items()})
+    relu = trained["relu"]
     html["verdict"] = say.verdict(
         step,
-        task,
         SEEDS,
-        **_standings(ordered, _straight_loss(task)),
-        relu_dead=int(
-            (histories["relu"].dead[now] == width)[np.isfinite(histories["relu"].loss[now])].sum()
-        ),
+        **_standings(named, _straight_loss(task)),
+        relu_dead=int(((relu.dead[now] == width) & np.isfinite(relu.loss[now])).sum()),
     )
     return Frame(data=data, props={"cursor": {"location": now}}, html=html)
 
 
-def _standings(ordered: dict[str, Array], straight: float) -> dict[str, Any]:
+def _standings(ordered: dict[str, list[float]], straight: float) -> dict[str, Any]:
     """Who leads, by the median seed. Losses within a tenth of each other count as level."""
-    medians = {name: float(row[SEEDS // 2]) for name, row in ordered.items()}
+    medians = {name: row[SEEDS // 2] for name, row in ordered.items()}
     best, exact = min(medians.values()), 10.0 ** LOSS_EXPONENTS[0]
-    leaders = [name for name, loss in medians.items() if loss <= max(1.1 * best, exact)]
-    diverged = {name: int(np.isinf(row).sum()) for name, row in ordered.items()}
+    level = exact if best <= exact else 1.1 * best
+    leaders = [name for name, loss in medians.items() if loss <= level]
+    diverged = {name: row.count(math.inf) for name, row in ordered.items()}
     return {
         "leaders": leaders if best < 0.9 * straight else [],
         "best": best,

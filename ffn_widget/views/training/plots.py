@@ -4,7 +4,8 @@ from bokeh.plotting import figure
 
 from ffn_widget.ui import charts
 from ffn_widget.ui.charts import INK, LINES
-from ffn_widget.views.training.frame import KINDS, LOSS_EXPONENTS, STEPS
+from ffn_widget.views.training.frame import LOSS_EXPONENTS
+from ffn_widget.views.training.runs import KINDS, STEPS
 
 
 def build() -> list[figure]:
