@@ -4,13 +4,18 @@ import errno
 import gzip
 import os
 import re
+import signal
+import sys
+import threading
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
+from typing import NoReturn
 
 import panel as pn
 from bokeh.settings import settings
 from panel.io.resources import DIST_DIR
+from tornado.process import task_id
 from tornado.web import RequestHandler
 
 from ffn_widget.errors import InputError, quoted
@@ -46,12 +51,31 @@ def _pattern(url: str) -> str:
     return re.escape(url).replace(r"\^", r"(?:\^|%5E)")
 
 
-def _origins(host: str) -> list[str]:
-    """Bokeh takes a name without a port to mean port 80, where a browser may mean https."""
+def _origins(host: str, own_port: int) -> list[str]:
+    """A name without a port is reached through a proxy, by http or https, or else directly."""
     found = re.fullmatch(r"(?:https?://)?([\w.*-]+)(:\d{1,5})?(?:/.*)?", host.strip().lower())
     if not found:
         raise InputError(f"The host cannot be {quoted(host)}. Use NAME or NAME:PORT.")
-    return [found[1] + port for port in ([found[2]] if found[2] else [":80", ":443"])]
+    return [
+        found[1] + port for port in ([found[2]] if found[2] else [":80", ":443", f":{own_port}"])
+    ]
+
+
+def _stop(*_: object) -> NoReturn:
+    """At once: the browsers hold the state, and a worker may be deep inside a download."""
+    sys.stdout.flush()
+    os._exit(0)
+
+
+def _stop_on_signals() -> None:
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, _stop)
+
+
+def _stop_with_parent(lifeline: tuple[int, int]) -> None:
+    """Only the parent keeps the pipe's writing end, so reading ends when the parent does."""
+    os.close(lifeline[1])
+    threading.Thread(target=lambda: _stop(os.read(lifeline[0], 1)), daemon=True).start()
 
 
 def serve(
@@ -73,6 +97,9 @@ def serve(
     for path in (DIST_DIR / "panel.min.js", *DIST_DIR.glob("bundled/reactiveesm/**/*.min.js")):
         scripts[f"/static/extensions/panel/{path.relative_to(DIST_DIR).as_posix()}"] = path
     own = [f"{name}:{port}" for name in ("localhost", "127.0.0.1", address) if ":" not in name]
+    origins = [*own, *(origin for host in hosts for origin in _origins(host, port))]
+    lifeline = os.pipe()
+    _stop_on_signals()  # With several processes, the parent never returns from pn.serve.
     try:
         server = pn.serve(
             {"app": lambda: serve_page(lesson)},
@@ -80,7 +107,10 @@ def serve(
             port=port,
             prefix=prefix,
             num_procs=processes,
-            websocket_origin=[*own, *(origin for host in hosts for origin in _origins(host))],
+            websocket_origin=origins,
+            # Bokeh would copy them into the page, and into a header too long for a proxy.
+            include_cookies=[],
+            include_headers=[],
             websocket_max_message_size=MAX_MESSAGE_BYTES,
             extra_patterns=[(_pattern(url), _Script, {"path": p}) for url, p in scripts.items()],
             compress_response=True,
@@ -92,6 +122,10 @@ def serve(
         if error.errno == errno.EADDRINUSE:
             raise InputError(f"Port {port} is in use. Choose another with --port.") from error
         raise InputError(f"Cannot listen on {address}, port {port}: {error.strerror}.") from error
-    announce(f"http://{address}:{server.port}{prefix}/app")
+    _stop_on_signals()  # Panel has set its own.
+    if processes > 1:
+        _stop_with_parent(lifeline)
+    if not task_id():
+        announce(f"http://{address}:{server.port}{prefix}/app")
     server.start()
     server.io_loop.start()

@@ -1,11 +1,14 @@
 """A visitor without a browser: it fetches the page, and speaks Bokeh's protocol on a websocket."""
 
+import asyncio
 import json
 import re
 import time
 
-from tornado.httpclient import AsyncHTTPClient
+from tornado.httpclient import AsyncHTTPClient, HTTPRequest
 from tornado.websocket import websocket_connect
+
+from tests.helpers import LESSON
 
 
 def _as_map(value):
@@ -16,11 +19,14 @@ def _as_map(value):
 
 class Client:
     @classmethod
-    async def open(cls, url):
+    async def open(cls, url, **headers):
         self = cls()
         page = (await AsyncHTTPClient().fetch(url, request_timeout=120)).body.decode()
         token = re.search(r'"token":\s*"([^"]+)"', page)[1]
-        self.socket = await websocket_connect(f"ws{url[4:]}/ws", subprotocols=["bokeh", token])
+        request = HTTPRequest(f"ws{url[4:]}/ws", headers=headers, request_timeout=120)
+        self.socket = await websocket_connect(
+            request, subprotocols=["bokeh", token], max_message_size=100_000_000
+        )
         self.socket.protocol.set_nodelay(True)  # as browsers do
         await self.receive("{}")
         await self.send("PULL-DOC-REQ", {})
@@ -48,17 +54,30 @@ class Client:
     def model(self, name):
         return re.search(rf'{name}",\s*"id":\s*"([^"]+)"', self.document)[1]
 
-    async def ask(self, view, **changes):
-        """The lesson's reply, and the round trip in ms."""
+    async def send_message(self, data):
         self.component = getattr(self, "component", None) or self.model("ReactiveESM")
-        data = {"view": view, "changes": changes, "values": self.values, "shown": self.shown}
-        start = time.perf_counter()
         await self.event("data_event", [["model", {"id": self.component}], ["data", _as_map(data)]])
         text = await self.receive("esm_event")
-        elapsed = 1000 * (time.perf_counter() - start)
         entries = json.loads(text)["events"][0]["msg_data"]["values"]["entries"]
-        reply = json.loads(dict(entries)["data"])
-        self.values = self.shown = reply.get("values", self.values)
+        return json.loads(dict(entries)["data"])
+
+    async def patiently(self, data):
+        """Asks again, as the page does, for as long as the server says to."""
+        while "waiting" in (reply := await self.send_message(data)):
+            await asyncio.sleep(reply["retry"] / 1000)
+        assert "problem" not in reply and not reply.get("errors"), reply
+        return reply
+
+    async def ask(self, view, **changes):
+        """The lesson's answer, and the time in ms until it came."""
+        start = time.perf_counter()
+        reply = await self.patiently(
+            {"view": view, "changes": changes, "values": self.values, "shown": self.shown.get(view)}
+        )
+        elapsed = 1000 * (time.perf_counter() - start)
+        self.shown[view] = reply["values"]
+        for name, text in reply["values"].items():
+            self.values[LESSON.view(view).settings[name].keys[0]] = text
         return reply, elapsed
 
     async def click_baseline(self, active):

@@ -1,0 +1,78 @@
+"""`ffn-widget serve` as a process: whom it lets in, what its page holds, and how it ends."""
+
+import asyncio
+import re
+import secrets
+import signal
+import urllib.request
+
+import psutil
+import pytest
+from bokeh.util.token import get_token_payload
+from tornado.httpclient import HTTPClientError
+
+from tests.benchmarks.client import Client
+from tests.servers import free_port, panel_serve, widget_serve
+
+PORT = free_port()
+
+
+@pytest.fixture(scope="module")
+def server():
+    with widget_serve("--host", "lab-pc", "--host", "https://uni.test:8443/", port=PORT) as process:
+        yield process
+
+
+@pytest.mark.parametrize(
+    "origin", [f"http://lab-pc:{PORT}", "http://lab-pc", "https://uni.test:8443"], ids=range(3)
+)
+def test_a_host_is_let_in(server, origin):
+    async def visit():
+        return await (await Client.open(server.url, Origin=origin)).ask("quiz")
+
+    assert "parts" in asyncio.run(visit())[0]
+
+
+@pytest.mark.parametrize(
+    "origin", [f"http://other:{PORT}", f"http://uni.test:{PORT}"], ids=range(2)
+)
+def test_another_origin_is_not(server, origin):
+    with pytest.raises(HTTPClientError, match="403"):
+        asyncio.run(Client.open(server.url, Origin=origin))
+
+
+def assert_no_secret_comes_back(url):
+    secret = secrets.token_hex(3500)
+    headers = {"Cookie": f"login={secret}", "Authorization": f"Bearer {secret}"}
+    with urllib.request.urlopen(urllib.request.Request(url, headers=headers)) as response:
+        page = response.read().decode()
+    token = re.search(r'"token":\s*"([^"]+)"', page)[1]
+    assert len(token) < 1000 and secret not in page + str(get_token_payload(token))
+
+
+def test_no_cookie_or_header_is_copied_into_the_page(server):
+    assert_no_secret_comes_back(server.url)
+
+
+def test_panel_serve_can_be_told_the_same():
+    with panel_serve("app.py", "--include-cookies", "none", "--include-headers", "Host") as process:
+        assert_no_secret_comes_back(process.url)
+
+
+@pytest.mark.parametrize(("number", "processes"), [(signal.SIGINT, 1), (signal.SIGTERM, 2)])
+def test_a_signal_ends_every_process_whatever_is_queued(number, processes):
+    async def interrupt(process):
+        for seed in range(3):
+            client = await Client.open(process.url)
+            message = {"view": "collapse", "download": "lesson", "values": {"seed": str(seed)}}
+            assert "waiting" in await client.send_message(message)
+        family = [process, *process.children()]
+        process.send_signal(number)
+        return family
+
+    with widget_serve("--processes", processes) as process:
+        family = asyncio.run(interrupt(process))
+        assert len(family) == (1 if processes == 1 else 3)
+        assert process.wait(30) == 0
+        for child in psutil.wait_procs(family[1:], timeout=10)[1]:
+            assert child.status() == psutil.STATUS_ZOMBIE  # where nothing collects orphans
