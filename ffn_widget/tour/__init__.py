@@ -1,0 +1,40 @@
+"""Guided lessons: Markdown files whose steps open a state, ask for a prediction, and explain."""
+
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from ffn_widget.errors import InputError
+from ffn_widget.resources import asset
+from ffn_widget.tour.states import checked_tour
+from ffn_widget.tour.steps import Tour
+
+__all__ = ["Tour", "built_in_tour", "checked_tour", "parse_tour", "read_tour"]
+
+MAX_BYTES = 200_000
+
+
+def parse_tour(text: str) -> Tour:
+    from ffn_widget.tour.parsing import parse  # Markdown and LaTeX are slow to import.
+
+    return parse(text)
+
+
+def read_tour(path: Path) -> Tour:
+    """A teacher's file. Its links are checked later, by `checked_tour`, against the course."""
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise InputError(f"A lesson may be at most {MAX_BYTES // 1000} KB.")
+        return replace(parse_tour(path.read_text(encoding="utf-8-sig")), file=str(path))
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path} is not UTF-8 text. Save it as plain text, in UTF-8.") from error
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+
+
+@cache
+def built_in_tour() -> Tour:
+    """Each of its steps opens on a whole state, so no view has to be built to offer it."""
+    return parse_tour(asset("tour/tour.md"))

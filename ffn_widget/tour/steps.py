@@ -1,0 +1,94 @@
+"""What a guided lesson is, once it has been read. Its text is HTML by then."""
+
+import zlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import permutations
+from urllib.parse import urlencode
+
+from markupsafe import Markup
+
+from ffn_widget.errors import InputError
+
+
+class LineError(InputError):
+    def __init__(self, line: int, message: object) -> None:
+        super().__init__(f"Line {line}: {message}")
+
+
+@dataclass(frozen=True)
+class Link:
+    """A link into the lesson. One with no view changes the current state."""
+
+    line: int
+    view: str
+    settings: Mapping[str, str]
+    anchor: str = ""
+
+    @property
+    def query(self) -> str:
+        return urlencode({**({"view": self.view} if self.view else {}), **self.settings}, safe=",;")
+
+    @property
+    def href(self) -> str:
+        return f"?{self.query}#{self.anchor}" if self.anchor else f"?{self.query}"
+
+
+@dataclass(frozen=True)
+class Step:
+    title: Markup
+    text: Markup
+    options: tuple[Markup, ...]  # to predict from; none, if the step only tells
+    right: int
+    outcome: Markup  # shown once the learner has chosen
+    opening: Link
+    links: tuple[Link, ...]  # the later ones, in order
+
+    @property
+    def views(self) -> list[str]:
+        return list(dict.fromkeys(link.view for link in (self.opening, *self.links) if link.view))
+
+    @property
+    def controls(self) -> list[str]:
+        """The settings that its later links change, or else those that its first link names."""
+        changed: list[str] = []
+        view, state = self.opening.view, self.opening.settings
+        for link in self.links:
+            after = link.settings if link.view else {**state, **link.settings}
+            if link.view == view:  # Share names every setting, whether it changes or not.
+                changed += [
+                    name for name in {**state, **after} if state.get(name) != after.get(name)
+                ]
+            else:
+                changed += link.settings
+            view, state = link.view or view, after
+        return list(dict.fromkeys(changed or self.opening.settings))
+
+
+@dataclass(frozen=True)
+class Tour:
+    title: Markup
+    introduction: Markup
+    steps: tuple[Step, ...]
+    asides: tuple[Link, ...] = ()  # the introduction's links
+    file: str = ""  # a teacher's
+
+    @property
+    def views(self) -> list[str]:
+        named = [view for step in self.steps for view in step.views]
+        return list(dict.fromkeys([*named, *(link.view for link in self.asides)]))
+
+    @property
+    def edition(self) -> int:
+        """Changes with the questions, so that a browser keeps two lessons' predictions apart."""
+        return zlib.crc32(repr([(step.text, step.options) for step in self.steps]).encode())
+
+    def routes(self) -> list[list[str]]:
+        """The orders in which links may be followed: as written, or any few from a step's start."""
+        routes = []
+        for step in self.steps:
+            later = list(dict.fromkeys(link.query for link in step.links))
+            few = len(later) if len(later) <= 4 else 2
+            orders = [[link.query for link in step.links], *permutations(later, few)]
+            routes += [[step.opening.query, *order] for order in orders]
+        return routes
