@@ -35,6 +35,10 @@ def read_tour(path: Path) -> Tour:
 
 
 @cache
-def built_in_tour() -> Tour:
-    """Each of its steps opens on a whole state, so no view has to be built to offer it."""
-    return parse_tour(asset("tour/tour.md"))
+def built_in_tour(*without: str) -> Tour:
+    """The tour, less its steps in these views, where a teacher's numbers would make it untrue.
+
+    Each of its steps opens on a whole state, so no view has to be built to offer it.
+    """
+    tour = parse_tour(asset("tour/tour.md"))
+    return replace(tour, steps=tuple(s for s in tour.steps if set(without).isdisjoint(s.views)))
