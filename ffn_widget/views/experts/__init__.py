@@ -1,0 +1,21 @@
+"""Experts: why hold many FFNs and use two?"""
+
+from ffn_widget.ui.view import Part, View
+from ffn_widget.views import Course
+from ffn_widget.views.experts import frame
+
+
+def build(course: Course) -> View:
+    parts: list[Part] = [
+        frame.input_row,
+        frame.routing,
+        frame.outputs,
+        frame.load,
+        frame.sizes,
+        frame.straightness,
+        frame.axes,
+        frame.walk_axis,
+    ]
+    return View(
+        "experts", frame.Settings, parts, facts=frame.facts, height=600, arrays=frame.arrays
+    )

@@ -1,0 +1,219 @@
+"""The experts view's settings and frame."""
+
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import param
+from numpy.typing import ArrayLike
+
+from ffn_widget.core.activations import ActivationName, Array
+from ffn_widget.core.experts import Mixture, MixtureTrace, route, toy_mixture
+from ffn_widget.core.network import Trace
+from ffn_widget.core.toy import D, draw
+from ffn_widget.ui.frame import (
+    PRECISE,
+    Frame,
+    around_zero,
+    bar_columns,
+    image_columns,
+    rounded,
+    span,
+)
+from ffn_widget.ui.markup import captions
+from ffn_widget.ui.settings import Options, choice, control
+from ffn_widget.views import toy
+
+MAX_EXPERTS = 8
+EXPANSION = 4
+EXPERT_SIZE = 2 * D * D * EXPANSION + D * EXPANSION + D  # two matrices, and their biases
+LIMIT = 1  # where the heatmap reaches full colour
+TRIAL_ROWS = 200
+STEPS = np.linspace(0, 1, 41)
+
+say = captions("experts")
+
+
+def _top_options(experts: int) -> Options:
+    return Options({n: str(n) for n in range(1, experts + 1)}, min(2, experts))
+
+
+class Settings(toy.ToySettings):
+    experts = param.Integer(
+        default=MAX_EXPERTS,
+        bounds=(1, MAX_EXPERTS),
+        label="Experts",
+        doc="How many FFNs the block holds.",
+        metadata=control("slider"),
+    )
+    top = choice("Run", _top_options, doc="How many experts run for each token.", kind="slider")
+    activation = toy.activation_setting()
+    token = toy.token_setting()
+
+
+@lru_cache(maxsize=32)
+def _largest(seed: int, activation: ActivationName) -> Mixture:
+    return toy_mixture(toy.block(seed), MAX_EXPERTS, 1, EXPANSION, activation)
+
+
+def _mixture(seed: int, experts: int, top: int, activation: ActivationName) -> Mixture:
+    whole = _largest(seed, activation)
+    return replace(
+        whole, w_router=whole.w_router[:, :experts], experts=whole.experts[:experts], top=top
+    )
+
+
+@lru_cache(maxsize=256)
+def _trace(
+    sentence: str, seed: int, experts: int, top: int, activation: ActivationName = "none"
+) -> MixtureTrace:
+    """The router does not depend on the activation."""
+    return _mixture(seed, experts, top, activation).trace(toy.input_rows(sentence, seed))
+
+
+def _by_expert(values: ArrayLike) -> dict[str, Any]:
+    """Expert i is drawn at −i, so that 0 is on top."""
+    columns = bar_columns(values)
+    return columns | {"y": [-i for i in columns["index"]]}
+
+
+def input_row(sentence: str, seed: int, token: int) -> Frame:
+    return Frame(
+        data={"input": bar_columns(toy.input_rows(sentence, seed)[token], PRECISE)},
+        html={"word": say.word(sentence.split()[token])},
+    )
+
+
+def routing(sentence: str, seed: int, token: int, experts: int, top: int) -> Frame:
+    trace = _trace(sentence, seed, experts, top)
+    chosen, weights = trace.chosen[token], trace.weights[token]
+    scores = {
+        **_by_expert(trace.scores[token]),
+        "weight": rounded(weights),
+        "state": ["runs" if runs else "idle" for runs in chosen],
+    }
+    running = [int(i) for i in np.argsort(-weights, stable=True)[:top]]
+    return Frame(
+        data={"scores": scores},
+        html={"choice": say.choice(running, experts), "weights": say.weights(chosen, weights)},
+    )
+
+
+def outputs(
+    sentence: str, seed: int, token: int, experts: int, top: int, activation: ActivationName
+) -> Frame:
+    trace = _trace(sentence, seed, experts, top, activation)
+    box = (-0.5, -experts + 0.5, D, experts)
+    return Frame(
+        data={
+            "weighted": image_columns(trace.weighted[token], box, decimals=3),
+            "output": bar_columns(trace.output[token], PRECISE),
+        }
+    )
+
+
+def load(sentence: str, seed: int, experts: int, top: int) -> Frame:
+    trace = _trace(sentence, seed, experts, top)
+    tokens = trace.chosen.sum(axis=0).tolist()
+    return Frame(
+        data={"load": _by_expert(tokens) | {"label": list(map(str, tokens))}},
+        html={"routes": say.routes(sentence.split(), trace.chosen, trace.weights, tokens)},
+    )
+
+
+def sizes(experts: int, top: int) -> Frame:
+    router = D * experts
+    held, used = experts * EXPERT_SIZE + router, top * EXPERT_SIZE + router
+    most = MAX_EXPERTS * (EXPERT_SIZE + D)
+    return Frame(
+        html={
+            "names": say.names(experts),
+            "held": f"{held:,}",
+            "used": f"{used:,}",
+            "saving": say.saving(experts, top, held, used),
+            "sizes": say.sizes(experts, top, EXPERT_SIZE, D, held, used),
+        },
+        css={"held": round(held / most, 4), "used": round(used / most, 4)},
+    )
+
+
+def _path(seed: int) -> Array:
+    """Rows along the straight line between two random ones."""
+    start, end = draw(seed, "walk", 2, D)
+    rows: Array = start + STEPS[:, None] * (end - start)
+    return rows
+
+
+@lru_cache(maxsize=32)
+def _watched(seed: int) -> int:
+    """The output in which a change of expert is easiest to see. It is the same in every state."""
+    steps = np.diff(_largest(seed, "none")(_path(seed)), axis=0)
+    return int(np.abs(steps).max(axis=0).argmax())
+
+
+def straightness(seed: int, experts: int, top: int, activation: ActivationName) -> Frame:
+    """Fit one layer to the mixture. With one expert and no activation, nothing is left over."""
+    mixture, x = _mixture(seed, experts, top, activation), draw(seed, "trial", TRIAL_ROWS, D)
+    y, with_bias = mixture(x), np.column_stack([x, np.ones(len(x))])
+    fitted = with_bias @ np.linalg.lstsq(with_bias, y)[0]
+    miss = float(np.linalg.norm(y - fitted) / np.linalg.norm(y))
+    miss = miss if miss > 1e-9 else 0  # Less is rounding.
+    walk = mixture(_path(seed))[:, _watched(seed)]
+    return Frame(
+        data={
+            "walk": {"t": rounded(STEPS), "value": rounded(walk, 2)},
+            "chord": {"t": [0, 1], "value": rounded(walk[[0, -1]], 2)},
+        },
+        html={
+            "collapse": say.collapse(miss, experts, top) if activation == "none" else "",
+            "fit": say.fit(miss, TRIAL_ROWS),
+        },
+    )
+
+
+def _in_every_state(seed: int, x: Array) -> Array:
+    """The outputs for these rows under every choice of experts, top and activation."""
+    each = np.array([[e(x) for e in _largest(seed, a).experts] for a in toy.PLAIN_ACTIVATIONS])
+    scores = x @ _largest(seed, "none").w_router
+    return np.array(
+        [
+            np.einsum("te,aetd->atd", route(scores[:, :experts], top)[1], each[:, :experts])
+            for experts in range(1, MAX_EXPERTS + 1)
+            for top in range(1, experts + 1)
+        ]
+    )
+
+
+def axes(sentence: str, seed: int) -> Frame:
+    x = toy.input_rows(sentence, seed)
+    return Frame(
+        props={
+            "scores_plot_x": around_zero(x @ _largest(seed, "none").w_router),
+            "load_plot_x": span(0, 1.9 * len(x)),
+            "output_plot_y": around_zero(_in_every_state(seed, x)),
+        }
+    )
+
+
+def walk_axis(seed: int) -> Frame:
+    values = _in_every_state(seed, _path(seed))[..., _watched(seed)]
+    return Frame(
+        props={"walk_plot_y": span(values.min() - 0.2, values.max() + 0.2)},
+        html={"watched": say.watched(_watched(seed))},
+    )
+
+
+def arrays(
+    sentence: str, seed: int, token: int, experts: int, top: int, activation: ActivationName
+) -> Trace:
+    """The hidden row is all the experts' hidden rows, end to end, with zeros for the idle ones."""
+    x, mixture = toy.input_rows(sentence, seed)[token], _mixture(seed, experts, top, activation)
+    trace, each = mixture.trace(x), [expert.trace(x) for expert in mixture.experts]
+    pre = np.where(trace.chosen[:, None], [t.pre for t in each], 0)
+    hidden = np.where(trace.chosen[:, None], [t.hidden for t in each], 0)
+    return Trace(x, pre.ravel(), hidden.ravel(), trace.output)
+
+
+def facts() -> dict[str, Any]:
+    return {"d": D, "width": D * EXPANSION, "limit": LIMIT}
