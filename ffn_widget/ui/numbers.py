@@ -1,66 +1,163 @@
-"""A row of numbers, as people type and paste it."""
+"""Rows and matrices of numbers, as people type and paste them. What is ambiguous is refused."""
 
 import re
 import unicodedata
+from itertools import zip_longest
 
 from ffn_widget.errors import InputError, quoted
 
 MAX_ROW_CHARACTERS = 1000
+MAX_MATRIX_CHARACTERS = 4000
 MAX_ENTRY = 1000
 
-_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.IGNORECASE)
-_DECIMAL_COMMA = re.compile(r"[-+]?\d+,\d+(e[-+]?\d+)?", re.IGNORECASE)
-_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
-_BRACKETED = re.compile(r"(?<!\w)\(\d+[.,]?\d*\)")  # as accountants write a negative number
+_UNSIGNED = r"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
+_NUMBER = re.compile(rf"([-+]?{_UNSIGNED})(?:/([-+]?{_UNSIGNED}))?")
+_DECIMAL_COMMA = re.compile(r"[-+]?\d+,\d+([eE][-+]?\d+)?")
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?(?!\d)")
 # What Python prints around numbers: x = tensor([…], dtype=…, grad_fn=<…>), np.float64(…).
-_WRAPPING = re.compile(
-    r"^\s*\w+\s*[=:]|,\s*(dtype|device|grad_fn|requires_grad)\s*=[^,)]*|\b[a-z][\w.]*\(|[][(){}\"']",
-    re.IGNORECASE,
+_NAME = re.compile(r"^\s*[^\W\d][\w.]*\s*[=:]")
+_OPTION = re.compile(r",\s*(dtype|device|grad_fn|requires_grad|shape)\s*=(\([^)]*\)|[^,)]*)")
+_SCALAR = re.compile(r"\b(?:\w+\.)*(?:(?:float|u?int)\d*|tensor)\(([^][(),]*)\)")
+_CONTAINER = re.compile(
+    r"\b(\w+\.)*((as_?)?(array|\w*tensor)|matrix|parameter|list|tuple|c)(?=\()", re.IGNORECASE
 )
-_SIGNS = str.maketrans({"−": "-", "–": "-", "—": "-", "‐": "-", "\ufeff": "", "\u200b": ""})
+_CALL = re.compile(r"(?<![\w.])[\w.]+[(\[][^)\]]*[)\]]?")
+_INNERMOST = re.compile(r"[\[({]([^][(){}]*)[])}]")
+_BRACKETS = re.compile(r"[][(){}]")
+_CHARACTERS = str.maketrans(
+    dict.fromkeys("−–—‐‑", "-")
+    | dict.fromkeys("\ufeff\u200b", "")
+    | {"⁄": "/", "'": '"', "&": "\t"}
+)
 
 
 def parse_row(text: str, size: int) -> list[float]:
+    """So many numbers, whether they stand in a row, in a column or on several lines."""
     if len(text) > MAX_ROW_CHARACTERS:
         raise InputError(f"A row is {size} numbers, in at most {MAX_ROW_CHARACTERS:,} characters.")
-    lines = unicodedata.normalize("NFKC", text).translate(_SIGNS).strip().splitlines()
+    line = " ".join(_BRACKETS.sub(" ", _unwrapped(text)).split("\n"))
+    (cells,), note = _cells([line])
+    row = [_number(cell) for cell in cells if cell]
+    if len(row) != size:
+        raise InputError(f"A row needs {size} numbers, and this has {len(row)}{note}.")
+    return row
+
+
+def parse_matrix(text: str) -> list[list[float]]:
+    """Rows of equal length, parted by brackets, or else by line ends, or else by semicolons."""
+    if len(text) > MAX_MATRIX_CHARACTERS:
+        raise InputError(f"A matrix can have at most {MAX_MATRIX_CHARACTERS:,} characters.")
+    lines = _rows(_unwrapped(text))
+    grid, note = _cells(lines)
+    numbers = [[_number(cell) if cell else None for cell in cells] for cells in grid if any(cells)]
+    rows = [[number for number in row if number is not None] for row in numbers]
+    if not rows:
+        raise InputError("This holds no numbers. Type them like 1, -2; 0.5, 1/3.")
+    for place, row in enumerate(rows, start=1):
+        if len(row) != len(rows[0]):
+            raise InputError(
+                f"The rows differ in length{note}: row 1 has {len(rows[0])} "
+                f"number{'s' * (len(rows[0]) > 1)}, and row {place} has {len(row)}."
+            )
+    if any(None in column and set(column) != {None} for column in zip_longest(*numbers)):
+        raise InputError("A cell is empty. Put 0 in it, if that is meant.")
+    for line in lines:  # A row's length is not known here, so it cannot settle "0,5, 1,5".
+        parts = re.split(r",\s+", line.strip())
+        if len(parts) > 1 and (odd := next(filter(_DECIMAL_COMMA.fullmatch, parts), None)):
+            raise _comma(odd, "decimals, or part two numbers")
+    return rows
+
+
+def _unwrapped(text: str) -> str:
+    """Numbers, separators and brackets, without the headings and the code around them."""
+    # Normalising would turn 2² into 22, and 1½ into 11/2.
+    lines = "".join(
+        unicodedata.normalize("NFKC", c) if unicodedata.category(c) != "No" else c for c in text
+    ).splitlines()
+    lines = [line.translate(_CHARACTERS) for line in lines]
+    lines = [line for line in lines if line.strip() and not line.startswith(("```", "# "))]
     while len(lines) > 1 and _is_heading(lines[0]):
         lines = lines[1:]
-    if bracketed := _BRACKETED.search("\n".join(lines)):
+    text = re.sub(r"\\(begin|end)\{\w*matrix\}", "", "\n".join(lines)).replace("\\\\", "\n")
+    text = _CONTAINER.sub("", _SCALAR.sub(r"\1", _OPTION.sub("", _NAME.sub("", text))))
+    if call := _CALL.search(text):
+        raise _not_a_number(call[0])
+    # Accountants bracket a negative number. With nothing else about, (1,2) is a pair.
+    alone = not re.search(r"\d", _INNERMOST.sub("", text))
+    if bracketed := re.search(r"\(\d+\.?\d*\)" if alone else r"\(\d+[.,]?\d*\)", text):
         raise InputError(
             f"{quoted(bracketed[0])} could be negative. Use a minus sign, or no brackets."
         )
-    fields, note = _fields(_WRAPPING.sub(" ", "\n".join(lines)))
-
-    for field in fields:
-        if not _NUMBER.fullmatch(field):
-            raise InputError(
-                f"{quoted(field)} is not a number. Type {size} numbers, like 1, -2, 0.5."
-            )
-        if abs(float(field)) > MAX_ENTRY:
-            raise InputError(f"{quoted(field)} is too large. Stay within ±{MAX_ENTRY:,}.")
-    if len(fields) != size:
-        raise InputError(f"A row needs {size} numbers, and this has {len(fields)}{note}.")
-    return [float(field) for field in fields]
+    if text.count('"') == 2 and text.strip()[0] == text.strip()[-1] == '"':
+        return text.replace('"', "")
+    return re.sub(r'"([^"]*)"', _unquoted, re.sub(r" ?/ ?", "/", text))
 
 
 def _is_heading(line: str) -> bool:
-    """Words above a spreadsheet's column or row. `nan` and `inf` are bad numbers, not headings."""
-    cells = re.split(r"[\t,;]", line)
-    named = re.compile(r"\s*\"?(?!(nan|inf|infinity)\b)[^\W\d][^[(=]*", re.IGNORECASE)
-    return all(named.fullmatch(cell) for cell in cells if cell.strip())
+    """Words above a spreadsheet's numbers. `nan` and `inf` are bad numbers, not headings."""
+    cells = [cell.strip(' "') for cell in re.split(r"[\t,;]", line)]
+    named = re.compile(r"(?!(nan|inf|infinity)\b)[^\W\d¼-¾⅐-⅞]([^[(=]| \(.*\)$)*", re.I)
+    return all(named.fullmatch(cell) for cell in cells if cell) and not re.search(r": *-?\d", line)
 
 
-def _fields(text: str) -> tuple[list[str], str]:
+def _unquoted(found: re.Match[str]) -> str:
+    """Quotes hold one cell, so a comma in them is no separator."""
+    cell = found[1].strip()
+    if _THOUSANDS.fullmatch(cell):
+        raise _comma(cell, "decimals or thousands")
+    if _DECIMAL_COMMA.fullmatch(cell):
+        return cell.replace(",", ".")
+    if cell:
+        _number(cell)
+    return cell
+
+
+def _rows(text: str) -> list[str]:
+    groups = _INNERMOST.findall(text)
+    nested = len(groups) > 1 or re.match(r"\s*\(?\[\s*\[", text)
+    if nested and not re.search(r"[^][(){}\s,;]", _INNERMOST.sub("", text)):
+        return [" ".join(group.split()) for group in groups]  # NumPy wraps a long row
+    lines = [line for line in _BRACKETS.sub(" ", text).split("\n") if line.strip()]
+    return lines[0].split(";") if len(lines) == 1 else lines
+
+
+def _cells(lines: list[str]) -> tuple[list[list[str]], str]:
     """Commas separate numbers, unless something else does that and they stand between digits."""
-    fields = re.findall(r"[^\s;]+", text)
-    with_comma = [field for field in fields if "," in field]
-    if len(fields) > 1 and with_comma and all(map(_DECIMAL_COMMA.fullmatch, with_comma)):
-        if all(map(_THOUSANDS.fullmatch, with_comma)):
-            raise InputError(
-                f"The comma in {quoted(with_comma[0])} could mark decimals or thousands. "
-                "Write decimals with a point, and thousands with nothing."
-            )
-        note = f", reading the comma in {quoted(with_comma[0])} as a decimal point"
-        return [field.replace(",", ".") for field in fields], note
-    return re.findall(r"[^\s;,]+", text), ""
+    fields = [re.findall(r"[^\s;]+", line) for line in lines]
+    with_comma = [field for row in fields for field in row if "," in field]
+    note = ""
+    if with_comma and any(len(row) > 1 for row in fields):
+        thousands = [found[0] for field in with_comma if (found := _THOUSANDS.match(field))]
+        if all(map(_DECIMAL_COMMA.fullmatch, with_comma)) and len(thousands) < len(with_comma):
+            note = f", reading the comma in {quoted(with_comma[0])} as a decimal point"
+            lines = [line.replace(",", ".") for line in lines]
+        elif thousands:
+            raise _comma(thousands[0], "decimals or thousands")
+    for line in lines:
+        if padded := re.search(r"(?<![\d.])\d+[, ]0\d+", line):  # 1,000 or 1,05 or 1 000
+            raise _comma(padded[0], "decimals or thousands")
+        if re.search(r"[,;\t]", line) and (mixed := re.search(r"\d+ \d+/\d+", line)):
+            raise _not_a_number(mixed[0])
+    return [re.split(r" *(?:,\t*|[;\t]) *| +", line.strip(" ")) for line in lines], note
+
+
+def _number(cell: str) -> float:
+    text = re.sub(r"^([-+]?)([¼-¾⅐-⅞])$", lambda f: f"{f[1]}{unicodedata.numeric(f[2])}", cell)
+    found = _NUMBER.fullmatch(text)
+    if not found or float(found[2] or 1) == 0:
+        raise _not_a_number(cell)
+    value = float(found[1]) / float(found[2] or 1)
+    if not abs(value) <= MAX_ENTRY:
+        raise InputError(f"{quoted(cell)} is too large. Stay within ±{MAX_ENTRY:,}.")
+    return value
+
+
+def _not_a_number(text: str) -> InputError:
+    return InputError(f"{quoted(text)} is not a number. Type numbers like 1, -2, 0.5 or 1/3.")
+
+
+def _comma(text: str, meanings: str) -> InputError:
+    return InputError(
+        f"The {'comma' if ',' in text else 'space'} in {quoted(text)} could mark {meanings}. "
+        "Write decimals with a point, and thousands with nothing."
+    )
