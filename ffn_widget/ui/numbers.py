@@ -31,6 +31,14 @@ _CHARACTERS = str.maketrans(
 )
 
 
+class WrongLength(InputError):
+    """A row of good numbers, but too many or too few."""
+
+    def __init__(self, size: int, found: str) -> None:
+        super().__init__(f"A row needs {size} numbers. {found}")
+        self.found = found
+
+
 def parse_row(text: str, size: int) -> list[float]:
     """So many numbers, whether they stand in a row, in a column or on several lines."""
     if len(text) > MAX_ROW_CHARACTERS:
@@ -39,7 +47,7 @@ def parse_row(text: str, size: int) -> list[float]:
     (cells,), note = _cells([line])
     row = [_number(cell) for cell in cells if cell]
     if len(row) != size:
-        raise InputError(f"A row needs {size} numbers, and this has {len(row)}{note}.")
+        raise WrongLength(size, f"This has {len(row)}{note}.")
     return row
 
 
