@@ -1,0 +1,49 @@
+// Pointing at, tapping or focusing an element with `data-unit="N"` marks all of unit N's elements:
+// they get the class `marked`, and their view gets `marking`.
+
+import { within } from "../dom.js";
+import { features } from "../lesson.js";
+
+features.push((lesson) => {
+  /** @type {string | undefined} The last one that was tapped or focused. */
+  let chosen;
+  /** @type {string | undefined} */
+  let pointed;
+  let view = lesson.open;
+
+  const show = () => {
+    if (!view) return;
+    const unit = pointed ?? chosen;
+    const all = view.all("[data-unit]");
+    const marked = all.filter((each) => each.classList.toggle("marked", each.dataset.unit === unit));
+    view.section.classList.toggle("marking", marked.length > 0);
+  };
+  /** @param {Event} event */
+  const unitOf = (event) => within(event, "[data-unit]")?.dataset.unit;
+
+  const { root } = lesson;
+  root.addEventListener("pointerover", (event) => {
+    if (event.pointerType === "touch" || unitOf(event) === pointed) return;
+    pointed = unitOf(event);
+    show();
+  });
+  root.addEventListener("pointerleave", () => {
+    pointed = undefined;
+    show();
+  });
+  for (const type of ["click", "focusin"]) {
+    root.addEventListener(type, (event) => {
+      chosen = unitOf(event);
+      pointed = undefined;
+      show();
+    });
+  }
+  lesson.onShown.push((panel, _answer, asked) => {
+    if (panel !== view || asked.fresh) {
+      chosen = pointed = undefined;
+      show();
+    }
+    view = panel;
+    if (pointed ?? chosen) show();
+  });
+});
