@@ -1,0 +1,119 @@
+"""The backward pass for the loss ½ Σ (y − target)², written out, and one step down its gradient."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ffn_widget.core.activations import ACTIVATIONS, ActivationName, Array
+from ffn_widget.core.network import FeedForward
+from ffn_widget.ui.frame import Frame
+from ffn_widget.ui.markup import captions
+from ffn_widget.ui.numbers import MAX_ENTRY
+from ffn_widget.views.hand.network import network
+from ffn_widget.views.hand.presets import Matrix, Row
+from ffn_widget.views.hand.settings import as_changes
+from ffn_widget.views.hand.sums import Sum, layer_sums, written, written_sum
+from ffn_widget.views.hand.working import page
+
+STEP_DECIMALS = 6  # keeps the link short
+
+say = captions("hand")
+
+
+def _loss(error: Array) -> float:
+    return float(error @ error) / 2
+
+
+def _products(row: Row | Array, d_result: Array, gradient: Array) -> list[list[Sum]]:
+    """A weight's gradient is the number that comes in, times the gradient of where it goes."""
+    return [
+        [written_sum([[value, d]], entry) for d, entry in zip(d_result, entries, strict=True)]
+        for value, entries in zip(row, gradient, strict=True)
+    ]
+
+
+def gradients(
+    w1: Matrix,
+    b1: Row,
+    w2: Matrix,
+    b2: Row,
+    x: Row,
+    activation: ActivationName,
+    layers: int,
+    backward: bool,
+    target: Row,
+) -> Frame:
+    if not backward:
+        return Frame(html={"loss": "", "gradients": ""})
+    ffn = network(w1, b1, w2, b2, activation if layers == 2 else "none")
+    trace = ffn.trace(x)
+    error = trace.output - target
+    found = ffn.gradients(x, error)
+    loss = page(
+        "loss",
+        loss=written_sum([[0.5, e, e] for e in error], _loss(error)),
+        errors=[
+            written_sum([[y], [-1, t]], e)
+            for y, t, e in zip(trace.output, target, error, strict=True)
+        ],
+    )
+    if layers == 1:
+        d_w = np.outer(x, error)
+        html = page(
+            "gradients",
+            layers=1,
+            weights=_products(x, error, d_w),
+            error=error,
+            inputs=layer_sums(error, ffn.collapse().w.T, None, found["x"]),
+        )
+        return Frame(html={"loss": loss, "gradients": html})
+    d_hidden, slopes = error @ ffn.w2.T, ACTIVATIONS[activation].slope(trace.pre)
+    d_pre = found["b1"]
+    html = page(
+        "gradients",
+        layers=2,
+        found=found,
+        pre=trace.pre,
+        silent=(slopes == 0) & (activation == "relu"),
+        hidden=layer_sums(error, ffn.w2.T, None, d_hidden),
+        through=[written_sum([[d, s]], p) for d, s, p in zip(d_hidden, slopes, d_pre, strict=True)],
+        into=_products(x, d_pre, found["w1"]),
+        out=_products(trace.hidden, error, found["w2"]),
+        error=error,
+        inputs=layer_sums(d_pre, ffn.w1.T, None, found["x"]),
+    )
+    return Frame(html={"loss": loss, "gradients": html})
+
+
+def _stepped(ffn: FeedForward, x: Row, target: Row, rate: float) -> FeedForward:
+    found = ffn.gradients(x, ffn(x) - target)
+
+    def moved(name: str) -> Array:
+        weights: Array = getattr(ffn, name)
+        after = np.round(weights - rate * found[name], STEP_DECIMALS)
+        return np.where(found[name] == 0, weights, after)
+
+    return replace(ffn, w1=moved("w1"), b1=moved("b1"), w2=moved("w2"), b2=moved("b2"))
+
+
+def step(
+    w1: Matrix,
+    b1: Row,
+    w2: Matrix,
+    b2: Row,
+    x: Row,
+    activation: ActivationName,
+    layers: int,
+    backward: bool,
+    target: Row,
+    rate: float,
+) -> Frame:
+    if not backward or layers == 1:
+        return Frame(html={"step": say.no_step() if backward else ""})
+    ffn = network(w1, b1, w2, b2, activation)
+    after = _stepped(ffn, x, target, rate)
+    weights = (after.w1, after.b1, after.w2, after.b2)
+    if max(np.abs(each).max() for each in weights) > MAX_ENTRY:
+        return Frame(html={"step": say.step_too_far(MAX_ENTRY)})
+    now, then = (_loss(each(x) - target) for each in (ffn, after))
+    return Frame(html={"step": say.step(as_changes(*weights), written(then), rises=then > now)})

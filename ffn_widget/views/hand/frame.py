@@ -1,0 +1,139 @@
+"""The hand view's task, buttons, rows and verdict."""
+
+from typing import Any
+
+import numpy as np
+
+from ffn_widget.core.activations import ACTIVATIONS, ActivationName
+from ffn_widget.core.network import FeedForward, Trace
+from ffn_widget.ui.frame import PRECISE, Frame, around_zero, bar_columns, rounded, slots
+from ffn_widget.ui.markup import captions
+from ffn_widget.views.hand.backward import STEP_DECIMALS
+from ffn_widget.views.hand.network import network
+from ffn_widget.views.hand.planes import ROUNDING, Window, grid_points
+from ffn_widget.views.hand.presets import CORNERS, PRESETS, XOR, Matrix, Row
+from ffn_widget.views.hand.settings import MAX_UNITS, as_changes
+from ffn_widget.views.hand.sums import equals, pair, written
+
+# The weights and bias of a second unit, a third, and so on. Each has a line of its own.
+NEW_UNITS = ((0, 1, 0), (1, -1, 0), (1, 1, 2), (1, 0, -1), (0, 1, 2), (-1, 1, 2), (0, 1, -2))
+
+say = captions("hand")
+
+
+def task(preset: str, w1: Matrix, b1: Row, w2: Matrix, b2: Row) -> Frame:
+    given = PRESETS[preset]
+    changed = (w1, b1, w2, b2) != (given.w1, given.b1, given.w2, given.b2)
+    return Frame(html={"task": say.task(preset, given.label, changed)})
+
+
+def points(preset: str, x: Row) -> Frame:
+    return Frame(html={"points": say.points([(pair(p), p == x) for p in PRESETS[preset].points])})
+
+
+def units(w1: Matrix, b1: Row, w2: Matrix, b2: Row) -> Frame:
+    """The two buttons. A new unit's outgoing weights are 0, so it leaves the output as it was."""
+    more = fewer = ""
+    if len(b1) < MAX_UNITS:
+        *weights, bias = NEW_UNITS[len(b1) - 1]
+        more = as_changes(np.column_stack([w1, weights]), (*b1, bias), (*w2, (0, 0)), b2)
+    if len(b1) > 1:
+        fewer = as_changes([row[:-1] for row in w1], b1[:-1], w2[:-1], b2)
+    return Frame(html={"units": say.units(len(b1), more, fewer)})
+
+
+def trace(
+    w1: Matrix, b1: Row, w2: Matrix, b2: Row, x: Row, activation: ActivationName, layers: int
+) -> Trace:
+    ffn = network(w1, b1, w2, b2, activation)
+    if layers == 2:
+        return ffn.trace(x)
+    return Trace(np.array(x, dtype=float), np.empty(0), np.empty(0), ffn.collapse()(x))
+
+
+def rows(
+    preset: str,
+    w1: Matrix,
+    b1: Row,
+    w2: Matrix,
+    b2: Row,
+    x: Row,
+    activation: ActivationName,
+    layers: int,
+) -> Frame:
+    ffn, shown = network(w1, b1, w2, b2, activation), trace(w1, b1, w2, b2, x, activation, layers)
+    other = trace(w1, b1, w2, b2, x, activation, 3 - layers).output
+    held = [network(w1, b1, w2, b2, each).trace(x) for each in (activation, "none", "relu")]
+    scale = Window.around([3, *x, *held[0].pre, *(y for each in held for y in each.output)])
+    reach = around_zero(scale.high)
+    if preset == "challenge":
+        verdict = _challenge(ffn, layers)
+    elif (len(b1), activation, layers) == (1, "relu", 2):
+        verdict = say.one_unit(shown.pre[0], written(shown.pre[0]), pair(shown.output), pair(other))
+    else:
+        verdict = _comparison(ffn, x, Window.of_input(preset, x))
+    return Frame(
+        data={
+            "input": _bars(shown.x),
+            "hidden": {**_bars(shown.hidden), "pre": rounded(shown.pre, PRECISE)},
+            "output": {**_bars(shown.output), "other": rounded(other, PRECISE)},
+        },
+        props={
+            **{f"{name}_plot_y": reach for name in ("input", "hidden", "output")},
+            "hidden_plot_x": {end: at + 1 for end, at in slots(len(b1)).items()},
+        },
+        html={"verdict": verdict},
+    )
+
+
+def _bars(values: Any) -> dict[str, Any]:
+    """Numbered from 1, like x₁ and h₁."""
+    return {**bar_columns(values, PRECISE), "index": list(range(1, len(values) + 1))}
+
+
+def _comparison(ffn: FeedForward, x: Row, window: Window) -> str:
+    one, label = ffn.collapse(), ACTIVATIONS[ffn.activation].label
+    if ffn.activation == "none":
+        return str(say.collapses(pair(ffn(x)), pair(one(x))))
+    # The two outputs differ by what the activation changed, carried through W₂.
+    seen = ffn.trace(np.vstack([x, grid_points(ffn, window)]))
+    gaps = np.abs((seen.hidden - seen.pre) @ ffn.w2).max(axis=1)
+    if gaps[0] > ROUNDING:
+        two, merged = pair(ffn(x)), pair(one(x))
+        return str(say.differs(label, two, merged, gap=f"{gaps[0]:.1g}" if two == merged else ""))
+    untouched = bool((seen.hidden[0] == seen.pre[0]).all())
+    elsewhere = pair(seen.x[gaps.argmax()]) if gaps.max() > ROUNDING else ""
+    return str(say.agrees(label, pair(ffn(x)), untouched, elsewhere))
+
+
+def _xor_error(outputs: Any) -> float:
+    return float(np.mean(np.square(np.subtract(outputs, XOR))))
+
+
+def best_single_layer() -> float:
+    """The lowest error on XOR that any weights and bias can reach, by least squares."""
+    inputs = np.column_stack([CORNERS, np.ones(len(CORNERS))])
+    return _xor_error(inputs @ np.linalg.lstsq(inputs, np.array(XOR))[0])
+
+
+def _challenge(ffn: FeedForward, layers: int) -> str:
+    outputs = (ffn if layers == 2 else ffn.collapse())(CORNERS)[:, 0]
+    error, best = _xor_error(outputs), best_single_layer()
+    linear = ffn.activation == "none" or layers == 1
+    return str(
+        say.challenge(
+            outputs=pair(outputs),
+            wanted=pair(XOR),
+            error=equals(error),
+            best=written(best),
+            outcome="beaten"
+            if error < best - ROUNDING
+            else "reached"
+            if linear and error < best + ROUNDING
+            else "above",
+        )
+    )
+
+
+def facts() -> dict[str, Any]:
+    return {"best": written(best_single_layer()), "step_decimals": STEP_DECIMALS}

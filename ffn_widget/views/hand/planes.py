@@ -1,0 +1,199 @@
+"""The input plane with each unit's line, and the same grid after the network."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import count, pairwise
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ffn_widget.core.activations import ACTIVATIONS, ActivationName, Array
+from ffn_widget.core.network import FeedForward
+from ffn_widget.ui.frame import Frame
+from ffn_widget.ui.markup import captions, render
+from ffn_widget.views.hand.diagram import short
+from ffn_widget.views.hand.network import network
+from ffn_widget.views.hand.presets import CORNERS, PRESETS, XOR, Matrix, Row
+from ffn_widget.views.toy import PLAIN_ACTIVATIONS
+
+SIDE = 600  # of a plane, in its viewBox
+LINES = 7  # of the grid, each way
+ROUNDING = 1e-9
+
+say = captions("hand")
+
+
+@dataclass(frozen=True)
+class Window:
+    """The square that a plane shows."""
+
+    low: float
+    high: float
+
+    @classmethod
+    def around(cls, points: ArrayLike) -> "Window":
+        """It grows in round steps, so that small changes leave the axes still."""
+        reach = float(np.abs(points).max()) * (1 - ROUNDING)
+        sizes = (step * 10.0**power for power in count() for step in (1, 2, 3, 4, 6, 8))
+        size = next(size for size in sizes if size >= reach)
+        return cls(-size, size)
+
+    @classmethod
+    def of_input(cls, preset: str, x: Row) -> "Window":
+        low, high = PRESETS[preset].window
+        return cls(low, high) if low <= min(x) and max(x) <= high else cls.around([*x, high])
+
+    def place(self, points: ArrayLike) -> Array:
+        share = (np.asarray(points, dtype=float) - self.low) / (self.high - self.low)
+        placed: Array = share * (SIDE, -SIDE) + (0, SIDE)
+        return placed
+
+    def spot(self, point: ArrayLike) -> str:
+        return "{:.0f} {:.0f}".format(*self.place(point).tolist())
+
+    def path(self, points: ArrayLike) -> str:
+        return "M" + " ".join(f"{x:.0f} {y:.0f}" for x, y in _corners(self.place(points).tolist()))
+
+    def grid(self) -> Array:
+        """The two ends of each line: (lines, 2, 2)."""
+        places = np.linspace(self.low, self.high, LINES)
+        across = np.array([[(self.low, at), (self.high, at)] for at in places])
+        return np.concatenate([across, across[..., ::-1]])
+
+
+def _corners(points: list[list[float]]) -> list[list[float]]:
+    """The points without those that are no detour, which would only lengthen the page."""
+    kept = points[:1]
+    for point, after in pairwise(points[1:]):
+        if math.dist(kept[-1], point) + math.dist(point, after) > math.dist(kept[-1], after) + 0.02:
+            kept.append(point)
+    return [*kept, points[-1]]
+
+
+def _along(ffn: FeedForward, ends: Array) -> Array:
+    """Points along each line, with every place where a unit switches: (lines, points, 2)."""
+    start, end = (ends @ ffn.w1 + ffn.b1).swapaxes(0, 1)
+    switches = np.divide(start, start - end, out=np.zeros_like(start), where=start * end < 0)
+    even = np.tile(np.linspace(0, 1, 25), (len(ends), 1))
+    shares = np.sort(np.hstack([even, switches]))[..., None]
+    points: Array = ends[:, :1] + shares * (ends[:, 1:] - ends[:, :1])
+    return points
+
+
+def _pushed(ffn: FeedForward, points: Array) -> Array:
+    return ffn(points.reshape(-1, 2)).reshape(points.shape)
+
+
+def grid_points(ffn: FeedForward, window: Window) -> Array:
+    return _along(ffn, window.grid()).reshape(-1, 2)
+
+
+def _on_side(w: Array, b: float, window: Window) -> tuple[list[Array], list[Array]]:
+    """The part of the window where a unit's sum is above 0, and the ends of its line."""
+    low, high = window.low, window.high
+    square = np.array([(low, low), (high, low), (high, high), (low, high), (low, low)])
+    side, line = [], []
+    for (a, at_a), (z, at_z) in pairwise(zip(square, square @ w + b, strict=True)):
+        if at_a > 0:
+            side.append(a)
+        if (at_a > 0) != (at_z > 0):
+            line.append(a + (z - a) * at_a / (at_a - at_z))
+            side.append(line[-1])
+    return side, line
+
+
+def _number_at(line: list[Array], w: Array, unit: int, window: Window) -> str:
+    """On the unit's side of its line, and at its own distance along it, since lines may meet."""
+    start, end = sorted(window.place(line).tolist(), key=lambda point: point[::-1])
+    share = (0.12, 0.88, 0.24, 0.76)[unit % 4] + 0.03 * (unit // 4)
+    angle = math.atan2(-w[1], w[0])
+    spot = np.add(start, share * np.subtract(end, start))
+    spot += 30 * np.array([math.cos(angle), math.sin(angle)])
+    return "{:.0f} {:.0f}".format(*spot.clip(22, SIDE - 22))
+
+
+@lru_cache(maxsize=64)
+def _outlines(ffn: FeedForward, window: Window) -> Array:
+    """All that the output plane must hold, whichever way the toggles are set."""
+    lines = [_on_side(w, b, window)[1] for w, b in zip(ffn.w1.T, ffn.b1, strict=True)]
+    points = _along(ffn, np.array([*window.grid(), *filter(None, lines)]))
+    return np.array([_pushed(replace(ffn, activation=a), points) for a in PLAIN_ACTIVATIONS])
+
+
+def _is_affine(ffn: FeedForward, window: Window) -> bool:
+    points = grid_points(ffn, window)
+    rows, outputs = np.column_stack([points, np.ones(len(points))]), ffn(points)
+    stray = rows @ np.linalg.lstsq(rows, outputs)[0] - outputs
+    return bool(np.abs(stray).max() <= ROUNDING * max(1, np.abs(outputs).max()))
+
+
+@lru_cache(maxsize=64)  # Dragging x changes none of this.
+def _drawn(ffn: FeedForward, layers: int, inner: Window, outer: Window) -> dict[str, str]:
+    def pushed(ends: ArrayLike) -> str:
+        lines = _pushed(ffn, _along(ffn, np.array(ends)))
+        return "".join(dict.fromkeys(map(outer.path, lines)))
+
+    units = []
+    always: list[int] = []
+    never: list[int] = []
+    for unit, (w, b) in enumerate(zip(ffn.w1.T, ffn.b1, strict=True) if layers == 2 else ()):
+        side, line = _on_side(w, b, inner)
+        if not line:
+            (always if side else never).append(unit + 1)
+        units.append(
+            {
+                "side": side and "M" + " ".join(map(inner.spot, side)) + "Z",
+                "line": line and inner.path(line),
+                "at": line and _number_at(line, w, unit, inner),
+                "image": line and pushed([line]),
+            }
+        )
+    label = ACTIVATIONS[ffn.activation].label
+    shared = {"short": short, "units": units, "switches": ffn.activation != "none"}
+    square = "".join(map(inner.path, inner.grid()))
+    return {
+        "input-plane": render(
+            "views/hand/plane.html", name="x", window=inner, grid=square, **shared
+        ),
+        "output-plane": render(
+            "views/hand/plane.html", name="y", window=outer, grid=pushed(inner.grid()), **shared
+        ),
+        "input-key": say.input_key(ffn.activation, layers),
+        "planes": say.planes(ffn.activation, label, layers, _is_affine(ffn, inner), always, never),
+    }
+
+
+def planes(
+    preset: str,
+    w1: Matrix,
+    b1: Row,
+    w2: Matrix,
+    b2: Row,
+    x: Row,
+    activation: ActivationName,
+    layers: int,
+    backward: bool,
+    target: Row,
+) -> Frame:
+    two, one = (network(w1, b1, w2, b2, each) for each in (activation, "none"))
+    shown, other = (two, one) if layers == 2 else (one, two)
+    inner = Window.of_input(preset, x)
+    corners = list(zip(CORNERS, XOR, strict=True)) if PRESETS[preset].points == CORNERS else []
+    marked = np.array([two(x), one(x), *(shown(c) for c, _ in corners), *[target] * backward])
+    outer = Window.around([np.abs(_outlines(one, inner)).max(), np.abs(marked).max()])
+    apart = outer.spot(other(x)) != outer.spot(shown(x))
+    return Frame(
+        html={
+            **_drawn(shown, layers, inner, outer),
+            "input-marks": say.marks("x", inner.spot(x), [(inner.spot(c), v) for c, v in corners]),
+            "output-marks": say.marks(
+                "y",
+                outer.spot(shown(x)),
+                [(outer.spot(shown(corner)), value) for corner, value in corners],
+                other=apart and outer.spot(other(x)),
+                target=backward and outer.spot(target),
+            ),
+            "output-key": say.output_key(layers, apart, backward),
+        }
+    )
