@@ -1,0 +1,38 @@
+"""What worker.js calls: the lesson's own answers, from inside the browser."""
+
+import base64
+import json
+import pickle
+from collections.abc import Callable
+from typing import Any
+
+from ffn_widget.errors import InputError
+from ffn_widget.lesson import Lesson, Request
+from ffn_widget.ui import work
+from ffn_widget.ui.frame import compact
+from ffn_widget.ui.view import View
+
+
+class BrowserLesson(Lesson):
+    def shell(self, view: View) -> dict[str, Any]:
+        return {}  # The page has it, and there is no Bokeh here to make it.
+
+    def reply(self, message: str, is_wanted: Callable[[str, float | None], bool]) -> str:
+        """JSON for JSON. Slow work tells `is_wanted` its progress, and stops if that says no."""
+
+        def listen(doing: str, share: float | None) -> None:
+            if not is_wanted(doing, share):
+                raise work.Abandoned
+
+        try:
+            with work.reporting_to(listen):
+                return compact(self.answer(Request.from_message(json.loads(message))))
+        except InputError as error:
+            return compact({"problem": str(error)})
+        except work.Abandoned:
+            return "{}"
+
+
+def open_lesson(course: str) -> BrowserLesson:
+    """`course` comes from the exported page itself, as all of the code here does."""
+    return BrowserLesson(pickle.loads(base64.b64decode(course)))

@@ -1,0 +1,65 @@
+"""Getting the browser's runtime, from a registry of the test's own."""
+
+import dataclasses
+import hashlib
+
+import pytest
+
+from ffn_widget.errors import InputError
+from ffn_widget.runtime import download
+from ffn_widget.ui import work
+from tests.servers import static_site
+
+DATA = b"a package" * 1000
+PINNED = {"size": len(DATA), "sha256": hashlib.sha256(DATA).hexdigest()}
+PYODIDE, NUMPY = (dataclasses.replace(d, **PINNED) for d in (download.PYODIDE, download.NUMPY))
+
+
+@pytest.fixture
+def mirror(tmp_path, monkeypatch):
+    """Both registries, named in the files where npm and pip keep them."""
+    site = tmp_path / "site"
+    files = {
+        f"npm/pyodide/-/{PYODIDE.file}": DATA,
+        "simple/numpy/index.html": f'<a href="../../files/{NUMPY.file}#sha256=0">'.encode(),
+        f"files/{NUMPY.file}": DATA,
+    }
+    for name, data in files.items():
+        (site / name).parent.mkdir(parents=True)
+        (site / name).write_bytes(data)
+    with static_site(site) as url:
+        url = url.replace("//", "//teacher:secret@")
+        (tmp_path / ".npmrc").write_text(f"; ours\nregistry = {url}/npm/\n")
+        (tmp_path / "pip.conf").write_text(f"[install]\nindex-url = {url}/simple/\n")
+        for name in ("npm_config_registry", "PIP_INDEX_URL", "UV_DEFAULT_INDEX", "UV_INDEX_URL"):
+            monkeypatch.delenv(name, raising=False)
+            monkeypatch.delenv(name.upper(), raising=False)
+        monkeypatch.chdir(tmp_path)
+        monkeypatch.setenv("PIP_CONFIG_FILE", str(tmp_path / "pip.conf"))
+        monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+        assert (PYODIDE.registry(), NUMPY.registry()) == (f"{url}/npm/", f"{url}/simple/")
+        yield site
+
+
+@pytest.mark.parametrize("part", [PYODIDE, NUMPY], ids=["npm", "pypi"])
+def test_a_part_is_downloaded_with_progress_and_then_kept(mirror, part):
+    shares = []
+    with work.reporting_to(lambda doing, share: shares.append(share)):
+        assert download.fetch(part) == DATA
+    assert (shares[0], shares[-1]) == (0, 1)
+    (download.cache_folder() / part.file).write_bytes(b"damaged")
+    assert download.fetch(part) == DATA
+    next(mirror.rglob(part.file)).unlink()
+    assert download.fetch(part) == DATA
+
+
+@pytest.mark.parametrize(
+    ("sent", "cause"), [(DATA[::-1], "SHA-256"), (None, "answered 404")], ids=[0, 1]
+)
+def test_a_wrong_or_absent_file_is_named_and_not_kept(mirror, sent, cause):
+    file = next(mirror.rglob(PYODIDE.file))
+    file.write_bytes(sent) if sent else file.unlink()
+    with pytest.raises(InputError, match=f"{PYODIDE.file}.* from 127.0.0.1:.*{cause}") as raised:
+        download.fetch(PYODIDE)
+    assert "secret" not in str(raised.value)
+    assert not list(download.cache_folder().iterdir())
