@@ -2,7 +2,6 @@
 
 import dataclasses
 import re
-import tempfile
 from pathlib import Path
 from typing import Annotated
 
@@ -10,6 +9,7 @@ import typer
 
 from ffn_widget.cli.options import Progress, Quiz, read_course
 from ffn_widget.errors import InputError, quoted
+from ffn_widget.saving import write_file
 from ffn_widget.views import VIEWS
 
 
@@ -38,6 +38,7 @@ def export(
 ) -> None:
     """Write the lesson as one HTML file, which needs no server and no network."""
     from ffn_widget.export import export_html
+    from ffn_widget.export.links import as_choices
     from ffn_widget.lesson import Lesson
     from ffn_widget.models.recording import record
     from ffn_widget.ui import work
@@ -57,14 +58,22 @@ def export(
         typer.echo("The quiz’s links to views that are not in this file are left out.", err=True)
     if model or prompt:
         lesson = Lesson(dataclasses.replace(course, recordings=[record(model, prompt, progress)]))
-    settings = lesson.checked([lesson.view(name) for name in names], settings)
+    views = [lesson.view(name) for name in names]
+    for each in views:
+        settings = as_choices(each, settings)
+    settings = lesson.checked(views, settings)
     with work.reporting_to(progress):
-        page = export_html(lesson, names, settings, first).encode()
-    # Written beside its place and then moved, so that a failure leaves the old file whole.
-    with tempfile.TemporaryDirectory(dir=out.parent) as folder:
-        Path(folder, "new").write_bytes(page)
-        Path(folder, "new").replace(out)
-    typer.echo(f"Wrote {out} ({len(page) / 1e6:.1f} MB).")
+        page = export_html(lesson, names, settings, first, warn=_warn).encode()
+    _write(out, page)
+
+
+def _warn(warning: str) -> None:
+    typer.echo(f"Warning: {warning}", err=True)
+
+
+def _write(path: Path, data: bytes, advice: str = "") -> None:
+    write_file(path, data)
+    typer.echo(f"Wrote {path} ({len(data) / 1e6:.1f} MB).{advice}")
 
 
 def _named_values(pairs: list[str]) -> dict[str, str]:

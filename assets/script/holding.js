@@ -1,0 +1,87 @@
+// While Python starts, stored frames answer, and what they cannot show is held to be asked again.
+
+/** @import { Lesson } from "./lesson.js" */
+/** @import { ViewPanel } from "./panel.js" */
+/** @import { Python } from "./python.js" */
+/** @import { Answer, Asked, Values } from "./types.js" */
+import { pick } from "./choices.js";
+import { within } from "./dom.js";
+
+const FIELD = "[data-setting] :is(textarea, input:not([type=radio], [type=range], [type=checkbox]))";
+
+export class Holding {
+  /** @type {Map<string, {changes: Values, linked: boolean}>} By view. */
+  #held = new Map();
+  #isQuiet = false;
+
+  /** @param {Lesson} lesson @param {Python} python */
+  constructor(lesson, python) {
+    this.lesson = lesson;
+    this.python = python;
+    python.onChange = () => this.#onPython();
+    lesson.onShown.push((panel, answer, asked) => this.#onShown(panel, answer, asked));
+    lesson.root.addEventListener("focusin", (event) => {
+      if (lesson.open && within(event, FIELD)) python.start(lesson.open.name);
+    });
+  }
+
+  /** The learner will not wait. What they typed stays in its field. */
+  cancel() {
+    this.#held.clear();
+    this.#isQuiet = true;
+    this.lesson.open?.restoreControls();
+  }
+
+  /** @param {ViewPanel} panel @param {Answer} answer @param {Asked} asked */
+  #onShown(panel, { held }, { changes, fresh, linked, opening }) {
+    if (fresh) this.#held.delete(panel.name);
+    const earlier = this.#held.get(panel.name);
+    if (held || earlier) {
+      const isLink = Boolean(held && (linked || opening));
+      const all = { ...earlier?.changes, ...changes };
+      this.#held.set(panel.name, { changes: all, linked: isLink || Boolean(earlier?.linked) });
+      if (isLink || (held && !Object.keys(changes).length)) panel.restoreControls();
+    }
+    if (held) {
+      this.#isQuiet = false;
+      this.python.start(panel.name);
+      this.#showProgress();
+    }
+    this.#resume();
+  }
+
+  #showProgress() {
+    // An export has nothing else to download, so that line is free.
+    this.lesson.alerts.progress("download", this.#isQuiet ? {} : this.python.status);
+  }
+
+  #onPython() {
+    const { lesson, python } = this;
+    lesson.root.dataset.python = python.state;
+    this.#showProgress();
+    if (python.state === "failed") {
+      const notice = `Python could not start: ${python.whyFailed}. The other controls still work.`;
+      lesson.alerts.notice([notice]);
+      // The next frame would take the notice away.
+      if (lesson.requests.busy || this.#held.has(lesson.open?.name ?? "")) lesson.problems.push(notice);
+    }
+    this.#resume();
+  }
+
+  #resume() {
+    const { open } = this.lesson;
+    if (!open || !["ready", "failed"].includes(this.python.state)) return;
+    const own = this.#held.get(open.name);
+    this.#held.delete(open.name);
+    /** @type {Values} A sentence that was typed in another view is also this one's. */
+    const shared = {};
+    for (const [view, other] of this.#held) {
+      const isShared = (/** @type {string} */ name) =>
+        open.specs[name]?.typed && open.specs[name].shared && this.lesson.panels[view].specs[name]?.shared;
+      Object.assign(shared, pick(other.changes, isShared));
+      other.changes = pick(other.changes, (name) => !isShared(name));
+    }
+    if (own || Object.keys(shared).length)
+      this.lesson.change({ ...shared, ...own?.changes }, { linked: own?.linked });
+  }
+}

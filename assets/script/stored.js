@@ -1,0 +1,152 @@
+// Answers from an export's tables. Nothing is computed here: it picks among frames that NumPy made.
+// Each combination of typed values that the file holds has tables of its own.
+
+/** @import { Answer, Options, Refusal, Shell, Values } from "./types.js" */
+import { block, Table } from "./blocks.js";
+import { pick } from "./choices.js";
+
+/** @typedef {{name: string, label: string, keys: string[], liveOnly: boolean}} Setting */
+/** @typedef {{settings: number[], parts: number[]}} Combination */
+
+/**
+ * @typedef {object} Fit How near one combination comes to what was asked.
+ * @property {Combination} combination
+ * @property {Values} values
+ * @property {Record<string, Record<string, any>>} rows Each setting's options and default.
+ * @property {string[]} missed The settings that do not have the value that was asked for.
+ */
+
+/** Text without the differences that a person does not mean. ui/spelling.py does the same. @param {string} text */
+function folded(text) {
+  const plain = text
+    .normalize("NFKC")
+    .toLowerCase()
+    .replaceAll("−", "-")
+    .replaceAll("×", "x")
+    .replace(/([a-z])[-_]/g, "$1")
+    .replace(/\s/g, "");
+  return /^[-+]?\d{1,12}(\.\d*)?$/.test(plain) ? String(Number(plain)) : plain;
+}
+
+/** @param {Options} options @param {string} text */
+function findOption(options, text) {
+  if (options.some(([value]) => value === text)) return text;
+  const spelling = (/** @type {number} */ which) =>
+    options.find((option) => folded(option[which]) === folded(text));
+  return (spelling(0) ?? spelling(1))?.[0];
+}
+
+export class StoredView {
+  /** @param {string} name @param {any} index What export/__init__.py says of this view. */
+  constructor(name, index) {
+    this.name = name;
+    /** @type {Shell} */
+    this.shell = index.shell;
+    /** @type {Setting[]} */
+    this.settings = index.settings;
+    /** @type {Record<string, Values>} */
+    this.spellings = index.spellings;
+    /** @type {Combination[]} */
+    this.combinations = index.combinations;
+    /** @type {Table[]} */
+    this.tables = index.tables.map((/** @type {any} */ stored) => new Table(stored));
+  }
+
+  /**
+   * The combination that misses the fewest changes, and then the fewest earlier values.
+   * @param {Values} changes @param {Values} earlier @returns {Fit}
+   */
+  nearest(changes, earlier) {
+    const cost = (/** @type {Fit} */ { missed }) =>
+      missed.reduce((sum, name) => sum + (name in changes ? 1000 : 1), 0);
+    const best = this.combinations
+      .map((combination) => this.#fit(combination, changes, earlier))
+      .reduce((a, b) => (cost(b) < cost(a) ? b : a));
+    // A refused change must not clear what it would have replaced.
+    const spared = best.missed.flatMap((name) => (name in changes ? this.shell.settings[name].clears : []));
+    const kept = pick(changes, (name, text) => text || !spared.includes(name));
+    return Object.keys(kept).length < Object.keys(changes).length ? this.nearest(kept, earlier) : best;
+  }
+
+  /** Whether no typed value is missed, so that Python would say the same. @param {Fit} fit */
+  isExact({ missed }) {
+    return !this.settings.some(({ name, liveOnly }) => liveOnly && missed.includes(name));
+  }
+
+  /** @param {Combination} combination @param {Values} asked @param {Values} earlier @returns {Fit} */
+  #fit(combination, asked, earlier) {
+    /** @type {Fit} */
+    const fit = { combination, values: {}, rows: {}, missed: [] };
+    const changes = { ...asked };
+    for (const [place, { name, keys, liveOnly }] of this.settings.entries()) {
+      const row = this.tables[combination.settings[place]].row(fit.values);
+      // Typed text that is an option's label, such as a recorded prompt, is that choice.
+      const typed = this.shell.settings[name].replacedBy;
+      const labelled =
+        this.shell.settings[typed]?.kind === "text" &&
+        row.options.find((/** @type {string[]} */ o) => o[1] === changes[typed]);
+      if (labelled) Object.assign(changes, { [name]: labelled[0], [typed]: "" });
+
+      const texts = [changes[name], ...keys.map((key) => earlier[key])].filter((text) => text !== undefined);
+      const meant = [...texts.map((text) => this.#read(name, row, text)), row.default];
+      fit.values[name] = liveOnly ? row.value : meant.find((value) => value !== undefined);
+      fit.rows[name] = row;
+      if (fit.values[name] !== meant[0]) fit.missed.push(name);
+    }
+    return fit;
+  }
+
+  /** The value that some text means. @param {string} name @param {Record<string, any>} row @param {string} text */
+  #read(name, row, text) {
+    if (!text.trim()) return row.blank;
+    if (row.options) return findOption(row.options, text);
+    if (text === row.value) return text;
+    return this.spellings[name]?.[text] ?? text.normalize().trim().split(/\s+/).join(" ");
+  }
+
+  /** @param {Fit} fit @param {Values} changes @param {string} whyNotTyped */
+  errors({ missed, rows }, changes, whyNotTyped) {
+    /** @type {Record<string, Refusal>} */
+    const errors = {};
+    for (const { name, label, liveOnly } of this.settings) {
+      const text = changes[name];
+      if (!missed.includes(name) || !text?.trim()) continue;
+      const { options, allowed } = rows[name];
+      const isPossible = liveOnly && (!options || findOption(options, text) !== undefined);
+      const quoted = `“${[...text].slice(0, 40).join("")}${[...text].length > 40 ? "…" : ""}”`;
+      const advice = isPossible ? ` here: ${whyNotTyped}` : `. Use ${allowed}.`;
+      errors[name] = { message: `${label} cannot be ${quoted}${advice}` };
+    }
+    return errors;
+  }
+
+  /** @param {Fit} fit @param {Values | null | undefined} shown @returns {Promise<Answer>} */
+  async answer({ combination, values, rows }, shown) {
+    const tables = await Promise.all(combination.parts.map((part) => block(part, (json) => new Table(json))));
+    const stale = this.settings.filter(
+      ({ name }, place) =>
+        rows[name].options && this.tables[combination.settings[place]].isStale(values, shown),
+    );
+    return {
+      view: this.name,
+      values,
+      errors: {},
+      options: Object.fromEntries(stale.map(({ name }) => [name, rows[name].options])),
+      parts: tables.filter((table) => table.isStale(values, shown)).map((table) => table.row(values)),
+      shell: this.shell,
+    };
+  }
+
+  /**
+   * The typed settings that the file opens with anyway. A link that named them would not outlive
+   * the next export.
+   * @param {Values} values @param {Values} start @param {(name: string) => unknown} isDefault
+   */
+  implied(values, start, isDefault) {
+    const isImplied = (/** @type {Setting} */ { name, keys }) => {
+      const key = keys.find((each) => each in start);
+      return key ? start[key] === values[name] : isDefault(name);
+    };
+    return this.settings.filter((each) => each.liveOnly && isImplied(each)).map(({ name }) => name);
+  }
+}

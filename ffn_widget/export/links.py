@@ -1,0 +1,67 @@
+"""Where links lead. Controls can be enumerated, but typed values are known only from links."""
+
+import html
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from urllib.parse import parse_qsl
+
+from ffn_widget.errors import InputError
+from ffn_widget.ui.spelling import as_text
+from ffn_widget.ui.view import View
+from ffn_widget.views import Course
+
+# A view's live-only settings that are not at their default, as pairs of name and text.
+Typed = tuple[tuple[str, str], ...]
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """The state that some changes lead to."""
+
+    values: dict[str, str]
+    typed: Typed
+    errors: list[InputError]
+
+
+def routes(course: Course) -> list[list[str]]:
+    """Links that are followed in order, where one that names no view builds on the one before."""
+    return []
+
+
+def links_in(*markup: str) -> Iterator[str]:
+    """The distinct links into the lesson, without their anchors."""
+    found = (link for text in markup for link in re.findall(r'href="\?([^"#]+)', text))
+    return map(html.unescape, dict.fromkeys(found))
+
+
+def read_link(link: str) -> tuple[str | None, dict[str, str]]:
+    """The view that a link names, if any, and its changes."""
+    query = link.removeprefix("?").partition("#")[0]
+    changes = {name.lower(): text for name, text in parse_qsl(query, keep_blank_values=True)}
+    return changes.pop("view", "").strip().lower() or None, changes
+
+
+def as_choices(view: View, changes: Mapping[str, str]) -> dict[str, str]:
+    """Typed text that is an option's label, such as a recorded prompt, is that choice."""
+    result = dict(changes)
+    for setting in view.settings:
+        typed = setting.control.replaced_by
+        if setting.options and typed in changes and view.settings[typed].control.kind == "text":
+            labels = setting.options(view.settings.resolve({**changes, typed: ""}).state).labels
+            for value in (value for value, label in labels.items() if label == changes[typed]):
+                result |= {setting.name: as_text(value), typed: ""}
+    return result
+
+
+def arrive(view: View, changes: Mapping[str, str], values: Mapping[str, str]) -> Arrival:
+    settings = view.settings
+    cleared = {n: "" for name in changes if name in settings for n in settings[name].control.clears}
+    resolved = settings.resolve(cleared | as_choices(view, changes), values)
+    texts = {name: as_text(value) for name, value in resolved.state.items()}
+    typed = tuple(
+        (s.name, texts[s.name])
+        for s in settings
+        if s.live_only and texts[s.name] != as_text(s.default(resolved.state))
+    )
+    return Arrival(texts, typed, list(resolved.errors.values()))

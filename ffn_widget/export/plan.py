@@ -1,0 +1,130 @@
+"""Which combinations of typed values a file needs: the teacher's own, and those of every link."""
+
+from collections import deque
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from ffn_widget.export.links import Arrival, Typed, arrive, links_in, read_link, routes
+from ffn_widget.export.tables import PartTable, part_table
+from ffn_widget.lesson import Lesson
+from ffn_widget.ui import work
+from ffn_widget.ui.view import View
+from ffn_widget.views import VIEWS
+
+# Links can be followed in any order, and each order may give another combination. Past this many
+# for a view, only a link's first step from the teacher's state, or along a route, is computed.
+MAX_COMBINATIONS = 40
+_KEPT_BY_LINKS = ("sentence", "seed", "shared.sentence", "shared.seed")  # as in choices.js
+
+
+@dataclass
+class ViewPlan:
+    view: View
+    shell: dict[str, Any]
+    tables: dict[Typed, list[PartTable]] = field(default_factory=dict)  # the teacher's first
+    # For the player, which cannot read typed text: setting -> a link's spelling -> the value's.
+    spellings: dict[str, dict[str, str]] = field(default_factory=dict)
+
+
+class Plan:
+    """Computing a table can bring up more links, and so more tables, until none is new."""
+
+    def __init__(
+        self,
+        lesson: Lesson,
+        shells: Mapping[str, dict[str, Any]],
+        start: Mapping[str, str],
+        body: str,
+    ) -> None:
+        self.views = {name: ViewPlan(lesson.view(name), shell) for name, shell in shells.items()}
+        self.warnings: dict[str, None] = {}
+        self._start = start
+        self._waiting: deque[tuple[ViewPlan, Typed, Arrival, bool]] = deque()
+        self._followed: set[object] = set()
+        for plan in self.views.values():
+            self._need(plan, self._arrive(plan, {}, start), first_step=True)
+        for link in links_in(body):
+            if read_link(link)[1]:  # The menu's links change nothing.
+                self._follow_route([link])
+        for route in routes(lesson.course):
+            self._follow_route(route)
+        done = 0
+        while self._waiting:
+            plan, typed, arrival, is_start = self._waiting.popleft()
+            share = done / (done + 1 + len(self._waiting))
+            doing = f"Computing the {VIEWS[plan.view.name]} view" if is_start else "Following links"
+            work.report(doing, share)
+            with work.in_bulk():
+                self._compute(plan, typed, arrival, is_start)
+            done += 1
+
+    def _compute(self, plan: ViewPlan, typed: Typed, at: Arrival, is_start: bool) -> None:
+        settings = plan.view.settings
+        plan.tables[typed] = [part_table(settings, part, typed) for part in plan.view.parts]
+        for setting in settings:  # A control may clear what a link has typed.
+            if not setting.live_only and set(setting.control.clears) & dict(typed).keys():
+                chosen = {setting.name: at.values[setting.name]}
+                self._need(plan, self._arrive(plan, chosen, at.values), first_step=True)
+        in_prose = list(links_in(plan.shell["html"]))
+        in_captions = [link for table in plan.tables[typed] for link in table.links]
+        for link in dict.fromkeys([*in_prose, *in_captions]):
+            view, changes = read_link(link)
+            if view:
+                self._follow_route([link])
+                continue
+            if (
+                link not in in_prose
+            ):  # Its other changes suit the state that shows it, not this one.
+                changes = {
+                    n: t for n, t in changes.items() if n in settings and settings[n].live_only
+                }
+            if (key := (plan.view, typed, *changes.items())) not in self._followed:
+                self._followed.add(key)
+                arrival = self._arrive(plan, changes, at.values)
+                self._need(plan, arrival, first_step=is_start)
+                if is_start:
+                    self._warn(plan, link, arrival)
+
+    def _follow_route(self, links: Sequence[str]) -> None:
+        if tuple(links) in self._followed:
+            return
+        self._followed.add(tuple(links))
+        plan, values = None, dict(self._start)
+        for link in links:
+            view, changes = read_link(link)
+            plan = self.views.get(view) if view else plan
+            if plan is None:  # The page shows a link to a view that it lacks as plain text.
+                continue
+            if view:
+                values = {key: text for key, text in values.items() if key in _KEPT_BY_LINKS}
+            arrival = self._arrive(plan, changes, values)
+            if view and arrival.errors:  # as the page does, if the link does not fit the sentence
+                arrival = self._arrive(plan, changes, {})
+            self._need(plan, arrival, first_step=True)
+            self._warn(plan, link, arrival)
+            values |= {s.keys[0]: arrival.values[s.name] for s in plan.view.settings}
+
+    def _arrive(
+        self, plan: ViewPlan, changes: Mapping[str, str], values: Mapping[str, str]
+    ) -> Arrival:
+        arrival = arrive(plan.view, changes, values)
+        for name, value in arrival.values.items():
+            text = changes.get(name, "")
+            if (
+                plan.view.settings[name].live_only
+                and text not in ("", value)
+                and not arrival.errors
+            ):
+                plan.spellings.setdefault(name, {})[text] = value
+        return arrival
+
+    def _need(self, plan: ViewPlan, arrival: Arrival, first_step: bool) -> None:
+        if arrival.typed not in plan.tables and (first_step or len(plan.tables) < MAX_COMBINATIONS):
+            self._waiting.append((plan, arrival.typed, arrival, not plan.tables))
+            plan.tables[arrival.typed] = []
+
+    def _warn(self, plan: ViewPlan, link: str, arrival: Arrival) -> None:
+        for error in arrival.errors:
+            where = f"The link ?{link} does not work in this file’s {VIEWS[plan.view.name]} view."
+            self.warnings[f"{where} {error}"] = None

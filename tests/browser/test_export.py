@@ -1,0 +1,110 @@
+"""A plain export: its tables against Python, and links to typed values."""
+
+import pytest
+from numpy.testing import assert_array_equal
+
+from ffn_widget.export import export_html
+from ffn_widget.lesson import Lesson
+from ffn_widget.resources import asset
+from ffn_widget.ui.linker import link
+from ffn_widget.views import VIEWS, Course
+from ffn_widget.views.quiz.questions import parse_quiz
+from tests.driver import Learner
+from tests.helpers import Shown
+from tests.walks import essence, walk
+
+ROW = "1 2 3 4 5 6 7 8"
+LINKS = [f"view=collapse&sentence=Cats++nap&seed=7&row={ROW}", "view=tokens&token=2"]
+QUIZ = '[[question]]\nask = "Which?"\n' + "".join(
+    f'[[question.answer]]\ntext = "Way {n}"\nwhy = "So."\n'
+    f'right = {str(not n).lower()}\nlink = "{to}"\n'
+    for n, to in enumerate(LINKS)
+)
+START = {"sentence": "Hello world", "seed": "3", "collapse.layers": "1", "tokens.token": "1"}
+PROBE = """
+import { block } from "./blocks.js";
+import { StoredView } from "./stored.js";
+const { indices } = JSON.parse(document.getElementById("boot").text);
+globalThis.stored = async ({ view, changes, values, shown }) => {
+  const tables = await block(indices[view], (index) => new StoredView(view, index));
+  const fit = tables.nearest(changes, values);
+  return { ...(await tables.answer(fit, shown)), errors: tables.errors(fit, changes, "") };
+};
+"""
+
+
+@pytest.fixture(scope="module")
+def teachers(tmp_path_factory):
+    lesson, warnings = Lesson(Course(quiz=parse_quiz(QUIZ), models=())), []
+    page = export_html(lesson, ["collapse", "tokens", "quiz"], START, "quiz", warn=warnings.append)
+    assert warnings == []
+    (file := tmp_path_factory.mktemp("teacher") / "ffn.html").write_text(page, encoding="utf-8")
+    return file.as_uri()
+
+
+def test_the_tables_answer_as_python_does_in_every_view(new_page, exported):
+    page, lesson = new_page(), Lesson(Course(models=()))
+    page.goto(exported)
+    probe = link(["probe.js"], lambda n: PROBE if n == "probe.js" else asset(f"script/{n}"))
+    page.add_script_tag(content=probe, type="module")
+    page.wait_for_function("'stored' in globalThis")
+    for view in VIEWS:
+        for request, reply in walk(lesson, view, {}, steps=15):
+            stored = page.evaluate("(request) => stored(request)", request)
+            assert essence(stored) == essence(reply), request
+
+
+def test_a_quiz_link_opens_its_typed_state_and_the_controls_work_from_there(visit, teachers):
+    learner = visit(teachers)
+    learner.choose("Way 0")
+    learner.click("link", "See it")
+    typed = {"sentence": "Cats nap", "seed": 7}
+    assert_array_equal(
+        learner.column("output"), Shown("collapse", row=ROW, **typed).column("output")
+    )
+    learner.choose("ReLU", "nap")
+    expected = Shown("collapse", activation="relu", token=1, **typed).column("output")
+    assert_array_equal(learner.column("output"), expected)
+
+    learner.frame.wait_for_url("**/*token=1*")
+    assert_array_equal(visit(learner.frame.url).column("output"), expected)
+    learner.click("button", "Reset")
+    teachers_own = Shown("collapse", sentence="Hello world", seed=3, layers=1)
+    assert_array_equal(learner.column("output"), teachers_own.column("output"))
+
+
+def test_a_link_to_a_third_word_works_in_a_file_of_two_words(visit, teachers):
+    learner = visit(teachers)
+    learner.choose("Way 1")
+    learner.click("link", "See it")
+    assert learner.role("radio", "moves").is_checked()
+    assert learner.frame.locator("[data-notice]").is_hidden()
+
+
+def test_every_view_opens_on_its_own_choices(visit, teachers):
+    learner = visit(f"{teachers}?view=collapse")
+    assert learner.role("radio", "1 layer").is_checked()
+    learner.click("link", "Tokens")
+    assert learner.role("radio", "world").is_checked()
+
+
+def test_typed_text_that_no_link_holds_is_refused(visit, teachers):
+    learner = visit(f"{teachers}?view=tokens&seed=12345")
+    assert "needs the live lesson" in learner.frame.locator("[data-notice]").inner_text()
+
+
+def test_a_link_to_a_recorded_prompt_shows_it(visit, exported):
+    [_, (number, prompt), *_] = Shown("model").reply["options"]["example"]
+    learner = visit(f"{exported}?view=model&prompt={prompt}")
+    assert learner.role("combobox", "Example").input_value() == number
+    assert learner.frame.locator("[data-notice]").is_hidden()
+
+
+def test_only_an_old_browser_is_told_so(new_page, teachers):
+    page = new_page()
+    page.goto(teachers)
+    Learner(page)
+    assert "too old" not in page.inner_text("body")
+    page.add_init_script("delete window.DecompressionStream")
+    page.reload()
+    assert page.inner_text("body").strip().startswith("This browser is too old")

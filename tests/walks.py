@@ -1,0 +1,35 @@
+"""Seeded walks through a view, to put the same requests to two back ends."""
+
+import json
+import random
+
+from ffn_widget.lesson import Request
+from ffn_widget.ui.spelling import as_text
+
+BAD = ["banana", "-1", "1e999", "1,2;3", "{", "<b>é</b>" * 9]
+
+
+def walk(lesson, view, typed, steps, seed=0):
+    """Pairs of a request and Python's reply. `typed` lists texts for the live-only settings."""
+    chance, settings = random.Random(seed), lesson.view(view).settings
+    offered = [s for s in settings if s.name in typed or (s.options and not s.live_only)]
+    values, shown = {}, None
+    for _ in range(steps):
+        state, setting = settings.resolve({}, values).state, chance.choice(offered)
+        texts = typed.get(setting.name) or [*map(as_text, setting.options(state).labels)] * 6 + BAD
+        changes = dict.fromkeys(setting.control.clears, "") | {setting.name: chance.choice(texts)}
+        request = {"view": view, "changes": changes, "values": values, "shown": shown}
+        reply = lesson.answer(Request.from_message(request))
+        yield request, reply
+        values = shown = reply["values"]
+
+
+def essence(reply):
+    """What a learner sees of a reply."""
+    parts = [json.loads(part) if isinstance(part, str) else part for part in reply["parts"]]
+    return {
+        "values": reply["values"],
+        "options": reply["options"],
+        "errors": {name: error["message"] for name, error in reply["errors"].items()},
+        "pieces": {slot: piece for part in parts for slot, piece in part.items()},
+    }
