@@ -21,6 +21,7 @@ function radios(box, onChange, group) {
   return {
     setOptions(options) {
       const drawn = options.filter(([, label]) => label);
+      /** @type {HTMLLabelElement[]} */
       const labels = drawn.map(([value, label]) => {
         const input = element("input", { type: "radio", name: group, value, autocomplete: "off" });
         return element("label", {}, input, element("bdi", {}, label));
