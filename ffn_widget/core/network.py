@@ -1,12 +1,15 @@
 """The feed-forward network, plain and gated, forward and backward."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ffn_widget.core.activations import ACTIVATIONS, ActivationName, Array, check_activation
 from ffn_widget.core.shapes import as_rows, as_shape, check_weights
+from ffn_widget.core.state_dicts import Layout, gated_weights, plain_weights
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +53,17 @@ class FeedForward:
         check_activation(self.activation)
         check_weights(self, w1="d width", b1="width", w2="width outputs", b2="outputs")
 
+    @classmethod
+    def from_state_dict(
+        cls,
+        state: Mapping[str, Any],
+        activation: ActivationName = "gelu",
+        *,
+        layout: Layout | None = None,
+    ) -> "FeedForward":
+        """A copy of a PyTorch module's weights. `layout` is needed only where shapes cannot tell."""
+        return cls(**plain_weights(state, layout), activation=activation)
+
     def __call__(self, x: ArrayLike) -> Array:
         return self.trace(x).output
 
@@ -91,6 +105,13 @@ class GatedFeedForward:
     def __post_init__(self) -> None:
         check_activation(self.activation)
         check_weights(self, w_gate="d width", w_up="d width", w2="width outputs")
+
+    @classmethod
+    def from_state_dict(
+        cls, state: Mapping[str, Any], activation: ActivationName = "silu"
+    ) -> "GatedFeedForward":
+        """A copy of the weights of a PyTorch module with gate, up and down projections."""
+        return cls(**gated_weights(state), activation=activation)
 
     def __call__(self, x: ArrayLike) -> Array:
         return self.trace(x).output
