@@ -5,6 +5,7 @@ import { asImage, embed, forget, readDocument, surfaceOf } from "./bokeh.js";
 import { findAll, whenLaidOut } from "./dom.js";
 
 const OFF_SCREEN_DELAY = 150; // ms. Plots that nobody sees wait until the others are painted.
+const TYPE_SIZES = /(_font_size":(?:\{"type":"value","value":)?"|"min_border_\w+":)([\d.]+)/g;
 
 export class Plots {
   /** @type {Map<string, object>} The properties that frames have set, by model. */
@@ -39,15 +40,18 @@ export class Plots {
 
   /** Draws the plots, unless they are drawn in this theme. @param {string} theme */
   async build(theme) {
-    if (theme === this.#theme) return;
-    this.#theme = theme;
+    const type = Number(document.documentElement.style.getPropertyValue("--plot-type")) || 1; // for a projector
+    if (`${theme} ${type}` === this.#theme) return;
+    this.#theme = `${theme} ${type}`;
     await whenLaidOut(this.section);
     const style = getComputedStyle(this.section);
     const themed = JSON.stringify(this.content).replace(/var\((--\w+)\)/g, (_, name) =>
       style.getPropertyValue(name).trim(),
     );
     this.remove();
-    this.document = readDocument(JSON.parse(themed));
+    this.document = readDocument(
+      JSON.parse(themed.replace(TYPE_SIZES, (_, key, size) => key + Math.round(size * type))),
+    );
     this.#named = new Map([...this.document.all_models].map((model) => [model.name, model]));
     this.#pour(new Set(Object.values(this.models).flat()));
     const boxOf = (/** @type {any} */ plot) => this.boxes.find((box) => box.dataset.plot === plot.name);
@@ -64,7 +68,7 @@ export class Plots {
 
   /** Bokeh's view of a plot, for bokeh.js. @param {string} name */
   view(name) {
-    return this.#views?.get(this.#named.get(name));
+    return this.#named.has(name) ? this.#views?.get(this.#named.get(name)) : undefined;
   }
 
   /** @param {Iterable<string>} names Of the sources and models that have changed. */
@@ -83,9 +87,10 @@ export class Plots {
   #pour(names) {
     for (const name of names) {
       const model = this.#named.get(name);
+      if (!model) continue;
       const columns = { ...this.sources.get(name) };
       if (columns.image) columns.image = columns.image.map(asImage);
-      if (model && Object.keys(columns).length) model.data = columns;
+      if (Object.keys(columns).length) model.data = columns;
       if (this.props.has(name)) model.setv(this.props.get(name));
       this.#changed.delete(name);
     }

@@ -69,9 +69,9 @@ def span(start: float, end: float) -> dict[str, float]:
     return {"start": round(float(start), 6), "end": round(float(end), 6)}
 
 
-def around_zero(*arrays: ArrayLike) -> dict[str, float]:
+def around_zero(*arrays: ArrayLike, least: float = 0.1) -> dict[str, float]:
     """A symmetric range that holds all these values, with a margin."""
-    limit = 1.1 * max(0.1, *(float(np.abs(array).max()) for array in arrays))
+    limit = 1.1 * max(least, *(float(np.abs(array).max()) for array in arrays))
     return span(-limit, limit)
 
 

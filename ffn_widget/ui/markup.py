@@ -6,17 +6,17 @@ from functools import cache
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from latex2mathml.converter import convert
-from markdown_it import MarkdownIt
 from markupsafe import Markup
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 
+from ffn_widget.core.activations import ACTIVATIONS
 from ffn_widget.resources import ASSETS
 
 
 @cache
 def tex(source: str, display: str = "inline") -> Markup:
     """MathML for one of our own equations. Never pass it a person's text."""
+    from latex2mathml.converter import convert
+
     mathml = convert(source, display=display).replace(
         ' xmlns="http://www.w3.org/1998/Math/MathML"', ""
     )
@@ -56,7 +56,15 @@ def _markdown_math(source: str, options: dict[str, Any]) -> str:
     return str(tex(source, "block" if options["display_mode"] else "inline"))
 
 
-_markdown = MarkdownIt().use(dollarmath_plugin, renderer=_markdown_math)
+@cache
+def _markdown() -> Any:
+    """Imported late: Python in the browser makes frames, but no prose."""
+    from markdown_it import MarkdownIt
+    from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+    return MarkdownIt().use(dollarmath_plugin, renderer=_markdown_math)
+
+
 _templates = Environment(
     loader=FileSystemLoader(ASSETS),
     autoescape=lambda name: not (name or "").endswith(".py.jinja"),
@@ -65,12 +73,13 @@ _templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_templates.globals["tex"] = tex
+_templates.globals |= {"tex": tex, "own": None}  # `own` is a learner's network, where one is shown.
 _templates.filters |= {
     "number": number,
     "bound": bound,
     "fixed": fixed,
     "percent": percent,
+    "label": lambda activation: ACTIVATIONS[activation].label,
     "count": "{:,}".format,
 }
 
@@ -81,7 +90,7 @@ def render(template: str, /, **values: Any) -> str:
 
 def prose(template: str, /, **facts: Any) -> Markup:
     """A Markdown file, with the computed `facts` filled in."""
-    return Markup(_markdown.render(render(template, **facts)))
+    return Markup(_markdown().render(render(template, **facts)))
 
 
 def captions(view: str) -> Any:

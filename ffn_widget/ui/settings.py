@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any, Generic, Literal, TypeVar
 
 import param
@@ -51,8 +52,10 @@ class Options:
 
     def find(self, text: str) -> Any:
         """The value that `text` spells, or else labels; None if there is none."""
-        wanted = folded(text)
         spellings = [(as_text(value), value) for value in self.labels]
+        if text in (exact := dict(spellings)):  # as a control sends it
+            return exact[text]
+        wanted = folded(text)
         spellings += [(label, value) for value, label in self.labels.items()]
         return next((v for spelling, v in spellings if folded(spelling) == wanted), None)
 
@@ -109,7 +112,9 @@ class Setting:
         self.live_only = self.typed or self.control.live_only
         # Where an earlier value is looked for, in order. A bare name is for any view that has it.
         self.keys = (*[f"shared.{name}"] * self.control.shared, f"{view}.{name}", name)
-        self.options = None if self.typed else Reader.of(self.control.options or self._declared)
+        self.options = (
+            None if self.typed else Reader.of(self.control.options or cache(self._declared))
+        )
         self._check = Reader.of(self.control.check) if self.control.check else None
         self._adapt = Reader.of(self.control.adapt) if self.control.adapt else self._check
         self._default = Reader.of(self.control.default) if self.control.default else None
@@ -201,6 +206,11 @@ class Settings:
     def __getitem__(self, name: str) -> Setting:
         return self._all[name]
 
+    def with_cleared(self, changes: Mapping[str, str]) -> dict[str, str]:
+        """These changes, and an empty one for each setting that they clear."""
+        cleared = (other for name in changes if name in self for other in self[name].control.clears)
+        return dict.fromkeys(cleared, "") | dict(changes)
+
     def resolve(self, changes: Mapping[str, str], values: Mapping[str, str] = {}) -> Resolved:
         """Each setting's change, or else its earlier value, or else its default.
 
@@ -218,7 +228,9 @@ class Settings:
                     result.state[name] = setting.parse(text, result.state, earlier=place > 0)
                     break
                 except InputError as error:
-                    if (place == 0 or setting.typed) and name not in result.errors:
+                    # What follows an offer cannot be judged until the offer is taken.
+                    offered = any(isinstance(each, Offer) for each in result.errors.values())
+                    if (place == 0 or setting.typed) and name not in result.errors and not offered:
                         result.errors[name], result.refused[name] = error, text
             else:
                 result.state[name] = setting.default(result.state)

@@ -7,21 +7,33 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from ffn_widget.models.recording import Recording
+    from ffn_widget.tour import Tour
     from ffn_widget.ui.view import View
+    from ffn_widget.views.own import OwnNetwork
     from ffn_widget.views.quiz.questions import Question
 
-VIEWS = {
-    "collapse": "Collapse",
-    "activations": "Activations",
-    "tokens": "Tokens",
-    "gating": "Gating",
-    "parameters": "Parameters",
-    "training": "Training",
-    "model": "Model",
-    "code": "Code",
-    "quiz": "Quiz",
+# The menu: each group's views, with their titles, in the order of the lesson.
+GROUPS = {
+    "Basics": {
+        "collapse": "Collapse",
+        "activations": "Activations",
+        "training": "Training",
+    },
+    "In a transformer": {
+        "tokens": "Tokens",
+        "gating": "Gating",
+        "parameters": "Parameters",
+        "model": "Model",
+    },
+    "Practice": {"code": "Code", "quiz": "Quiz"},
 }
+VIEWS = {name: title for group in GROUPS.values() for name, title in group.items()}
 DEFAULT_VIEW = "collapse"
+
+
+def first_view(course: "Course") -> str:
+    """A gated network of one's own does not appear in the default view."""
+    return "gating" if course.network and hasattr(course.network.ffn, "w_gate") else DEFAULT_VIEW
 
 
 @dataclass(frozen=True)
@@ -31,6 +43,8 @@ class Course:
     quiz: "Sequence[Question] | None" = None
     models: Sequence[str] | None = None  # Hub ids or folders that visitors may run
     recordings: "Sequence[Recording] | None" = None
+    tour: "Tour | None" = None  # a guided lesson
+    network: "OwnNetwork | None" = None  # in place of the toy block, in the views that fit it
 
 
 def build_view(name: str, course: Course) -> "View":

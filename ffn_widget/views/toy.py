@@ -1,7 +1,6 @@
 """The settings and rows that the views of the toy block share."""
 
 import unicodedata
-from functools import lru_cache
 from typing import Any
 
 import param
@@ -9,6 +8,7 @@ import param
 from ffn_widget.core.activations import ACTIVATIONS, ActivationName, Array
 from ffn_widget.core.toy import MAX_EXPANSION, ToyBlock
 from ffn_widget.errors import InputError
+from ffn_widget.ui.cache import remembered
 from ffn_widget.ui.settings import Options, choice, control
 
 MAX_WORDS = 48
@@ -84,10 +84,10 @@ def token_setting(label: str = "Token", **details: Any) -> Any:
     )
 
 
-block = lru_cache(maxsize=256)(ToyBlock.seeded)
+block = remembered(megabytes=32)(ToyBlock.seeded)
 
 
-@lru_cache(maxsize=256)
+@remembered(megabytes=16)
 def input_rows(sentence: str, seed: int) -> Array:
     rows = block(seed).ffn_input(sentence.split())
     rows.flags.writeable = False

@@ -1,10 +1,21 @@
 """Activations: why GELU?"""
 
-from ffn_widget.ui.view import Part, View
+from ffn_widget.ui.view import View
 from ffn_widget.views import Course
 from ffn_widget.views.activations import frame
+from ffn_widget.views.own import own_network
 
 
 def build(course: Course) -> View:
-    parts: list[Part] = [frame.curves, frame.chosen_curve, frame.units]
-    return View("activations", frame.Settings, parts, facts=frame.facts, height=560)
+    own = own_network(course.network, "activations")
+    settings, units, arrays = (
+        frame.of_own(own) if own else (frame.Settings, frame.units, frame.arrays)
+    )
+    return View(
+        "activations",
+        settings,
+        [frame.curves, frame.chosen_curve, units],
+        facts=lambda: frame.facts() | (own.facts() if own else {}),
+        height=580,
+        arrays=arrays,
+    )

@@ -1,6 +1,7 @@
 """The activations view's settings and frame."""
 
-import dataclasses
+from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -9,33 +10,39 @@ import param
 from ffn_widget.core.activations import (
     ACTIVATIONS,
     ActivationName,
-    Array,
     gelu,
     gelu_slope,
     gelu_tanh,
     normal_cdf,
 )
-from ffn_widget.core.toy import D
-from ffn_widget.ui.frame import Frame, rounded, significant, slots
+from ffn_widget.core.network import FeedForward, Trace
+from ffn_widget.ui.frame import Frame, rounded, significant
 from ffn_widget.ui.markup import captions
 from ffn_widget.ui.settings import control
+from ffn_widget.ui.view import Part
 from ffn_widget.views import toy
+from ffn_widget.views.activations.units import REACH, drawn, shifted
+from ffn_widget.views.own import OwnNetwork
 
 CURVED: tuple[ActivationName, ...] = ("relu", "gelu", "gelu_tanh", "silu")
-REACH = (-6.5, 4.0)
 # The second point beside 0 lets ReLU's slope step straight up.
 Z = np.sort(np.append(np.round(np.arange(REACH[0], REACH[1] + 0.05, 0.1), 1), 1e-9))
-# Gradients are drawn by their exponent. Exactly 0 has a row of its own, below the smallest.
-SMALLEST, ZERO_ROW = -9, -12
 
 say = captions("activations")
+
+
+def _shift_setting() -> Any:
+    doc = "Added to the bias of every hidden unit."
+    return param.Integer(
+        default=0, bounds=(-4, 1), label="Bias shift", doc=doc, metadata=control("slider")
+    )
 
 
 class Settings(toy.ToySettings):
     activation = toy.activation_setting(tuple(ACTIVATIONS))
     expansion = toy.expansion_setting()
     token = toy.token_setting()
-    shift = param.Integer(default=0, bounds=(-4, 1), label="Bias shift", metadata=control("slider"))
+    shift = _shift_setting()
 
 
 def curves() -> Frame:
@@ -63,54 +70,40 @@ def chosen_curve(activation: ActivationName) -> Frame:
     return Frame(data={"chosen": line}, html={"equation": say.equation(activation)})
 
 
-def _heights(gradients: Array) -> Any:
-    exponents = np.log10(np.maximum(np.abs(gradients), 10.0**SMALLEST))
-    return rounded(np.where(gradients == 0, ZERO_ROW, exponents), 1)
+def _ffn(seed: int, expansion: int, shift: int, activation: ActivationName) -> FeedForward:
+    return shifted(toy.block(seed).ffn(expansion, activation), shift, activation)
 
 
 def units(
     sentence: str, seed: int, token: int, expansion: int, shift: int, activation: ActivationName
 ) -> Frame:
-    """The loss is the sum of the outputs, so each output's own gradient is 1."""
-    x, ffn = toy.input_rows(sentence, seed)[token], toy.block(seed).ffn(expansion, activation)
-    ffn = dataclasses.replace(ffn, b1=ffn.b1 + shift)
-    trace = ffn.trace(x)
-    rival: ActivationName = "gelu" if activation == "relu" else activation
-    relu, other = (
-        dataclasses.replace(ffn, activation=name).gradients(x, np.ones(D))["b1"]
-        for name in ("relu", rival)
-    )
-    below = trace.pre <= 0
-    label, rival_label = ACTIVATIONS[activation].label, ACTIVATIONS[rival].label
-    return Frame(
-        data={
-            "units": {
-                "index": list(range(D * expansion)),
-                "pre": rounded(trace.pre),
-                "value": rounded(trace.hidden),
-                "slope": rounded(ACTIVATIONS[activation].slope(trace.pre)),
-                "relu": significant(relu),
-                "other": significant(other),
-                "relu_height": _heights(relu),
-                "other_height": _heights(other),
-            }
-        },
-        props={"gradient_plot_x": slots(D * expansion)},
-        html={
-            "points": say.points(
-                label, int(((trace.pre < REACH[0]) | (trace.pre > REACH[1])).sum())
-            ),
-            "gradient-key": say.gradient_key(rival_label),
-            "verdict": say.verdict(
-                rival_label,
-                width=D * expansion,
-                relu_zeros=int((relu == 0).sum()),
-                sizes=np.abs(other[below]).tolist(),
-            ),
-        },
+    return drawn(_ffn(seed, expansion, shift, activation), toy.input_rows(sentence, seed)[token])
+
+
+def arrays(
+    sentence: str, seed: int, token: int, expansion: int, shift: int, activation: ActivationName
+) -> Trace:
+    return _ffn(seed, expansion, shift, activation).trace(toy.input_rows(sentence, seed)[token])
+
+
+def of_own(own: OwnNetwork) -> tuple[type[param.Parameterized], Part, Callable[..., Trace]]:
+    """The settings, and what stands for `units` and `arrays`, with a learner's own network."""
+
+    class OwnSettings(param.Parameterized):
+        activation = own.activation_setting()
+        token = own.token_setting()
+        shift = _shift_setting()
+
+    return (
+        OwnSettings,
+        lambda token, shift, activation: drawn(
+            shifted(own.ffn, shift, activation), own.rows[token]
+        ),
+        lambda token, shift, activation: shifted(own.ffn, shift, activation).trace(own.rows[token]),
     )
 
 
+@cache
 def facts() -> dict[str, Any]:
     z = np.linspace(-5, 0, 500_001)
     exact = gelu(z)

@@ -4,7 +4,8 @@ from bokeh.plotting import figure
 
 from ffn_widget.ui import charts
 from ffn_widget.ui.charts import INK, LINES, PAPER, PINK, PURPLE, RULE
-from ffn_widget.views.activations.frame import CURVED, REACH, SMALLEST, ZERO_ROW, facts
+from ffn_widget.views.activations.frame import CURVED, facts
+from ffn_widget.views.activations.units import LARGEST, REACH, SLOPES, SMALLEST, VALUES, ZERO_ROW
 
 
 def build() -> list[figure]:
@@ -14,7 +15,7 @@ def build() -> list[figure]:
     units = charts.source("units", *columns)
 
     plots = []
-    for column, suffix, y in [("value", "", (-1, 4.3)), ("slope", "_slope", (-0.25, 1.25))]:
+    for column, suffix, y in [("value", "", VALUES), ("slope", "_slope", SLOPES)]:
         plot = _on_z(f"{column}_plot", REACH, y)
         plot.line("z", column, source=chosen, line_color=RULE, line_width=8, line_alpha=0.7)
         for name in CURVED:
@@ -23,7 +24,7 @@ def build() -> list[figure]:
         charts.hover(plot, points, f"Unit @index: z = @pre{{0.000}}, {column} @{column}{{0.000}}")
         plots.append(plot)
 
-    gradient = charts.chart("gradient_plot", y=(ZERO_ROW - 1, 1.5), x_label="unit")
+    gradient = charts.chart("gradient_plot", y=(ZERO_ROW - 1, LARGEST), x_label="unit")
     ticks = {0: "1", -3: "10⁻³", -6: "10⁻⁶", SMALLEST: "≤10⁻⁹", ZERO_ROW: "0"}
     charts.label_ticks(gradient.yaxis, ticks)
     charts.rule(gradient, (SMALLEST + ZERO_ROW) / 2, line_dash=[3, 3])

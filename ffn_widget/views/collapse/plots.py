@@ -1,25 +1,37 @@
 """The collapse view's plots."""
 
+from typing import Any
+
 from bokeh.models import ColumnDataSource
 from bokeh.plotting import figure
 
 from ffn_widget.ui import charts
 from ffn_widget.ui.charts import INK, MUTED, PAPER, PURPLE
 from ffn_widget.ui.frame import rounded
-from ffn_widget.views.collapse.frame import GRID, GRID_REACH, WEIGHT_LIMIT, WEIGHTS_WIDTH
+from ffn_widget.views.collapse.frame import WEIGHT_LIMIT
+from ffn_widget.views.collapse.grid import GRID, REACH
+from ffn_widget.views.collapse.weights import CANVAS
 
 _UNIT = (
     "<b>Unit @index</b><br>Inputs × weights, plus bias:<br>@sum<br>≈ <b>@pre{0.000}</b><br>"
-    "After the activation (@activation): <b>@value{0.000}</b>"
+    "After the activation: <b>@value{0.000}</b>"
 )
 
 
 def build() -> list[figure]:
     inputs = charts.bar_chart("input_plot", charts.source("input", "index", "value"))
 
-    units = charts.source("hidden", "index", "value", "pre", "sum", "activation")
+    units = charts.source("hidden", "index", "value", "pre", "sum")
     hidden = charts.bar_chart("hidden_plot", units, tip=_UNIT)
     hidden.vbar("index", 0.72, "pre", source=units, fill_color=None, line_color=MUTED)
+    marked = charts.source("marked_bar", "index")
+    band: dict[str, Any] = {
+        "fill_color": PURPLE,
+        "fill_alpha": 0.2,
+        "line_color": None,
+        "level": "underlay",
+    }
+    hidden.vbar("index", 1, 1e6, -1e6, source=marked, **band)
 
     results = charts.source("output", "index", "value", "other")
     tip = "Output @index: <b>@value{0.0000}</b><br>The other network: <b>@other{0.0000}</b>"
@@ -37,9 +49,11 @@ def build() -> list[figure]:
 
 
 def _weights() -> figure:
-    plot = charts.chart("weights_plot", x=(0, WEIGHTS_WIDTH), y=(-1, 24), axes="")
+    plot = charts.chart("weights_plot", x=(0, CANVAS), y=(-1, 24), axes="")
     for name in ("w1", "w2", "merged"):
-        charts.heatmap(plot, name, WEIGHT_LIMIT)
+        charts.heatmap(plot, name, WEIGHT_LIMIT, "@image{0.0000}")
+    marked = charts.source("marked_weights", "x", "y", "height")
+    plot.block("x", "y", 1, "height", source=marked, fill_color=None, line_color=INK, line_width=2)
     plot.text(
         "x", "y", "name", source=charts.source("weight_names", "x", "y", "name"), **charts.TEXT
     )
@@ -47,7 +61,7 @@ def _weights() -> figure:
 
 
 def _grids() -> list[figure]:
-    reach = (-1.2 * GRID_REACH, 1.2 * GRID_REACH)
+    reach = (-1.2 * REACH, 1.2 * REACH)
     square = charts.chart("square_plot", x=reach, y=reach)
     ends = GRID[:, [0, -1]]
     lines = ColumnDataSource({"xs": rounded(ends[..., 0]), "ys": rounded(ends[..., 1])})

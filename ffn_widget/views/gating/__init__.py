@@ -1,10 +1,20 @@
 """Gating: what does SwiGLU add?"""
 
-from ffn_widget.ui.view import Part, View
+from ffn_widget.ui.view import View
 from ffn_widget.views import Course
-from ffn_widget.views.gating import frame
+from ffn_widget.views.gating import frame, sums
+from ffn_widget.views.own import own_network
 
 
 def build(course: Course) -> View:
-    parts: list[Part] = [frame.rows, frame.axes, frame.one_unit, frame.calculator]
-    return View("gating", frame.Settings, parts, facts=frame.facts, height=570)
+    own = own_network(course.network, "gating")
+    of_the_toy = frame.Settings, [frame.rows, frame.axes], frame.arrays
+    settings, parts, arrays = frame.of_own(own) if own else of_the_toy
+    return View(
+        "gating",
+        settings,
+        [*parts, sums.one_unit, sums.calculator],
+        facts=lambda: sums.facts() | (own.facts() if own else {}),
+        height=570,
+        arrays=arrays,
+    )

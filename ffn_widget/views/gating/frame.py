@@ -1,20 +1,21 @@
-"""The gating view's settings and frame."""
+"""The gating view's settings, and one row's way through a gated network."""
 
+import dataclasses
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 import param
 
-from ffn_widget.core.activations import ACTIVATIONS, ActivationName
-from ffn_widget.core.counting import gated_width_steps
-from ffn_widget.core.network import GatedFeedForward
-from ffn_widget.core.toy import D
-from ffn_widget.errors import InputError, quoted
+from ffn_widget.core.activations import ActivationName, Array
+from ffn_widget.core.network import GatedFeedForward, Trace
 from ffn_widget.ui.frame import Frame, around_zero, bar_columns, rounded, slots
 from ffn_widget.ui.markup import captions
-from ffn_widget.ui.settings import choice, control
-from ffn_widget.ui.spelling import whole_number
+from ffn_widget.ui.settings import choice
+from ffn_widget.ui.view import Part
 from ffn_widget.views import toy
+from ffn_widget.views.gating.sums import SumSettings
+from ffn_widget.views.own import DRAWN_NUMBERS, DRAWN_UNITS, LEAST_RANGE, OwnNetwork
 
 GATES: dict[str, ActivationName] = {
     "SwiGLU": "silu",
@@ -22,108 +23,98 @@ GATES: dict[str, ActivationName] = {
     "ReGLU": "relu",
     "no activation": "none",
 }
-MAX_OWN_D = 1_000_000
 NEARLY_SHUT = 0.25
 SCALES = np.linspace(-2, 2, 21)
 
 say = captions("gating")
 
 
-def _clean_d(own_d: str) -> str:
-    d = whole_number(own_d)
-    if own_d.strip() and (d is None or not 1 <= d <= MAX_OWN_D):
-        raise InputError(
-            f"d cannot be {quoted(own_d)}. Use a whole number from 1 to {MAX_OWN_D:,}."
-        )
-    return str(d or "")
+def _gate_setting(gates: dict[str, ActivationName], default: ActivationName) -> Any:
+    return choice("Gate", gates, default, "The activation on the gate.")
 
 
-def _numbers(default: float, *values: float, label: str, **details: Any) -> Any:
-    objects = {f"{value:g}": value for value in values}
-    return choice(label, objects, default, **details)
-
-
-class Settings(toy.ToySettings):
-    gate = choice("Gate", GATES, "silu")
+class Settings(SumSettings, toy.ToySettings):
+    gate = _gate_setting(GATES, "silu")
     expansion = toy.expansion_setting()
     token = toy.token_setting()
-    gate_in = param.Integer(
-        default=1, bounds=(-3, 3), label="Gate input", metadata=control("slider")
-    )
-    up_in = param.Integer(default=2, bounds=(-3, 3), label="Up value", metadata=control("slider"))
-    d = _numbers(
-        4096,
-        *(576, 768, 2048, 4096, 5120, 8192),
-        label="Row size d",
-        kind="select",
-        clears=("own_d",),
-        replaced_by="own_d",
-    )
-    multiplier = _numbers(1.0, 1.0, 1.3, 1.5, label="Multiplier")
-    multiple = _numbers(256, 1, 256, 1024, 4096, label="Multiple of")
-    own_d = param.String(default="", label="Your own d", metadata=control("number", check=_clean_d))
 
 
-def rows(sentence: str, seed: int, token: int, expansion: int, gate: ActivationName) -> Frame:
-    x, ffn = toy.input_rows(sentence, seed)[token], toy.block(seed).gated_ffn(expansion, gate)
-    trace = ffn.trace(x)
-    watched = int(np.abs(trace.output).argmax())
-    scaled, y = ffn(SCALES[:, None] * x)[:, watched], float(trace.output[watched])
+def _drawn(ffn: GatedFeedForward, x: Array, decimals: int) -> Frame:
+    trace, width = ffn.trace(x), len(ffn.w2)
+    watched = int(np.abs(trace.output[:DRAWN_NUMBERS]).argmax())
+    alone = dataclasses.replace(ffn, w2=ffn.w2[:, [watched]])
+    scaled, y = alone(SCALES[:, None] * x)[:, 0], float(trace.output[watched])
+    units = {"gate": trace.gate, "up": trace.up, "product": trace.hidden}
+    data = {name: bar_columns(row[:DRAWN_UNITS], decimals) for name, row in units.items()}
+    data["gate"]["pre"] = rounded(trace.pre[:DRAWN_UNITS], decimals)
+    curves = {"t": SCALES, "value": scaled, "line": SCALES * y}
     return Frame(
         data={
-            "gate": {**bar_columns(trace.gate), "pre": rounded(trace.pre)},
-            "up": bar_columns(trace.up),
-            "product": bar_columns(trace.hidden),
-            "gated_output": bar_columns(trace.output, 6),
-            "scaled": {"t": rounded(SCALES), "value": rounded(scaled), "line": rounded(SCALES * y)},
+            **data,
+            "gated_output": bar_columns(trace.output[:DRAWN_NUMBERS], decimals + 3),
+            "scaled": {name: rounded(curve, decimals) for name, curve in curves.items()},
         },
-        props={f"{name}_plot_x": slots(D * expansion) for name in ("gate", "up", "product")},
+        props={f"{name}_plot_x": slots(min(width, DRAWN_UNITS)) for name in units},
         html={
             "verdict": say.verdict(
-                ACTIVATIONS[gate].label,
+                ffn.activation,
                 shut=int((np.abs(trace.gate) < NEARLY_SHUT).sum()),
-                width=D * expansion,
+                width=width,
                 within=NEARLY_SHUT,
                 growth=scaled[-1] / y if y else None,
             ),
-            "equation": say.equation(ACTIVATIONS[gate].label),
+            "equation": say.equation(ffn.activation),
             "scaled": say.scaled(watched),
         },
     )
 
 
-def axes(sentence: str, seed: int) -> Frame:
-    x, block = toy.input_rows(sentence, seed), toy.block(seed)
-    traces = [block.gated_ffn(e, gate).trace(x) for e in toy.EXPANSIONS for gate in GATES.values()]
-    factors = around_zero(traces[-1].pre, traces[-1].up)
-    return Frame(
-        props={
-            "gate_plot_y": factors,
-            "up_plot_y": factors,
-            "product_plot_y": around_zero(*(trace.hidden for trace in traces)),
-            "gated_output_plot_y": around_zero(*(trace.output for trace in traces)),
-            "scaled_plot_y": around_zero(*(3 * trace.output for trace in traces)),
-        }
-    )
-
-
-def one_unit(gate: ActivationName, gate_in: int, up_in: int) -> Frame:
-    unit = GatedFeedForward(np.array([[gate_in]]), np.array([[up_in]]), np.ones((1, 1)), gate)
-    trace, activation = unit.trace([1.0]), ACTIVATIONS[gate]
-    too_late = activation.value(trace.pre * trace.up)[0]
-    text = say.one_unit(activation.label, gate_in, up_in, trace.gate[0], trace.hidden[0], too_late)
-    return Frame(html={"unit": text})
-
-
-def calculator(d: int, own_d: str, multiplier: float, multiple: int) -> Frame:
-    d = int(own_d or d)
-    steps = gated_width_steps(d, multiplier, multiple)
-    return Frame(html={"width": say.width(d, multiplier, multiple, *steps)})
-
-
-def facts() -> dict[str, Any]:
-    return {
-        "smol": gated_width_steps(576, 1, 256)[-1],
-        "llama2": gated_width_steps(4096, 1, 256)[-1],
-        "llama3": gated_width_steps(4096, 1.3, 1024)[-1],
+def _ranges(networks: Sequence[GatedFeedForward], x: Array, least: float = 0.1) -> Frame:
+    """They hold all these networks, of which the last is the widest, on all these rows."""
+    traces = [ffn.trace(x) for ffn in networks]
+    outputs = [trace.output[:, :DRAWN_NUMBERS] for trace in traces]
+    ends = [ffn(np.vstack([2 * x, -2 * x]))[:, :DRAWN_NUMBERS] for ffn in networks]
+    factors = [traces[-1].pre[:, :DRAWN_UNITS], traces[-1].up[:, :DRAWN_UNITS]]
+    drawn = {
+        "gate": factors,
+        "up": factors,
+        "product": [trace.hidden[:, :DRAWN_UNITS] for trace in traces],
+        "gated_output": outputs,
+        "scaled": [*ends, *(2 * each for each in outputs)],
     }
+    props = {f"{name}_plot_y": around_zero(*arrays, least=least) for name, arrays in drawn.items()}
+    return Frame(props=props | {"gated_output_plot_x": slots(outputs[0].shape[1])})
+
+
+def rows(sentence: str, seed: int, token: int, expansion: int, gate: ActivationName) -> Frame:
+    ffn = toy.block(seed).gated_ffn(expansion, gate)
+    return _drawn(ffn, toy.input_rows(sentence, seed)[token], decimals=3)
+
+
+def axes(sentence: str, seed: int) -> Frame:
+    networks = [toy.block(seed).gated_ffn(e, g) for e in toy.EXPANSIONS for g in GATES.values()]
+    return _ranges(networks, toy.input_rows(sentence, seed))
+
+
+def arrays(sentence: str, seed: int, token: int, expansion: int, gate: ActivationName) -> Trace:
+    return toy.block(seed).gated_ffn(expansion, gate).trace(toy.input_rows(sentence, seed)[token])
+
+
+def of_own(own: OwnNetwork) -> tuple[type[param.Parameterized], list[Part], Callable[..., Trace]]:
+    """The settings, and what stands for `rows`, `axes` and `arrays`, with one's own network."""
+    gates = (
+        GATES
+        if own.ffn.activation in GATES.values()
+        else GATES | {"tanh-GeGLU": own.ffn.activation}
+    )
+    networks = {name: dataclasses.replace(own.ffn, activation=name) for name in gates.values()}
+
+    class OwnSettings(SumSettings):
+        gate = _gate_setting(gates, own.ffn.activation)
+        token = own.token_setting()
+
+    parts: list[Part] = [
+        lambda token, gate: _drawn(networks[gate], own.rows[token], decimals=7),
+        lambda token: _ranges(list(networks.values()), own.rows[[token]], LEAST_RANGE),
+    ]
+    return OwnSettings, parts, lambda token, gate: networks[gate].trace(own.rows[token])

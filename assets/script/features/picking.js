@@ -1,0 +1,17 @@
+// A click on a bar chooses its index, for the setting that the figure's `data-picks` names.
+
+import { dataPoint } from "../bokeh.js";
+import { within } from "../dom.js";
+import { features } from "../lesson.js";
+
+features.push((lesson) => {
+  lesson.root.addEventListener("click", (event) => {
+    const name = within(event, "[data-picks]")?.dataset.picks;
+    const view = lesson.open?.plots.view(within(event, "[data-plot]")?.dataset.plot ?? "");
+    if (!name || !view) return;
+    const index = Math.round(dataPoint(view, event)[0]);
+    if (lesson.open?.all(`[data-setting="${name}"] [value="${index}"]`).length) {
+      lesson.change({ [name]: String(index) });
+    }
+  });
+});

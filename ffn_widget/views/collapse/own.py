@@ -1,0 +1,81 @@
+"""The collapse view of a learner's own network."""
+
+import dataclasses
+from functools import cached_property
+
+import numpy as np
+import param
+
+from ffn_widget.core.activations import ACTIVATIONS, ActivationName
+from ffn_widget.core.network import FeedForward, Linear, Trace
+from ffn_widget.ui.frame import Frame, around_zero, slots
+from ffn_widget.ui.view import Part, View
+from ffn_widget.views import toy
+from ffn_widget.views.collapse import frame, grid, rows, weights
+from ffn_widget.views.own import DRAWN_NUMBERS, DRAWN_UNITS, LEAST_RANGE, OwnNetwork
+
+
+class Parts:
+    def __init__(self, own: OwnNetwork) -> None:
+        self._own = own
+
+    def _ffn(self, activation: ActivationName) -> FeedForward:
+        ffn: FeedForward = dataclasses.replace(self._own.ffn, activation=activation)
+        return ffn
+
+    @cached_property
+    def _merged(self) -> Linear:
+        self._own.slow_if_large("Merging the two layers")
+        return self._ffn("none").collapse()
+
+    @cached_property
+    def _window(self) -> grid.Window:
+        first = list(range(min(len(self._own.ffn.b2), weights.SIDE)))
+        planes = [grid.in_the_plane(self._ffn(name), first) for name in ACTIVATIONS]
+        return grid.window(planes[0].collapse().w[None], np.array([p(grid.POINTS) for p in planes]))
+
+    def arrays(self, token: int, activation: ActivationName, layers: int) -> Trace:
+        x = self._own.rows[token]
+        return self._ffn(activation).trace(x) if layers == 2 else rows.unlayered(x, self._merged)
+
+    def bars(self, token: int, activation: ActivationName, layers: int) -> Frame:
+        x, origin = self._own.rows[token], "seeded" if self._own.seeded else "given"
+        return rows.compared(self._ffn(activation), self._merged, x, layers, str(token), origin)
+
+    def axes(self, token: int) -> Frame:
+        """One row's, since a real model's rows differ a hundredfold. The toggles move no axis."""
+        ffn, x = self._own.ffn, self._own.rows[token]
+        pre, w2, b2 = x @ ffn.w1 + ffn.b1, ffn.w2[:, :DRAWN_NUMBERS], ffn.b2[:DRAWN_NUMBERS]
+        outputs = np.array([each.value(pre) for each in ACTIVATIONS.values()]) @ w2 + b2
+        drawn = {"input": x[:DRAWN_NUMBERS], "hidden": pre[:DRAWN_UNITS], "output": outputs}
+        return Frame(
+            props={f"{n}_plot_y": around_zero(v, least=LEAST_RANGE) for n, v in drawn.items()}
+            | {f"{n}_plot_x": slots(drawn[n].shape[-1]) for n in ("input", "output")}
+        )
+
+    def heatmaps(self) -> Frame:
+        """A few trained weights are far larger than the rest, and would hide them."""
+        corner = np.abs(self._own.ffn.w1[: weights.SIDE, :DRAWN_UNITS])
+        return weights.heatmaps(self._own.ffn, self._merged, float(np.quantile(corner, 0.95)) or 1)
+
+    def marks(self, unit: int | str) -> Frame:
+        width, outputs = self._own.ffn.w2.shape
+        return weights.marks(len(self._own.ffn.w1), width, outputs, unit)
+
+    def pushed_grid(self, activation: ActivationName, layers: int) -> Frame:
+        return grid.pushed(self._ffn(activation), layers, self._window)
+
+
+def build(own: OwnNetwork) -> View:
+    d, (width, outputs) = len(own.ffn.w1), own.ffn.w2.shape
+
+    class Settings(param.Parameterized):
+        activation = own.activation_setting()
+        layers = toy.layers_setting()
+        token = own.token_setting()
+        unit = weights.unit_setting(lambda: weights.unit_options(width))
+
+    of, has_grid = Parts(own), min(d, outputs) >= 2
+    parts: list[Part] = [of.bars, of.axes, of.heatmaps, of.marks, *[of.pushed_grid] * has_grid]
+    facts = frame.facts() | own.facts() | {"d": d, "outputs": outputs, "has_grid": has_grid}
+    return View("collapse", Settings, parts, facts=lambda: facts, height=540, arrays=of.arrays)

@@ -1,0 +1,80 @@
+"""One row through two layers and through one: the bars, the working and the verdict."""
+
+import math
+
+import numpy as np
+
+from ffn_widget.core.activations import Array
+from ffn_widget.core.network import FeedForward, Linear, Trace
+from ffn_widget.ui.frame import PRECISE, Frame, bar_columns, rounded, slots
+from ffn_widget.ui.markup import captions
+from ffn_widget.views.own import DRAWN_NUMBERS, DRAWN_UNITS
+
+ROUNDING = 1e-11  # of the terms that are added. A smaller gap is none; float64 leaves far less.
+_LONGEST_SUM = 16  # terms that a tooltip writes out
+
+say = captions("collapse")
+
+
+def unlayered(x: Array, merged: Linear) -> Trace:
+    """One layer has no hidden units."""
+    return Trace(x, x[:0], x[:0], merged(x))
+
+
+def compared(
+    ffn: FeedForward, merged: Linear, x: Array, layers: int, name: str, origin: str
+) -> Frame:
+    trace, (width, outputs) = ffn.trace(x), ffn.w2.shape
+    two, one = trace.output, merged(x)
+    shown, other = (two, one) if layers == 2 else (one, two)
+    units = min(width, DRAWN_UNITS) if layers == 2 else 0
+    gap = float(np.abs(two - one).max())
+    terms = np.abs(trace.pre).max() * np.abs(ffn.w2[:, 0]).max() + np.abs(one).max()
+    return Frame(
+        data={
+            "input": bar_columns(x[:DRAWN_NUMBERS], PRECISE),
+            "hidden": {
+                **bar_columns(trace.hidden[:units], PRECISE),
+                "pre": rounded(trace.pre[:units], PRECISE),
+                "sum": _sums(x, ffn.w1[:, :units], ffn.b1[:units]),
+            },
+            "output": {
+                **bar_columns(shown[:DRAWN_NUMBERS], PRECISE),
+                "other": rounded(other[:DRAWN_NUMBERS], PRECISE),
+            },
+        },
+        props={"hidden_plot_x": slots(min(width, DRAWN_UNITS))},
+        html={
+            "input": say.input(name, origin),
+            "input-key": say.input_key(origin),
+            "hidden": say.hidden(layers, width),
+            "hidden-key": say.hidden_key(layers, ffn.activation),
+            "no-hidden": say.no_hidden(layers),
+            "other": say.other(layers),
+            "verdict": say.verdict(
+                ffn.activation,
+                gap,
+                same=gap <= ROUNDING * terms,
+                unbent=np.abs(trace.hidden - trace.pre).max() <= ROUNDING * terms,
+                one=(len(x) + 1) * outputs,
+                two=(len(x) + 1) * width + (width + 1) * outputs,
+            ),
+            "equation": say.equation(layers, ffn.activation),
+        },
+    )
+
+
+def _sums(x: Array, w1: Array, b1: Array) -> list[str]:
+    """Each unit's weighted sum, with enough decimals that its terms give its value to 0.001."""
+    if len(x) > _LONGEST_SUM:
+        return [f"{len(x):,} products, and the bias"] * len(b1)
+    reach = np.abs(x).sum() + np.abs(w1).sum(axis=0).max(initial=0) + 1
+    decimals = math.ceil(math.log10(reach / 2)) + 3
+
+    def factors(values: Array) -> list[str]:
+        texts = (f"{value:.12g}" for value in np.round(values, decimals).ravel().tolist())
+        return [f"(−{text[1:]})" if text[0] == "-" else text for text in texts]
+
+    blank = " + ".join([*(f"{each}×{{}}" for each in factors(x)), "{}"])
+    weights, step = factors(np.column_stack([w1.T, b1])), len(x) + 1
+    return [blank.format(*weights[at : at + step]) for at in range(0, len(weights), step)]

@@ -1,0 +1,106 @@
+"""A learner's own network and rows, which take the toy block's place."""
+
+import dataclasses
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ffn_widget.core.activations import ACTIVATIONS, Array
+from ffn_widget.core.block import layer_norm
+from ffn_widget.core.network import FeedForward, GatedFeedForward
+from ffn_widget.core.shapes import as_floats
+from ffn_widget.core.toy import draw
+from ffn_widget.errors import InputError
+from ffn_widget.ui import work
+from ffn_widget.ui.settings import Options, choice
+
+MAX_WEIGHTS = 50_000_000
+MAX_ROWS = 1024
+MAX_ENTRY = 1e30  # so that no product overflows
+SEEDED_ROWS = 4
+# How much of a large network is drawn. The verdicts are about all of it.
+DRAWN_NUMBERS, DRAWN_UNITS = 32, 64
+LEAST_RANGE = 1e-4  # of an axis. A network that has not been trained may give tiny numbers.
+
+# The views that can show one's own network, and the kind that each shows.
+KINDS: dict[str, type[FeedForward | GatedFeedForward]] = {
+    "collapse": FeedForward,
+    "activations": FeedForward,
+    "gating": GatedFeedForward,
+}
+
+
+@dataclass(frozen=True, eq=False)
+class OwnNetwork:
+    """A copy in float64, where rounding is too small to be mistaken for a difference."""
+
+    ffn: Any  # a FeedForward or a GatedFeedForward
+    rows: Array  # (tokens, d)
+    seeded: bool  # whether the rows are ours
+    precision: str  # of the weights as they were given
+
+    @classmethod
+    def of(cls, ffn: FeedForward | GatedFeedForward, rows: Any = None) -> "OwnNetwork":
+        weights = {n: w for n, w in vars(ffn).items() if isinstance(w, np.ndarray)}
+        size = sum(w.size for w in weights.values())
+        if size > MAX_WEIGHTS or not all(w.size for w in weights.values()):
+            raise InputError(
+                f"The network has {size:,} parameters. The lesson shows up to {MAX_WEIGHTS:,}, "
+                "in layers that are not empty."
+            )
+        d = len(next(iter(weights.values())))
+        x = _seeded_rows(d) if rows is None else _given_rows(rows, d)
+        copies: dict[str, Any] = {name: _copied(name, w) for name, w in weights.items()}
+        return cls(dataclasses.replace(ffn, **copies), x, rows is None, ffn.w2.dtype.name)
+
+    def slow_if_large(self, doing: str) -> None:
+        if self.ffn.w2.size > 200_000:
+            work.slow("own network", doing)
+
+    def activation_setting(self) -> Any:
+        labelled = {each.label: name for name, each in ACTIVATIONS.items()}
+        return choice(
+            "Activation", labelled, self.ffn.activation, "What stands between the layers."
+        )
+
+    def token_setting(self) -> Any:
+        def rows() -> Options:
+            return Options.numbered([str(n) for n in range(len(self.rows))])
+
+        kind = "chips" if len(self.rows) <= 8 else "slider"
+        return choice("Row", rows, doc="Which of the rows is used, from 0.", kind=kind)
+
+    def facts(self) -> dict[str, Any]:
+        width, outputs = self.ffn.w2.shape
+        sizes = {"d": self.rows.shape[1], "width": width, "outputs": outputs}
+        drawn = {"numbers": DRAWN_NUMBERS, "units": DRAWN_UNITS}
+        return {"own": {**sizes, **drawn, "seeded": self.seeded, "precision": self.precision}}
+
+
+def own_network(network: OwnNetwork | None, view: str) -> OwnNetwork | None:
+    """The network, if it is of the kind that this view shows."""
+    return network if network and isinstance(network.ffn, KINDS[view]) else None
+
+
+def _seeded_rows(d: int) -> Array:
+    """Of mean 0 and variance 1, as a layer norm leaves them. That would spoil a very short row."""
+    rows = draw(0, "own rows", SEEDED_ROWS, d)
+    return layer_norm(rows) if d > 4 else rows
+
+
+def _given_rows(rows: Any, d: int) -> Array:
+    x = as_floats("rows", rows)
+    x = x[0] if x.ndim == 3 and len(x) == 1 else x  # a batch of one text
+    if x.ndim not in (1, 2) or x.shape[-1] != d or not x.size:
+        turned = " It looks transposed." if x.ndim == 2 and len(x) == d else ""
+        raise InputError(f"rows has shape {x.shape}, but this network needs (tokens, {d}).{turned}")
+    if x.size > MAX_ROWS * d:
+        raise InputError(f"There are {len(x):,} rows. The lesson shows up to {MAX_ROWS:,}.")
+    return _copied("rows", np.atleast_2d(x))
+
+
+def _copied(name: str, array: Array) -> Array:
+    if not -MAX_ENTRY < float(array.min()) <= float(array.max()) < MAX_ENTRY:
+        raise InputError(f"{name} holds nan, or a number beyond ±1e30. Has the training diverged?")
+    return array.astype(np.float64)
