@@ -57,10 +57,13 @@ class ToyBlock:
         mixed: Array = causal_attention(x @ w_q, x @ w_k, x @ w_v) @ w_out
         return mixed
 
-    def ffn_input(self, words: list[str]) -> Array:
+    def stream(self, words: list[str]) -> Array:
+        """The residual stream where the FFN's output will be added to it."""
         stream = self.embed(words)
-        stream = stream + self.attention(layer_norm(stream))
-        return layer_norm(stream)
+        return stream + self.attention(layer_norm(stream))
+
+    def ffn_input(self, words: list[str]) -> Array:
+        return layer_norm(self.stream(words))
 
     def ffn(self, expansion: int, activation: ActivationName) -> FeedForward:
         width = D * expansion

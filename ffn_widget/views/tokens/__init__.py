@@ -6,5 +6,12 @@ from ffn_widget.views.tokens import frame
 
 
 def build(course: Course) -> View:
-    parts: list[Part] = [frame.diagram, frame.labels, frame.nudged, frame.rows]
-    return View("tokens", frame.Settings, parts, facts=frame.facts, height=540)
+    parts: list[Part] = [
+        frame.diagram,
+        frame.labels,
+        frame.nudged,
+        frame.added,
+        frame.chosen_word,
+        frame.rows,
+    ]
+    return View("tokens", frame.Settings, parts, facts=frame.facts, height=560, arrays=frame.arrays)

@@ -1,14 +1,15 @@
 """The tokens view's settings and frame."""
 
 from collections.abc import Callable
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from ffn_widget.core.activations import ActivationName, Array
 from ffn_widget.core.convolution import as_convolution
+from ffn_widget.core.network import Trace
 from ffn_widget.core.toy import D
+from ffn_widget.ui.cache import remembered
 from ffn_widget.ui.frame import Frame, image_columns, significant, span
 from ffn_widget.ui.markup import captions, number
 from ffn_widget.views import toy
@@ -36,7 +37,7 @@ def _moves(sublayer: Callable[[Array], Array], x: Array, which: int | slice) -> 
     return distances
 
 
-@lru_cache(maxsize=256)
+@remembered(megabytes=4)
 def _attention_moves(sentence: str, seed: int, token: int) -> tuple[Array, dict[str, Any]]:
     moves = _moves(toy.block(seed).attention, toy.input_rows(sentence, seed), token)
     return moves, _columns(moves)
@@ -85,6 +86,31 @@ def nudged(
             )
         },
     )
+
+
+def arrays(
+    sentence: str, seed: int, token: int, expansion: int, activation: ActivationName
+) -> Trace:
+    return toy.block(seed).ffn(expansion, activation).trace(toy.input_rows(sentence, seed)[token])
+
+
+@remembered(megabytes=2)
+def _stream(sentence: str, seed: int) -> Array:
+    return toy.block(seed).stream(sentence.split())
+
+
+def added(
+    sentence: str, seed: int, token: int, expansion: int, activation: ActivationName
+) -> Frame:
+    """Both rows are rounded before they are added, so that the printed columns add up."""
+    x = _stream(sentence, seed)[token].round(2)
+    change = arrays(sentence, seed, token, expansion, activation).output.round(2)
+    cells = {"stream": x, "change": change, "sum": x + change}
+    return Frame(html={f"added-{name}": say.cells(row.tolist()) for name, row in cells.items()})
+
+
+def chosen_word(sentence: str, token: int) -> Frame:
+    return Frame(html={"word": say.word(sentence.split()[token])})
 
 
 def rows(sentence: str, seed: int, expansion: int, activation: ActivationName) -> Frame:
