@@ -10,8 +10,8 @@ from tests.views.test_code import STATES, run_listing
 
 @pytest.mark.parametrize("state", STATES, ids=str)
 def test_pytorch_gives_the_output_on_screen(state):
-    names, _ = run_listing(**state)
-    assert names["model"](torch.ones(3, 8)).shape == (3, 8)
+    names, on_screen = run_listing(seed=7, **state)
+    assert_allclose(names["y"].detach(), on_screen, atol=1e-6)
     names, on_screen = run_listing(weights="these", token=1, **state)
     assert_allclose(names["model"](names["x"]).detach(), on_screen, atol=1e-6)
 

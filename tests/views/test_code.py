@@ -16,27 +16,32 @@ STATES = [
 ]
 
 
+def program(shown):
+    return shown.text("listing") + "\n" + shown.text("run")
+
+
 def run_listing(**state):
     """The names that the listing defines, and the output on screen."""
     shown, names = Shown("code", **state), {}
     assert not shown.errors
-    exec(shown.text("listing"), names)
+    exec(program(shown), names)
     return names, np.array(shown.text("output").strip("[]").split(","), float)
 
 
 @pytest.mark.parametrize("state", STATES, ids=str)
 def test_the_numpy_listing_gives_the_output_on_screen(state, capsys):
-    run_listing(framework="numpy", **state)
+    run_listing(framework="numpy", seed=7, **state)
+    assert capsys.readouterr().out.strip() == Shown("code", seed=7, **state).text("output")
     names, on_screen = run_listing(framework="numpy", weights="these", token=2, **state)
     assert_allclose(names["expected"], on_screen, atol=1e-6)
     assert "The output is the one on screen." in capsys.readouterr().out
 
 
 def test_the_self_check_can_fail():
-    code = Shown("code", framework="numpy", weights="these", activation="gelu").text("listing")
+    code = program(Shown("code", framework="numpy", weights="these", activation="gelu"))
     with pytest.raises(AssertionError):
         exec(code.replace("\nx = ", "\nx = 1.01 * "), {})
 
 
 def test_a_sentence_never_reaches_the_code():
-    assert "hacked" not in Shown("code", sentence=MARKUP, weights="these").text("listing")
+    assert "hacked" not in program(Shown("code", sentence=MARKUP, weights="these"))

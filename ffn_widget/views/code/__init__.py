@@ -6,4 +6,6 @@ from ffn_widget.views.code import frame
 
 
 def build(course: Course) -> View:
-    return View("code", frame.Settings, [frame.output, frame.listing], height=620)
+    return View(
+        "code", frame.Settings, [frame.definition, frame.run], height=660, arrays=frame.arrays
+    )

@@ -1,7 +1,6 @@
 """The code view's settings and frame."""
 
 import re
-from functools import lru_cache
 
 from markupsafe import Markup, escape
 from pygments import highlight
@@ -9,14 +8,17 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from ffn_widget.core.activations import ACTIVATIONS, ActivationName
+from ffn_widget.core.network import Trace
+from ffn_widget.ui.cache import remembered
 from ffn_widget.ui.frame import Frame
 from ffn_widget.ui.markup import captions
 from ffn_widget.ui.settings import Options, choice
 from ffn_widget.views import toy
-from ffn_widget.views.code.source import Network, source
+from ffn_widget.views.code import source
+from ffn_widget.views.code.source import Network
 
 say = captions("code")
-_LEXER, _FORMATTER = PythonLexer(), HtmlFormatter(nowrap=True)
+_LEXER, _FORMATTER = PythonLexer(stripnl=False), HtmlFormatter(nowrap=True)
 
 
 def _layer_options(network: str) -> Options:
@@ -35,8 +37,9 @@ class Settings(toy.ToySettings):
     token = toy.token_setting()
     weights = choice(
         "Weights",
-        {"random": "random", "these, with a self-check": "these"},
+        {"from the seed": "random", "these, with a self-check": "these"},
         "random",
+        "How the program gets the lesson’s weights.",
         live_only=True,
     )
 
@@ -48,7 +51,7 @@ def _network(
     return Network(make(expansion, activation), merged=layers == 1)
 
 
-def output(
+def arrays(
     sentence: str,
     seed: int,
     token: int,
@@ -56,13 +59,27 @@ def output(
     activation: ActivationName,
     layers: int,
     expansion: int,
-) -> Frame:
+) -> Trace:
     x = toy.input_rows(sentence, seed)[token]
-    y = _network(seed, network, activation, layers, expansion).run(x)
-    return Frame(html={"word": say.word(sentence.split()[token]), "output": say.output(y.tolist())})
+    chosen = _network(seed, network, activation, layers, expansion)
+    return Trace(x, x[:0], x[:0], chosen.run(x)) if chosen.merged else chosen.ffn.trace(x)
 
 
-def listing(
+def definition(
+    seed: int,
+    framework: str,
+    network: str,
+    activation: ActivationName,
+    layers: int,
+    expansion: int,
+    weights: str,
+) -> Frame:
+    chosen = _network(seed, network, activation, layers, expansion)
+    code = source.definition(framework, chosen, seed, written_out=weights == "these")
+    return Frame(html={"listing": _listing(code)})
+
+
+def run(
     sentence: str,
     seed: int,
     token: int,
@@ -73,14 +90,25 @@ def listing(
     expansion: int,
     weights: str,
 ) -> Frame:
-    x = toy.input_rows(sentence, seed)[token] if weights == "these" else None
-    code = source(framework, _network(seed, network, activation, layers, expansion), x)
+    trace = arrays(sentence, seed, token, network, activation, layers, expansion)
+    expected = trace.output if weights == "these" else None
+    return Frame(
+        html={
+            "run": _listing(source.run(framework, network == "gated", trace.x, expected)),
+            "word": say.word(sentence.split()[token]),
+            "output": say.output(trace.output.tolist()),
+        }
+    )
+
+
+def _listing(code: str) -> Markup:
     # Thousands of weights gain nothing from colour, and would take long to give it.
-    pieces = re.split(r"((?:^    [-\d\[].*\n)+)", code, flags=re.MULTILINE)
+    pieces = re.split(r"((?:^    [-\d\[].*\n)+)", code.rstrip("\n") + "\n", flags=re.MULTILINE)
     coloured = (escape(p) if i % 2 else _highlighted(p) for i, p in enumerate(pieces))
-    return Frame(html={"listing": say.listing(Markup().join(coloured))})
+    listing: Markup = say.listing(Markup().join(coloured))
+    return listing
 
 
-@lru_cache(maxsize=1024)
+@remembered(megabytes=8)
 def _highlighted(code: str) -> Markup:
     return Markup(highlight(code, _LEXER, _FORMATTER))

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ffn_widget.core.activations import ACTIVATIONS, Array
+from ffn_widget.core.activations import Array
 from ffn_widget.core.network import FeedForward, GatedFeedForward
+from ffn_widget.core.toy import MAX_EXPANSION
 from ffn_widget.ui import markup
 
 
@@ -29,25 +30,26 @@ def _literal(values: Array) -> str:
     return f"\n{text}\n"
 
 
-def source(framework: str, network: Network, x: Array | None = None) -> str:
-    """With a row `x`, the source holds the weights, and checks its output for that row."""
+def definition(framework: str, network: Network, seed: int, written_out: bool) -> str:
+    """The network and its weights, which are either drawn from the seed again or written out."""
     ffn = network.ffn
     width, d = ffn.w2.shape
-    weights = {
-        n: _literal(w) for n, w in vars(ffn).items() if isinstance(w, np.ndarray) and x is not None
-    }
-    return (
-        markup.render(
-            f"views/code/{framework}.py.jinja",
-            d=d,
-            expansion=width // d,
-            activation=ffn.activation,
-            label=ACTIVATIONS[ffn.activation].label,
-            gated=isinstance(ffn, GatedFeedForward),
-            merged=network.merged,
-            weights=weights,
-            x=None if x is None else _literal(x),
-            expected=None if x is None else _literal(network.run(x).round(6)),
-        )
-        + "\n"
+    weights = {n: w for n, w in vars(ffn).items() if isinstance(w, np.ndarray) and written_out}
+    return markup.render(
+        f"views/code/{framework}.py.jinja",
+        d=d,
+        expansion=width // d,
+        widest=d * MAX_EXPANSION,
+        seed=seed,
+        activation=ffn.activation,
+        gated=isinstance(ffn, GatedFeedForward),
+        merged=network.merged,
+        weights={name: _literal(w) for name, w in weights.items()},
     )
+
+
+def run(framework: str, gated: bool, x: Array, expected: Array | None) -> str:
+    """The end of the program: it prints the output for the row `x`, and may check it."""
+    check = None if expected is None else _literal(expected.round(6))
+    values = {"framework": framework, "gated": gated, "x": _literal(x), "expected": check}
+    return markup.render("views/code/run.py.jinja", **values)
