@@ -21,7 +21,7 @@ def _answer_setting(question: Question) -> object:
         texts = (answer.text for answer in question.answers)
         return Options({"": ""} | dict(zip(ascii_lowercase, texts, strict=False)), "")
 
-    return choice(question.ask, answers, kind="list")
+    return choice(question.ask, answers, doc="The chosen answer’s letter, if any.", kind="list")
 
 
 def settings(questions: Sequence[Question]) -> type[param.Parameterized]:
@@ -34,7 +34,7 @@ def feedback(name: str, question: Question, letter: str) -> Frame:
         return Frame(html={name: ""})
     answer = question.answers[ascii_lowercase.index(letter)]
     link = answer.link and urlencode({"view": DEFAULT_VIEW} | dict(parse_qsl(answer.link)))
-    return Frame(html={name: say.feedback(answer.right, answer.why, link)})
+    return Frame(html={name: say.feedback(answer.right, answer.why, link, answer.anchor)})
 
 
 def parts(questions: Sequence[Question]) -> list[Reader[Frame]]:
