@@ -3,21 +3,36 @@
 These six names are the public interface. Everything else may change between releases.
 """
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from ffn_widget.core.counting import count_parameters
 from ffn_widget.core.network import FeedForward, GatedFeedForward
-from ffn_widget.models.loading import load_model
-from ffn_widget.models.model import Edit
 
 if TYPE_CHECKING:
     from panel.viewable import Viewable
 
+    from ffn_widget.models.loading import load_model
+    from ffn_widget.models.model import Edit
+
 __all__ = ["Edit", "FeedForward", "GatedFeedForward", "count_parameters", "load_model", "widget"]
+
+_LAZY = {"Edit": "ffn_widget.models.model", "load_model": "ffn_widget.models.loading"}
+
+
+def __getattr__(name: str) -> object:
+    """Real models need libraries that Python in a browser does not have."""
+    if name not in _LAZY:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_LAZY[name]), name)
 
 
 def widget(view: str = "collapse", **settings: object) -> "Viewable":
-    """One view as a Panel object. `settings` are its URL parameters, like `activation="none"`."""
+    """One view as a Panel component, whose settings are its parameters.
+
+    Each takes a value, as in `activation="none"`, or a reference, such as a Panel widget. With
+    `ffn`, and perhaps `rows`, it shows your own network.
+    """
     from ffn_widget.live import single_view  # Panel and Bokeh load only when they are needed.
 
     return single_view(view, settings)

@@ -1,17 +1,20 @@
 """The lesson's answer to a browser: from a request for a state to the frame that shows it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 from urllib.parse import parse_qsl
 
 from ffn_widget.errors import InputError, quoted
+from ffn_widget.tour import Tour, built_in_tour, checked_tour
+from ffn_widget.ui import page
+from ffn_widget.ui.cache import remembered
 from ffn_widget.ui.frame import Frame, compact
-from ffn_widget.ui.settings import Offer, Reader, State
+from ffn_widget.ui.settings import Offer, Reader
 from ffn_widget.ui.spelling import as_text
 from ffn_widget.ui.view import View
-from ffn_widget.views import DEFAULT_VIEW, VIEWS, Course, build_view
+from ffn_widget.views import DEFAULT_VIEW, GROUPS, VIEWS, Course, build_view
+from ffn_widget.views.own import KINDS, own_network
 
 MAX_VALUES = 200
 MAX_VALUE_CHARACTERS = 200_000  # above every setting's own limit, which so gives the message
@@ -51,6 +54,9 @@ class Lesson:
         self.course = course or Course()
         self._views: dict[str, View] = {}
         self._shells: dict[str, dict[str, Any]] = {}
+        self._bodies: dict[object, str] = {}
+        # A class mostly looks at the same few states.
+        self._part_json = remembered(megabytes=32)(_part_json)
         for number, question in enumerate(self.course.quiz or (), start=1):
             for answer in question.answers:
                 try:
@@ -59,6 +65,13 @@ class Lesson:
                     raise InputError(
                         f"Question {number} of the quiz has a bad link. {error}"
                     ) from error
+        self._tour = self.course.tour and checked_tour(self.course.tour, self.view)
+
+    @property
+    def tour(self) -> Tour:
+        """The built-in one loses the steps whose claims a teacher's material would make false."""
+        replaced = [name for name in KINDS if own_network(self.course.network, name)]
+        return self._tour or built_in_tour(*replaced, *["model"] * bool(self.course.recordings))
 
     def view(self, name: str) -> View:
         name = name.strip().lower()
@@ -67,6 +80,25 @@ class Lesson:
         if name not in self._views:
             self._views[name] = build_view(name, self.course)
         return self._views[name]
+
+    def shell(self, view: View) -> dict[str, Any]:
+        if view.name not in self._shells:
+            self._shells[view.name] = view.shell(live=True)
+        return self._shells[view.name]
+
+    def body(
+        self, names: Iterable[str] = VIEWS, live: bool = True, tour: Tour | None = None
+    ) -> str:
+        """The page around these views."""
+        key = tuple(names), live, id(tour)
+        if key not in self._bodies:
+            groups = {
+                g: {n: t for n, t in views.items() if n in key[0]} for g, views in GROUPS.items()
+            }
+            self._bodies[key] = page.body(
+                {n: VIEWS[n] for n in key[0]}, live, tour, {g: v for g, v in groups.items() if v}
+            )
+        return self._bodies[key]
 
     def checked(self, views: list[View], settings: Mapping[str, str]) -> dict[str, str]:
         """A programmer's or teacher's settings in their URL spelling. A bad one is an error.
@@ -119,12 +151,12 @@ class Lesson:
                 for s in view.settings
                 if s.options and stale(s.options)
             },
-            "parts": [_part(part, state) for part in view.parts if stale(part)],
+            "parts": [
+                self._part_json(p, *(state[n] for n in p.reads)) for p in view.parts if stale(p)
+            ],
         }
         if request.shown is None:
-            if view.name not in self._shells:
-                self._shells[view.name] = view.shell(live=True)
-            reply["shell"] = self._shells[view.name]
+            reply["shell"] = self.shell(view)
         return reply
 
 
@@ -134,10 +166,5 @@ def _explained(error: InputError, earlier: str | None) -> dict[str, Any]:
     return {"message": str(error), "offer": offer, "earlier": earlier}
 
 
-def _part(part: Reader[Frame], state: State) -> str:
-    return _part_json(part, tuple(state[name] for name in part.reads))
-
-
-@lru_cache(maxsize=512)  # A class mostly looks at the same few states.
-def _part_json(part: Reader[Frame], arguments: tuple[Any, ...]) -> str:
+def _part_json(part: Reader[Frame], *arguments: Any) -> str:
     return compact(part.function(*arguments).pieces())

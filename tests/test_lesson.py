@@ -12,7 +12,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ffn_widget import widget
-from ffn_widget.errors import InputError
 from ffn_widget.lesson import Lesson, Request
 from ffn_widget.views import VIEWS, Course
 from ffn_widget.visit import Visit
@@ -141,12 +140,12 @@ def test_a_download_holds_the_recorded_models_only():
 
 
 def test_a_widget_names_a_bad_setting():
-    assert json.loads(widget(activation="none").boot)["reply"]["values"]["activation"] == "none"
+    assert widget(activation="none").activation == "none"
     for arguments in (
         {"view": "banana"},
         {"activation": "banana"},
         {"banana": 1},
         {"theme": "banana"},
     ):
-        with pytest.raises(InputError, match="banana"):
+        with pytest.raises(ValueError, match="banana"):
             widget(**arguments)

@@ -27,9 +27,15 @@ def stylesheet() -> str:
     return "\n".join(path.read_text(encoding="utf-8") for path in paths)
 
 
-def body(views: Mapping[str, str], live: bool) -> str:
-    """`views` maps each view's name to its title."""
-    return markup.render("page/body.html", title=TITLE, views=views, live=live, ending=_ending())
+def body(
+    views: Mapping[str, str],
+    live: bool,
+    tour: object = None,
+    groups: Mapping[str, Mapping[str, str]] | None = None,
+) -> str:
+    """`views` maps names to titles, and `groups` does so for each part of the menu."""
+    values = {"groups": groups or {"Views": views}, "views": views, "live": live, "tour": tour}
+    return markup.render("page/body.html", title=TITLE, ending=_ending(), **values)
 
 
 @cache

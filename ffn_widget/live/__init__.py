@@ -1,0 +1,50 @@
+"""The live lesson: a page of its own, or one view in a notebook or another Panel app."""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+import panel as pn
+from bokeh.core.templates import get_env
+
+from ffn_widget.internals import load_panel_once
+from ffn_widget.lesson import Lesson
+from ffn_widget.live.component import Widget, widget_class
+from ffn_widget.live.parameters import python_name
+from ffn_widget.resources import asset
+from ffn_widget.ui import page, work
+from ffn_widget.views import VIEWS, first_view
+
+
+@cache
+def _default_lesson() -> Lesson:
+    return Lesson()
+
+
+@cache
+def _template() -> Any:
+    return get_env().from_string(asset("page/live.html"))
+
+
+def serve_page(lesson: Lesson | None = None) -> None:
+    """Make the lesson the current visitor's page, in the state that their URL asks for."""
+    load_panel_once()
+    work.own_process()
+    query = {
+        name.lower(): values[-1].decode(errors="replace")
+        for name, values in pn.state.session_args.items()
+    }
+    view = query.get("view", "").strip().lower()
+    lesson = lesson or _default_lesson()
+    kind = widget_class(lesson, view if view in VIEWS else first_view(lesson.course))
+    # Panel's own URL syncing adds history entries, so the page keeps its URL itself.
+    document = kind(query).server_doc(title=page.TITLE, location=False)
+    document.template = _template()
+
+
+def single_view(name: str, settings: Mapping[str, Any]) -> Widget:
+    view = _default_lesson().view(name)
+    named = {python_name(n) if n in view.settings else n: value for n, value in settings.items()}
+    widget = widget_class(_default_lesson(), view.name)(None, **named)
+    load_panel_once()
+    return widget

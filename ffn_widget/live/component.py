@@ -1,0 +1,128 @@
+"""The Panel component: it carries the page's requests to NumPy, and keeps both sides in step."""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+import param
+from bokeh.document import Document
+
+from ffn_widget.internals import class_attributes
+from ffn_widget.lesson import Lesson, Request
+from ffn_widget.live.bound import Bound
+from ffn_widget.live.parameters import declare
+from ffn_widget.ui import page
+from ffn_widget.ui.frame import compact
+from ffn_widget.views.own import KINDS
+from ffn_widget.visit import Visit
+
+Reply = dict[str, Any]
+
+
+class Widget(Bound):
+    """One view of the lesson.
+
+    The page keeps its own state, and sends it with each request. `_edition` counts the changes to
+    the parameters: a page that names an earlier one has missed a change, and is given all anew.
+    """
+
+    theme: Any = param.Selector(
+        objects=["", "light", "dark"], constant=True, doc="Empty: the system’s."
+    )
+
+    def __init__(self, query: Mapping[str, str] | None = None, **params: Any) -> None:
+        """With a `query`, it is the whole lesson, on a page of its own at that address.
+
+        No program holds such a page, so its clicks are spared the setting of parameters.
+        """
+        self._query, self._edition = query, 0
+        self._visitor: tuple[Lesson, Visit] | None = None
+        self._shell = ""  # as the page has it
+        stretch = {} if "width" in params else {"sizing_mode": "stretch_width"}
+        super().__init__(**({"margin": 0} | stretch | params))
+        self._start = dict(self._values) if query is None else {}  # what Reset goes back to
+        self._edition = 1
+
+    @property
+    def _visit(self) -> Visit:
+        if not self._visitor or self._visitor[0] is not self._lesson:
+            self._visitor = self._lesson, Visit(self._lesson)
+        return self._visitor[1]
+
+    def opening(self, document: Document | None) -> tuple[str, str]:
+        query, served = self._query, bool(document and document.session_context)
+        if document and served:
+            document.on_session_destroyed(lambda context: self._visit.close())
+        if query is not None:
+            reply = self._answer({"view": self._view_name, "changes": query, "values": query})
+        elif served:
+            reply = self._answer({"view": self._view_name, "edition": 0})
+        else:  # A notebook may be saved with this frame as its only one, so it waits for it.
+            reply = self._stamped(
+                self._lesson.answer(Request(self._view_name, {}, self._values)), True
+            )
+        boot = {
+            "html": self._lesson.body(tour=None if query is None else self._lesson.tour),
+            "live": True,
+            "wholePage": query is not None,
+            "query": {"embed": "1", "theme": self.theme} if query is None else query,
+            "first": self._view_name,
+            "start": self._start,
+            "reply": reply,
+        }
+        return compact(boot), page.stylesheet()
+
+    def _handle_msg(self, data: Any) -> None:
+        if isinstance(data, dict):
+            reply = self._answer(data)
+            self._send_msg(compact({"id": str(data.get("id"))[:40], **reply}))
+            self._follow(reply)
+
+    def _changed_in_python(self) -> None:
+        """The whole frame is sent: a notebook's kernel answers no request while a cell runs."""
+        self._edition += 1
+        if self.is_shown:
+            shell, reply = self._shell, self._answer({"view": self._view_name, "edition": -1})
+            if shell == self._shell:
+                reply.pop("shell", None)
+            self._send_msg(compact(reply))
+
+    def _answer(self, message: Mapping[str, Any]) -> Reply:
+        ours = self._query is None and message.get("view") == self._view_name
+        behind = ours and message.get("edition", self._edition) != self._edition
+        if behind:
+            message = {**message, "values": self._values, "shown": None}
+        reply = self._visit.answer(message)
+        if not ours or "values" not in reply or message.get("finish"):
+            return reply
+        self._edition += self._differs(reply)
+        return self._stamped(reply, adopt=behind)
+
+    def _stamped(self, reply: Reply, adopt: bool) -> Reply:
+        self._shell = reply["shell"]["html"] if "shell" in reply else self._shell
+        return {**reply, "edition": self._edition, "adopt": adopt}
+
+    def _differs(self, reply: Reply) -> bool:
+        return not reply["values"].items() <= self._values.items()
+
+    def _follow(self, reply: Reply) -> None:
+        """After the reply is on its way, so that no watcher holds up the page."""
+        if "edition" in reply and self._differs(reply):
+            self._write(self._view.settings.resolve({}, reply["values"]).state)
+
+
+@cache
+def widget_class(lesson: Lesson, name: str) -> type[Widget]:
+    parameters = declare(lesson.view(name))
+    if name in KINDS:
+        parameters |= {
+            "ffn": param.Parameter(doc=f"Your own {KINDS[name].__name__}.", allow_refs=True),
+            "rows": param.Parameter(doc="Its input rows, (tokens, d).", allow_refs=True),
+        }
+    attributes = {
+        "_view_name": name,
+        "_first_lesson": lesson,
+        "_ours": frozenset(parameters),
+        **class_attributes(page.script("live"), [*parameters, "theme"]),
+    }
+    return type(f"{name.title()}Widget", (Widget,), parameters | attributes)
