@@ -10,10 +10,26 @@ from ffn_widget.views import Course
 Quiz = Annotated[Path | None, typer.Option(help="A TOML file of your own quiz questions.")]
 
 
-def read_course(quiz: Path | None) -> Course:
+LessonFile = Annotated[
+    Path | None, typer.Option("--lesson", help="A Markdown file of your own guided lesson.")
+]
+NetworkFile = Annotated[
+    Path | None, typer.Option("--ffn", help="A safetensors file of your own network’s state dict.")
+]
+
+
+def read_course(
+    quiz: Path | None, lesson_file: Path | None = None, network_file: Path | None = None
+) -> Course:
+    from ffn_widget.cli.network_file import read_network
+    from ffn_widget.tour import read_tour
     from ffn_widget.views.quiz.questions import read_quiz
 
-    return Course(quiz=read_quiz(quiz) if quiz else None)
+    return Course(
+        quiz=read_quiz(quiz) if quiz else None,
+        tour=read_tour(lesson_file) if lesson_file else None,
+        network=read_network(network_file) if network_file else None,
+    )
 
 
 class Progress:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ffn_widget.cli.options import Quiz, read_course
+from ffn_widget.cli.options import LessonFile, NetworkFile, Quiz, read_course
 from ffn_widget.models.files import ModelFiles
 
 
@@ -28,6 +28,8 @@ def serve(
         ),
     ] = None,
     quiz: Quiz = None,
+    lesson_file: LessonFile = None,
+    network_file: NetworkFile = None,
 ) -> None:
     """Run the live lesson."""
     from ffn_widget import server
@@ -36,7 +38,9 @@ def serve(
     offered = None if model is None else [source for source in model if source != "none"]
     for source in offered or []:
         ModelFiles(source).config()  # A wrong name is the operator's to see, not a visitor's.
-    lesson = Lesson(dataclasses.replace(read_course(quiz), models=offered))
+    lesson = Lesson(
+        dataclasses.replace(read_course(quiz, lesson_file, network_file), models=offered)
+    )
     server.serve(
         lesson,
         address,

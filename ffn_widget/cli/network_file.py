@@ -1,0 +1,36 @@
+"""`--ffn FILE`: a safetensors file that holds a state dict, and perhaps `rows`."""
+
+from pathlib import Path
+from typing import Any
+
+import ml_dtypes  # noqa: F401 (teaches NumPy bfloat16)
+from safetensors import SafetensorError, safe_open
+
+from ffn_widget.core.network import FeedForward, GatedFeedForward
+from ffn_widget.core.state_dicts import is_gated
+from ffn_widget.errors import InputError
+from ffn_widget.views.own import MAX_WEIGHTS, OwnNetwork
+
+MAX_BYTES = 10 * MAX_WEIGHTS  # float64, and room for the rows
+
+
+def read_network(path: Path) -> OwnNetwork:
+    """The file's metadata may name the `activation` and the `layout`."""
+    if path.stat().st_size > MAX_BYTES:
+        raise InputError(f"{path} is over {MAX_BYTES // 10**6} MB. Save one FFN’s weights alone.")
+    try:
+        with safe_open(path, framework="numpy") as file:
+            state, told = {key: file.get_tensor(key) for key in file.keys()}, file.metadata()  # noqa: SIM118
+    except (SafetensorError, OSError, TypeError) as error:
+        raise InputError(
+            f"{path} is not a whole safetensors file. Write one with safetensors.torch.save_file."
+        ) from error
+    rows = state.pop("rows", None)
+    kind: Any = GatedFeedForward if is_gated(state) else FeedForward
+    known = ("activation",) if is_gated(state) else ("activation", "layout")
+    options = {n: text.strip().lower() for n, text in (told or {}).items() if n in known}
+    try:
+        return OwnNetwork.of(kind.from_state_dict(state, **options), rows)
+    except ValueError as error:
+        where = " In a file, that goes in its metadata." if "layout=" in str(error) else ""
+        raise InputError(f"{path}: {error}{where}") from error
