@@ -1,4 +1,11 @@
+import os
+import tempfile
+
 from hypothesis import HealthCheck, settings
+
+# What a model makes of the reading sentences is kept here, and not in the home folder.
+_kept = tempfile.TemporaryDirectory()
+os.environ.setdefault("HF_ASSETS_CACHE", _kept.name)
 
 settings.register_profile(
     "seeded",

@@ -27,6 +27,15 @@ class Learner:
         self.role(role, name).first.click()
         self.settle()
 
+    def go(self, view):
+        """By the menu."""
+        link = self.frame.locator(f'nav .views [data-view="{view}"]')
+        if not link.is_visible():
+            self.frame.locator(f'nav .group:has([data-view="{view}"]) > a').click()
+            self.settle()
+        link.click()
+        self.settle()
+
     def slide(self, name, value):
         self.role("slider", name).fill(str(value))
         self.settle()

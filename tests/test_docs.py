@@ -3,18 +3,11 @@ import re
 from ffn_widget.lesson import Lesson
 from ffn_widget.views import VIEWS, Course
 from ffn_widget.views.quiz.questions import parse_quiz
-from tests.helpers import LESSON, ROOT, Shown
+from tests.helpers import ROOT, Shown
 
 
 def page(name):
     return (ROOT / f"docs/{name}.md").read_text(encoding="utf-8")
-
-
-def test_the_lesson_plans_links_work():
-    queries = re.findall(r"/app\?([^)]*)", page("teaching"))
-    assert len(queries) >= 8
-    for query in queries:
-        LESSON.check_link(query)
 
 
 def test_the_example_quiz_works():

@@ -69,6 +69,7 @@ export class Navigation {
    */
   reveal(panel, selector) {
     const [target = find(panel.section, ".stage")] = panel.all(selector);
+    target.closest("details")?.setAttribute("open", "");
     if (!target.offsetParent && target.closest(".more")) this.expand(true);
     const stage = target.closest(".secondary, .controls") ? panel.all(".stage, .stage .verdict") : [];
     const verdicts = findAll(target, ".verdict").slice(0, 1);

@@ -58,8 +58,8 @@ def test_the_whole_lesson_is_small_and_works_from_a_file_with_no_request(new_pag
     learner = Learner(page)
     learner.see_the_collapse()
     expect(page.get_by_text("runs without a server")).to_contain_text("sentence")
-    for title in VIEWS.values():
-        learner.click("link", title)
+    for view in VIEWS:
+        learner.go(view)
     assert requests == [export_file.as_uri()]
 
 

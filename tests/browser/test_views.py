@@ -15,12 +15,12 @@ WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
 def test_every_view_passes_axe_and_fits_the_width(visit, url, theme, width):
     learner = visit(url, color_scheme=theme, width=width)
     learner.click("button", "Share")
-    for title in VIEWS.values():
-        learner.click("link", title)
-        assert learner.frame.evaluate("document.documentElement.scrollWidth") == width, title
+    for view in VIEWS:
+        learner.go(view)
+        assert learner.frame.evaluate("document.documentElement.scrollWidth") == width, view
         results = Axe().run(learner.frame, options=WCAG)
         assert results.response["passes"]
-        assert results.violations_count == 0, (title, results.generate_report())
+        assert results.violations_count == 0, (view, results.generate_report())
 
 
 def test_the_collapse_can_be_seen_by_keyboard_alone(visit, url):

@@ -26,5 +26,5 @@ def test_an_installed_package_serves_and_exports(origin, tmp_path, visit):
     with widget_serve(program=program, cwd=tmp_path) as server:
         learner = visit(server.url)
         learner.see_the_collapse()
-        learner.click("link", "Model")
+        learner.go("model")
         assert "basketball" in learner.slot("verdict")
