@@ -16,12 +16,14 @@ if TYPE_CHECKING:
 GROUPS = {
     "Basics": {
         "collapse": "Collapse",
+        "hand": "By hand",
         "activations": "Activations",
         "training": "Training",
     },
     "In a transformer": {
         "tokens": "Tokens",
         "gating": "Gating",
+        "experts": "Experts",
         "parameters": "Parameters",
         "model": "Model",
     },
