@@ -1,19 +1,18 @@
-"""200 learners on one process, each changing a control every 2 s, and each answer checked."""
+"""500 learners on one process, each changing a control every 2 s, and each answer checked."""
 
 import asyncio
-import json
 import random
 import time
-from itertools import count
+from functools import cache
 
 import numpy as np
 
 from ffn_widget.core.toy import ToyBlock
-from tests.benchmarks.client import Client
-from tests.benchmarks.report import BASELINE, report
-from tests.servers import panel_serve, widget_serve
+from tests.benchmarks.client import Client, baseline_p95, column
+from tests.benchmarks.report import report
+from tests.servers import widget_serve
 
-LEARNERS, INTERVAL, SECONDS = 200, 2, 30
+LEARNERS, INTERVAL, SECONDS = 500, 2, 30
 CONTROLS = {
     "activation": ["none", "relu", "gelu", "gelu_tanh"],
     "layers": "12",
@@ -23,78 +22,69 @@ CONTROLS = {
 WORDS = ["Every", "effort", "moves", "you"]
 
 
-async def learn(client, seed):
+async def seated(url, seeds):
     """Each learner has a seed of their own, so nobody gains from another's cached frames."""
-    chance, block, times = random.Random(seed), ToyBlock.seeded(seed), []
-    rows, start = block.ffn_input(WORDS), time.monotonic() + INTERVAL * chance.random()
-    for click in range(SECONDS // INTERVAL):
-        await asyncio.sleep(start + click * INTERVAL - time.monotonic())
-        name = chance.choice(list(CONTROLS))
-        state = client.values | {
-            name: chance.choice([v for v in CONTROLS[name] if v != client.values[name]])
-        }
-        reply, elapsed = await client.ask("collapse", **{name: state[name]})
+    clients = []
+    for seed in seeds:
+        clients.append(await Client.open(url))
+        await clients[-1].ask("collapse", seed=str(seed))
+    return clients
+
+
+async def learn(client, going_on):
+    """Each click's state, plotted output and round trip."""
+    chance = client.chance = getattr(client, "chance", random.Random(str(client.shown)))
+    clicks, due = [], time.monotonic() + INTERVAL * chance.random()
+    while not await asyncio.sleep(due - time.monotonic()) and going_on():
+        name, before = chance.choice(list(CONTROLS)), client.shown["collapse"]
+        change = {name: chance.choice([v for v in CONTROLS[name] if v != before[name]])}
+        reply, elapsed = await client.ask("collapse", **change)
+        clicks.append((before | change, column(reply, "output"), elapsed))
+        due += INTERVAL
+    return clicks
+
+
+@cache
+def _toy(seed):
+    block = ToyBlock.seeded(seed)
+    return block, block.ffn_input(WORDS)
+
+
+async def clicking(clients, going_on):
+    """The p95 of the round trips. Answers are checked afterwards, to leave the processor free."""
+    by_learner = await asyncio.gather(*(learn(client, going_on) for client in clients))
+    clicks = [click for each in by_learner for click in each]
+    for state, output, _ in clicks:
+        block, rows = _toy(int(state["seed"]))
         ffn = block.ffn(int(state["expansion"]), state["activation"])
         expected = (ffn if state["layers"] == "2" else ffn.collapse())(rows[int(state["token"])])
-        assert np.allclose(json.loads(reply["parts"][0])["data output value"], expected, atol=1e-9)
-        times.append(elapsed)
-    return times
+        assert np.allclose(output, expected, atol=1e-9)
+    return np.percentile([elapsed for *_, elapsed in clicks], 95)
 
 
-async def finish(client, view, **changes):
-    while "waiting" in (reply := (await client.ask(view, **changes))[0]):
-        await asyncio.sleep(0.08)
-    assert not reply["errors"], reply
+async def measure(server, baseline):
+    def megabytes():
+        return server.memory_info().rss / 1e6
 
+    async def lesson(clients, seconds):
+        end, before = time.monotonic() + seconds, sum(server.cpu_times()[:2])
+        p95 = await clicking(clients, lambda: time.monotonic() < end)
+        return p95, (sum(server.cpu_times()[:2]) - before) / seconds
 
-async def keep_busy(client, view, name, done):
-    """New work as soon as the last is done."""
-    for number in count(1000):
-        await finish(
-            client,
-            view,
-            **{name: f"{number}" if name == "seed" else f"In {number} the capital of France was"},
-        )
-        done.append(view)
-
-
-async def measure(naive, server):
-    alone = await Client.open(naive.url.replace("/app", "/naive_app"))
-    times = []
-    for click in range(33):
-        times.append(await alone.click_baseline(click % 2 * 2))
-        await asyncio.sleep(0.3)
-    baseline = np.percentile(times[3:], 95)
-
-    await (await Client.open(server.url)).ask("collapse")
-    empty, clients = server.memory_info().rss, []
-    for seed in range(LEARNERS):
-        clients.append(await Client.open(server.url))
-        await clients[-1].ask("collapse", seed=str(seed))
-
-    async def p95():
-        return np.percentile(await asyncio.gather(*map(learn, clients, count())), 95)
-
-    report(f"p95 with {LEARNERS} learners", await p95(), baseline, "ms", 1)
-    report(
-        "memory of a learner, against the limit",
-        (server.memory_info().rss - empty) / LEARNERS / 1e6,
-        3,
-        "MB",
-        1,
-    )
-
-    trainer, prompter, done = await Client.open(server.url), await Client.open(server.url), []
-    await finish(prompter, "model", prompt="Hello", download="yes")
-    busy = [
-        asyncio.create_task(keep_busy(trainer, "training", "seed", done)),
-        asyncio.create_task(keep_busy(prompter, "model", "prompt", done)),
-    ]
-    report("p95 while one trains and one runs GPT-2", await p95(), baseline, "ms", 2)
-    assert all(task.cancel() for task in busy)
-    print(f"  meanwhile: {done.count('training')} trainings, {done.count('model')} prompts")
+    await seated(server.url, [0])
+    empty = megabytes()
+    clients = await seated(server.url, range(1, LEARNERS + 1))
+    sizes = []
+    for half in ("first", "second"):
+        p95, load = await lesson(clients, SECONDS)
+        report(f"p95 with {LEARNERS} learners, {half} {SECONDS} s", p95, baseline, "ms", 1)
+        print(f"    (the server used {load:.0%} of a core)")
+        sizes.append(megabytes())
+    report("memory after the second, against the first", sizes[1], sizes[0], "MB", 1.05)
+    report("memory of a learner, against the limit", (sizes[1] - empty) / LEARNERS, 3, "MB", 1)
 
 
 def main():
-    with panel_serve(BASELINE) as naive, widget_serve() as server:
-        asyncio.run(measure(naive, server))
+    baseline = baseline_p95()
+    with widget_serve() as server:
+        asyncio.run(measure(server, baseline))

@@ -4,11 +4,15 @@ import asyncio
 import json
 import re
 import time
+from functools import cache
 
+import numpy as np
 from tornado.httpclient import AsyncHTTPClient, HTTPRequest
 from tornado.websocket import websocket_connect
 
+from tests.benchmarks.report import BASELINE
 from tests.helpers import LESSON
+from tests.servers import panel_serve
 
 
 def _as_map(value):
@@ -88,3 +92,23 @@ class Client:
         await self.send("PATCH-DOC", {"events": [change]})
         await self.receive("Output vector")
         return 1000 * (time.perf_counter() - start)
+
+
+def column(reply, source):
+    name = f"data {source} value"
+    return next(json.loads(part)[name] for part in reply["parts"] if name in part)
+
+
+@cache
+def baseline_p95():
+    """The baseline's round trip in ms, with one learner."""
+
+    async def measure(url):
+        alone, times = await Client.open(url), []
+        for click in range(33):
+            times.append(await alone.click_baseline(click % 2 * 2))
+            await asyncio.sleep(0.3)
+        return np.percentile(times[3:], 95)
+
+    with panel_serve(BASELINE) as naive:
+        return asyncio.run(measure(naive.url.replace("/app", "/naive_app")))
