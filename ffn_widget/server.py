@@ -1,6 +1,7 @@
 """The live lesson's own server: as `panel serve`, with its scripts compressed once and cached."""
 
 import errno
+import gc
 import gzip
 import os
 import re
@@ -127,5 +128,6 @@ def serve(
         _stop_with_parent(lifeline)
     if not task_id():
         announce(f"http://{address}:{server.port}{prefix}/app")
+    gc.freeze()  # Panel collects garbage after each visit, and would walk every library again.
     server.start()
     server.io_loop.start()
