@@ -4,6 +4,7 @@ import asyncio
 import random
 import time
 from functools import cache
+from itertools import count
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from tests.benchmarks.client import Client, baseline_p95, column
 from tests.benchmarks.report import report
 from tests.servers import widget_serve
 
-LEARNERS, INTERVAL, SECONDS = 500, 2, 30
+LEARNERS, BESIDE_WORK, INTERVAL, SECONDS = 500, 200, 2, 30
 CONTROLS = {
     "activation": ["none", "relu", "gelu", "gelu_tanh"],
     "layers": "12",
@@ -62,6 +63,13 @@ async def clicking(clients, going_on):
     return np.percentile([elapsed for *_, elapsed in clicks], 95)
 
 
+async def keep_busy(client, view, name, text, done):
+    """New work as soon as the last is done."""
+    for number in count(1000, 7):
+        await client.ask(view, **{name: text.format(number)})
+        done.append(view)
+
+
 async def measure(server, baseline):
     def megabytes():
         return server.memory_info().rss / 1e6
@@ -82,6 +90,17 @@ async def measure(server, baseline):
         sizes.append(megabytes())
     report("memory after the second, against the first", sizes[1], sizes[0], "MB", 1.05)
     report("memory of a learner, against the limit", (sizes[1] - empty) / LEARNERS, 3, "MB", 1)
+
+    trainer, prompter, done = clients[-1], clients[-2], []
+    await prompter.ask("model", prompt="Hello", download="yes")
+    busy = [
+        asyncio.create_task(keep_busy(trainer, "training", "seed", "{}", done)),
+        asyncio.create_task(keep_busy(prompter, "model", "prompt", "In {} France was", done)),
+    ]
+    p95, _ = await lesson(clients[:BESIDE_WORK], SECONDS / 2)
+    report(f"p95 of {BESIDE_WORK} while one trains and one prompts", p95, baseline, "ms", 1)
+    assert all(task.cancel() for task in busy)
+    print(f"    (meanwhile: {done.count('training')} trainings, {done.count('model')} prompts)")
 
 
 def main():

@@ -11,15 +11,14 @@ VIEWS = ["collapse", "activations", "tokens", "gating", "code"]
 
 async def measure(server):
     sizes = []
-    for first in (0, 500, 1000):
-        for number in range(first, first + 500):
+    for numbers in (range(1000), range(1000, 1500)):
+        for number in numbers:
             client = await Client.open(server.url)
             await client.ask(VIEWS[number % 5], seed=str(number), sentence=f"Visit number {number}")
             client.socket.close()
-        await asyncio.sleep(45)  # Bokeh keeps a closed session for up to 32 s.
+        await asyncio.sleep(40)  # Bokeh keeps a closed session for up to 32 s.
         sizes.append(server.memory_info().rss / 1e6)
-    print("  after 500, 1,000 and 1,500 visits:", *(f"{size:.0f}" for size in sizes), "MB")
-    report("after 1,500 visits, against after 1,000", sizes[2], sizes[1], "MB", 1.05)
+    report("after 1,500 visits, against after 1,000", sizes[1], sizes[0], "MB", 1.05)
 
 
 def main():
