@@ -12,6 +12,7 @@ from collections.abc import Callable, Hashable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 Listener = Callable[[str, float | None], None]  # what is happening, and how far along it is
@@ -128,6 +129,8 @@ def give_way() -> None:
     sys.setswitchinterval(0.0002)
     if sys.platform == "linux":  # where each thread has its own priority
         others = {t.native_id for t in threading.enumerate() if t is not threading.current_thread()}
+        # Only a little: a starved worker would hold the interpreter, and the loop wait for it.
+        nice = os.getpriority(os.PRIO_PROCESS, os.getpid()) + 3
         with suppress(OSError):
-            for thread in {int(name) for name in os.listdir("/proc/self/task")} - others:  # noqa: PTH208
-                os.setpriority(os.PRIO_PROCESS, thread, 19)
+            for thread in {int(task.name) for task in Path("/proc/self/task").iterdir()} - others:
+                os.setpriority(os.PRIO_PROCESS, thread, nice)
