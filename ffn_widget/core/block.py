@@ -27,3 +27,10 @@ def causal_attention(q: Array, k: Array, v: Array) -> Array:
     tokens, size = q.shape[-2:]
     hide_later = np.triu(np.full((tokens, tokens), -np.inf, dtype=q.dtype), k=1)
     return softmax(q @ k.mT / math.sqrt(size) + hide_later) @ v
+
+
+def rotate(rows: Array, cos: Array, sin: Array) -> Array:
+    """Rotary positions: entries i and i + n turn together by angle i, of n. The rest stay."""
+    n = cos.shape[-1]
+    a, b, rest = rows[..., :n], rows[..., n : 2 * n], rows[..., 2 * n :]
+    return np.concatenate([a * cos - b * sin, b * cos + a * sin, rest], axis=-1)

@@ -1,46 +1,76 @@
 """From a Hub id or a folder to a model that runs."""
 
+import logging
 from pathlib import Path
-
-import psutil
 
 from ffn_widget.core.counting import count
 from ffn_widget.errors import InputError, quoted
-from ffn_widget.models import gpt2, llama
+from ffn_widget.models import gpt2, llama, neox
 from ffn_widget.models.checkpoint import Checkpoint
 from ffn_widget.models.files import TOKENIZER, ModelFiles
 from ffn_widget.models.model import Model
 from ffn_widget.models.vocabulary import Vocabulary
 
-_FAMILIES = {"gpt2": (gpt2.OPTIONS, gpt2.load), "llama": (llama.OPTIONS, llama.load)}
+_FAMILIES = {
+    "gpt2": gpt2.plan,
+    "gpt_neox": neox.plan,
+    "llama": llama.plan,
+    "qwen2": llama.plan,
+    "qwen3": llama.plan,
+}
 
 
 def load_model(source: str | Path) -> Model:
-    """Load a GPT-2 or Llama model from a folder, or by its id on the Hugging Face Hub."""
+    """Load a GPT-2, GPT-NeoX, Llama or Qwen model from a folder, or by its Hugging Face Hub id."""
     return load_files(ModelFiles(source))
 
 
 def load_files(files: ModelFiles) -> Model:
-    """Everything that the config alone can rule out is refused before the weights are fetched."""
-    config = files.config()
-    family = str(config.get("model_type"))
-    if family not in _FAMILIES:
-        runs = " and ".join(_FAMILIES)
-        raise InputError(f"The architecture {quoted(family)} is not implemented: only {runs} run.")
-    options, load = _FAMILIES[family]
-    checkpoint = Checkpoint(files, config)
-    checkpoint.refuse_other_options(options)
+    loader = Loader(files)
+    if size := files.download_size():
+        logging.getLogger("ffn_widget").warning(
+            f"Downloading {files.source}: {in_units(size)}. "
+            f"It needs {in_units(loader.memory)} of memory."
+        )
+    return loader.load()
 
-    needed, free = 4 * count(checkpoint.architecture).total, psutil.virtual_memory().available
-    too_big = InputError(
-        f"This model needs {needed / 1e9:,.1f} GB of memory, and {free / 1e9:,.1f} GB is free. "
-        "Free some memory, or choose a smaller model."
-    )
-    if needed > free:
-        raise too_big
-    checkpoint.fetch()
-    vocabulary = Vocabulary(files.path(TOKENIZER))
-    try:
-        return Model(load(checkpoint), vocabulary)
-    except MemoryError as error:
-        raise too_big from error
+
+def in_units(size: int) -> str:
+    return f"{size / 1e9:,.1f} GB" if size >= 1e9 else f"{max(1, size / 1e6):.0f} MB"
+
+
+class Loader:
+    """Making one refuses all that the config alone can rule out, before any more is fetched."""
+
+    def __init__(self, files: ModelFiles) -> None:
+        import psutil
+
+        config = files.config()
+        family = str(config.get("model_type"))
+        if family not in _FAMILIES:
+            raise InputError(
+                f"The architecture {quoted(family)} is not implemented. "
+                f"These run: {', '.join(_FAMILIES)}."
+            )
+        self._files, self._checkpoint = files, Checkpoint(files, config)
+        self._checkpoint.refuse_other_options({"quantization_config": []})
+        self._read = _FAMILIES[family](self._checkpoint)
+        self.memory = 4 * count(self._checkpoint.architecture).total  # bytes, in float32
+        self._free = psutil.virtual_memory().available
+        if self.memory > self._free:
+            raise self._too_big()
+
+    def load(self) -> Model:
+        self._files.download_size()  # A missing file is noticed before any is fetched.
+        vocabulary = Vocabulary(self._files.path(TOKENIZER))
+        self._checkpoint.fetch()
+        try:
+            return Model(self._read(), vocabulary, self._files.identity())
+        except MemoryError as error:
+            raise self._too_big() from error
+
+    def _too_big(self) -> InputError:
+        return InputError(
+            f"This model needs {in_units(self.memory)} of memory, and {in_units(self._free)} is "
+            "free. Free some memory, or choose a smaller model."
+        )

@@ -1,18 +1,18 @@
 """A language model as a stack of blocks, whose FFNs are the lesson's own."""
 
-import dataclasses
 import operator
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import accumulate, pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ffn_widget.core.activations import ActivationName, Array, check_activation
-from ffn_widget.core.block import layer_norm, softmax
+from ffn_widget.core.block import softmax
 from ffn_widget.core.network import FeedForward, GatedFeedForward, Trace
 from ffn_widget.errors import InputError, quoted
+from ffn_widget.models.layers import Midway, Weights
 from ffn_widget.models.vocabulary import Vocabulary
 
 MAX_TOKENS = 128
@@ -41,54 +41,8 @@ class Edit:
         object.__setattr__(self, "silence", tuple(sorted(set(map(operator.index, self.silence)))))
 
 
-@dataclass(frozen=True, eq=False)
-class Norm:
-    normalise: Callable[[Array, float], Array]
-    eps: float
-    gain: Array  # (d,)
-    shift: Array | float = 0.0
-
-    def __call__(self, x: Array) -> Array:
-        return self.normalise(x, self.eps) * self.gain + self.shift
-
-    def centred(self, row: Array) -> Array:
-        """The row as this norm sees it before scaling: a layer norm takes its mean away."""
-        return row - row.mean() if self.normalise is layer_norm else row
-
-
-@dataclass(frozen=True, eq=False)
-class Block:
-    attention_norm: Norm
-    # Takes the rows of one or more equally long texts, and that length.
-    attention: Callable[[Array, int], Array]
-    ffn_norm: Norm
-    ffn: FeedForward | GatedFeedForward
-
-    def attend(self, stream: Array, length: int) -> Array:
-        return stream + self.attention(self.attention_norm(stream), length)
-
-    def feed_forward(self, stream: Array, edit: Edit | None = None) -> Trace:
-        ffn = self.ffn
-        if edit and edit.activation:
-            ffn = dataclasses.replace(ffn, activation=edit.activation)
-        trace = ffn.trace(self.ffn_norm(stream))
-        if edit and edit.silence:
-            units = list(edit.silence)
-            trace.output[:] -= trace.hidden[:, units] @ ffn.w2[units]
-            trace.hidden[:, units] = 0
-        for rows in vars(trace).values():  # An edited run shares the traces before its edit.
-            rows.flags.writeable = False
-        return trace
-
-
-@dataclass(frozen=True, eq=False)
-class Weights:
-    tokens: Array  # (vocabulary, d)
-    positions: Array | None  # (context, d), where they are learned
-    blocks: Sequence[Block]
-    final_norm: Norm
-    unembedding: Array  # (vocabulary, d)
-    context: int
+Edits = Mapping[int, Edit]  # by block
+Texts = Sequence[Sequence[int]]  # each one's token ids
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,22 +50,25 @@ class Run:
     token_ids: list[int]
     blocks: list[Trace]
     probabilities: Array  # (vocabulary,), for the next token
-    # The residual stream as each block's FFN found it: where an edited run resumes.
-    _streams: list[Array] = field(repr=False)
+    _midways: list[Midway] = field(repr=False)
 
 
 class Model:
-    def __init__(self, weights: Weights, vocabulary: Vocabulary) -> None:
+    def __init__(self, weights: Weights, vocabulary: Vocabulary, identity: str) -> None:
         self._weights = weights
         self._vocabulary = vocabulary
+        self._identity = identity  # changes whenever one of the model's files does
         self._latest: Run | None = None
 
-    def run(self, text: str, edits: Mapping[int, Edit] | None = None) -> Run:
+    def run(
+        self, text: str, edits: Edits | None = None, *, add_special_tokens: bool = False
+    ) -> Run:
         """Every block's FFN trace, and the distribution of the token that follows `text`.
 
+        `add_special_tokens` adds what the tokenizer would in transformers, such as a start token.
         An edited run of the text that was last run unedited resumes at its first edit.
         """
-        token_ids, latest = self._encode(text), self._latest
+        token_ids, latest = self._encode(text, add_special_tokens), self._latest
         if not edits:
             self._latest = run = self._forward(token_ids, {}, None)
             return run
@@ -133,15 +90,20 @@ class Model:
 
     @cached_property
     def _average_token(self) -> Array:
-        row: Array = self._weights.unembedding.mean(axis=0)
-        return row
+        rows = self._weights.unembedding
+        return np.full(len(rows), 1 / len(rows), dtype=rows.dtype) @ rows
 
-    def _encode(self, text: str) -> list[int]:
-        limit = min(MAX_TOKENS, self._weights.context)
+    def _encode(self, text: str, add_special_tokens: bool = True) -> list[int]:
+        limit, known = min(MAX_TOKENS, self._weights.context), len(self._weights.tokens)
         check_length(text)
-        token_ids = self._vocabulary.encode(text)
+        token_ids = self._vocabulary.encode(text, add_special_tokens)
         if not 1 <= len(token_ids) <= limit:
             raise InputError(f"The prompt has {len(token_ids)} tokens. It needs from 1 to {limit}.")
+        if max(token_ids) >= known:
+            raise InputError(
+                f"The tokenizer gives {quoted(self._vocabulary.readable(max(token_ids)))} the id "
+                f"{max(token_ids):,}, but the model knows only {known:,} tokens."
+            )
         return token_ids
 
     def _check(self, edits: Mapping[int, Edit]) -> None:
@@ -151,33 +113,55 @@ class Model:
                 if unit not in range(width):
                     raise InputError(f"There is no unit {unit}: use 0 to {width - 1}.")
 
-    def _embed(self, token_ids: NDArray[np.int64]) -> Array:
-        """(texts, length) -> (texts * length, d)"""
-        rows = self._weights.tokens[token_ids]
-        if self._weights.positions is not None:
-            rows += self._weights.positions[: token_ids.shape[1]]
-        return rows.reshape(token_ids.size, -1)
+    def _walk(
+        self, texts: Texts, edits: Sequence[Edits] = (), resume: tuple[int, Midway] | None = None
+    ) -> Iterator[tuple[Midway, Trace]]:
+        """Block by block, the rows of all the texts, end to end: the weights are read once for all.
 
-    def _forward(self, token_ids: list[int], edits: Mapping[int, Edit], base: Run | None) -> Run:
+        Each text has its own edits, but they must agree on the activations.
+        """
+        weights, lengths = self._weights, [len(text) for text in texts]
+        stream = weights.tokens[np.concatenate(texts)]
+        if weights.positions is not None:
+            stream += np.concatenate([weights.positions[:length] for length in lengths])
+        first = resume[0] if resume else 0
+        for index, block in enumerate(weights.blocks[first:], start=first):
+            midway = resume[1] if resume and index == first else block.attend(stream, lengths)
+            here = [(rows, e[index]) for rows, e in zip(spans(texts), edits) if index in e]  # noqa: B905
+            activation = here[0][1].activation if here else None
+            trace = block.feed_forward(midway.x, activation, [(r, e.silence) for r, e in here])
+            yield midway, trace
+            stream = midway.stream + trace.output
+
+    def _next_tokens(self, texts: Texts, midway: Midway, trace: Trace) -> Array:
+        """From the last block's rows, each text's distribution: (texts, vocabulary)."""
+        last = [rows.stop - 1 for rows in spans(texts)]
+        rows = self._weights.final_norm(midway.stream[last] + trace.output[last])
+        logits = np.ascontiguousarray((self._weights.unembedding @ rows.T).T)
+        if not np.isfinite(logits).all():
+            raise InputError("The model’s scores are not finite numbers. Are its weights damaged?")
+        return softmax(logits)
+
+    def _forward(self, token_ids: list[int], edits: Edits, base: Run | None) -> Run:
         first = min(edits) if base else 0
-        traces, streams = (base.blocks[:first], base._streams[:first]) if base else ([], [])
-        stream = self._embed(np.array([token_ids]))
-        for index, block in enumerate(self._weights.blocks[first:], start=first):
-            resuming = base is not None and index == first
-            stream = (
-                base._streams[index] if base and resuming else block.attend(stream, len(token_ids))
-            )
-            streams.append(stream)
-            traces.append(block.feed_forward(stream, edits.get(index)))
-            stream = stream + traces[-1].output
-        logits = self._weights.unembedding @ self._weights.final_norm(stream[-1])
-        return Run(token_ids, traces, softmax(logits), streams)
+        steps = list(zip(base._midways, base.blocks, strict=True))[:first] if base else []
+        steps += self._walk([token_ids], [edits], (first, base._midways[first]) if base else None)
+        (probabilities,) = self._next_tokens([token_ids], *steps[-1])
+        return Run(token_ids, [t for _, t in steps], probabilities, [m for m, _ in steps])
 
-    def _hidden_rows(self, token_ids: NDArray[np.int64]) -> Iterator[Array]:
-        """Block by block, the hidden rows of many equally long texts: (texts * length, width)."""
-        stream = self._embed(token_ids)
-        for block in self._weights.blocks:
-            stream = block.attend(stream, token_ids.shape[1])
-            trace = block.feed_forward(stream)
-            yield trace.hidden
-            stream = stream + trace.output
+    def _run_together(self, texts: Sequence[list[int]]) -> list[Run]:
+        """Unedited runs. Each owns its rows, so that keeping one does not keep the others."""
+        traces: list[list[Trace]] = [[] for _ in texts]
+        midways: list[list[Midway]] = [[] for _ in texts]
+        for midway, trace in self._walk(texts):
+            for text, rows in enumerate(spans(texts)):
+                own = type(trace)(**{name: a[rows].copy() for name, a in vars(trace).items()})
+                traces[text].append(own)
+                midways[text].append(Midway(midway.stream[rows].copy(), own.x))
+        probabilities = map(np.copy, self._next_tokens(texts, midway, trace))
+        return list(map(Run, texts, traces, probabilities, midways))
+
+
+def spans(texts: Texts) -> list[slice]:
+    """Where each text's rows lie, among those of all."""
+    return [slice(*ends) for ends in pairwise(accumulate(map(len, texts), initial=0))]

@@ -1,5 +1,6 @@
 """Text to tokens, and tokens back to something that a person can read."""
 
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -14,26 +15,24 @@ _BYTES = {chr(b): b for b in _PRINTING} | {chr(0x100 + i): b for i, b in enumera
 
 class Vocabulary:
     def __init__(self, path: Path) -> None:
-        from tokenizers import Tokenizer
-
         try:
-            tokenizer: Any = Tokenizer.from_file(str(path))
+            self._tokenizer = _tokenizer(path.read_text(encoding="utf-8-sig"))
+            sample = [self._tokenizer.id_to_token(i) or "" for i in self.encode("a b c", False)]
         except Exception as error:  # tokenizers raises nothing more specific
-            raise InputError(f"{path.name} cannot be read: {error}") from error
-        self._byte_level = type(tokenizer.decoder).__name__ == "ByteLevel"
-        # From version 1.0 a tokenizer is compiled first. transformers still needs 0.x.
-        if hasattr(tokenizer, "compile"):
-            tokenizer.padding = tokenizer.truncation = None
-            tokenizer = tokenizer.compile()
-        else:
-            tokenizer.no_padding()
-            tokenizer.no_truncation()
-        self._tokenizer = tokenizer
+            reason = str(error).split(". ")[0].rstrip(".")[:200]  # The rest is for its developers.
+            raise InputError(f"{path.name} cannot be read: {reason}.") from error
+        # Asked of the tokens, since the step that spells bytes can be nested anywhere in the file.
+        self._byte_level = "Ġ" in "".join(sample)
 
-    def encode(self, text: str) -> list[int]:
+    def encode(self, text: str, add_special_tokens: bool) -> list[int]:
         if any("\ud800" <= character <= "\udfff" for character in text):
             raise InputError("The prompt holds half of a character. Type it again.")
-        return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
+        return list(self._tokenizer.encode(text, add_special_tokens=add_special_tokens).ids)
+
+    def added(self, text: str) -> list[str]:
+        """The special tokens that the tokenizer puts around the text."""
+        extra = Counter(self.encode(text, True)) - Counter(self.encode(text, False))
+        return [self.readable(token_id) for token_id in extra]
 
     def readable(self, *token_ids: int) -> str:
         """The tokens' text, with ↵ for a line break and ‹E6› for a piece of a character."""
@@ -48,6 +47,19 @@ class Vocabulary:
         if len(token) == 6 and token.startswith("<0x"):  # SentencePiece's spelling of a byte
             return bytes.fromhex(token[3:5])
         return token.replace("▁", " ").encode()
+
+
+def _tokenizer(text: str) -> Any:
+    from tokenizers import Tokenizer
+
+    tokenizer: Any = Tokenizer.from_str(text)
+    # From version 1.0 a tokenizer is compiled first. transformers still needs 0.x.
+    if hasattr(tokenizer, "compile"):
+        tokenizer.padding = tokenizer.truncation = None
+        return tokenizer.compile()
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    return tokenizer
 
 
 def _visible(character: str) -> str:

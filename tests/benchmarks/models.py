@@ -29,8 +29,8 @@ def main():
         ours, theirs = figures("ours", source), figures("transformers", source)
         for tokens in (11, 64):
             full = f"full {tokens}"
-            report(f"{name}, {tokens} tokens", ours[full], theirs[full], "ms", 0.8)
-            print(f"    (transformers with logits_to_keep=1: {theirs[f'last {tokens}']:.1f} ms)")
+            report(f"{name}, {tokens} tokens", ours[full], theirs[f"last {tokens}"], "ms", 0.8)
+            print(f"    (transformers without logits_to_keep=1: {theirs[full]:.1f} ms)")
             if name == "GPT-2":
                 report(
                     f"{name}, {tokens} tokens, edit in block 9",

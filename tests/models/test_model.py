@@ -1,29 +1,16 @@
 import json
-import os
-import shutil
-import subprocess
-import sys
 from types import SimpleNamespace
 
 import numpy as np
 import psutil
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from safetensors.numpy import load_file, save_file
 
 from ffn_widget import Edit, load_model
 from ffn_widget.errors import InputError
 from tests.helpers import TINY, cases
-
-
-@pytest.fixture
-def copy(tmp_path):
-    def make(family, **changes):
-        folder = shutil.copytree(TINY / family, tmp_path / family)
-        config = json.loads((folder / "config.json").read_text())
-        (folder / "config.json").write_text(json.dumps(config | changes))
-        return folder
-
-    return make
+from tests.models.folders import edit_json, with_start_token
 
 
 @pytest.mark.parametrize("resumed", [False, True])
@@ -88,10 +75,14 @@ def test_the_longest_prompt_runs():
 @pytest.mark.parametrize(
     ("family", "changes", "named"),
     [
-        ("llama", {"rope_scaling": {"rope_type": "llama3", "factor": 8}}, "rope_scaling"),
+        ("llama", {"rope_scaling": {"rope_type": "llama3", "factor": 8}}, "low_freq_factor"),
+        ("qwen2", {"rope_scaling": {"type": "yarn", "factor": 4}}, "rope_scaling.*yarn"),
+        ("qwen2", {"use_sliding_window": True, "sliding_window": 8}, "sliding_window"),
+        ("qwen3", {"partial_rotary_factor": 0.5}, "partial_rotary_factor"),
+        ("neox", {"use_parallel_residual": "no"}, "use_parallel_residual"),
         ("llama", {"rope_parameters": {"rope_type": "yarn"}}, "yarn"),
         ("llama", {"mlp_bias": True}, "mlp_bias"),
-        ("llama", {"model_type": "qwen2"}, "qwen2"),
+        ("llama", {"model_type": "gemma"}, "gemma.*qwen3"),
         ("llama", {"quantization_config": {"bits": 4}}, "quantization_config"),
         ("gpt2", {"scale_attn_by_inverse_layer_idx": True}, "scale_attn_by_inverse_layer_idx"),
         ("gpt2", {"activation_function": "mish"}, "mish"),
@@ -123,14 +114,50 @@ def test_a_truncated_file_is_named_and_a_retry_works(copy):
 
 def test_a_model_too_big_for_memory_is_refused(monkeypatch):
     monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=1000))
-    with pytest.raises(InputError, match="GB of memory"):
+    with pytest.raises(InputError, match="needs 1 MB of memory"):
         load_model(TINY / "gpt2")
 
 
-def test_having_no_network_is_explained(tmp_path):
-    offline = os.environ | {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path)}
-    code = "import ffn_widget; ffn_widget.load_model('openai-community/gpt2')"
-    result = subprocess.run(
-        [sys.executable, "-c", code], env=offline, capture_output=True, text=True
-    )
-    assert "Check the network connection" in result.stderr.splitlines()[-1]
+def test_a_start_token_is_added_only_when_asked_for(copy):
+    plain, model = load_model(TINY / "llama"), load_model(with_start_token(copy("llama")))
+    assert model.run("A cat").token_ids == plain.run("A cat").token_ids
+    started, spelled = model.run("A cat", add_special_tokens=True), plain.run("!A cat")
+    assert started.token_ids == spelled.token_ids
+    assert_array_equal(started.probabilities, spelled.probabilities)
+
+
+def test_a_tied_checkpoint_uses_the_output_layer_that_it_stores(copy):
+    """tests/oracle/test_checkpoints.py has transformers do the same."""
+    file = copy("gpt2") / "model.safetensors"
+    tensors, expected = load_file(file), load_model(file.parent).run("A cat").probabilities
+    tokens = tensors["transformer.wte.weight"]
+    save_file(tensors | {"lm_head.weight": tokens[::-1].copy()}, file)
+    assert_allclose(load_model(file.parent).run("A cat").probabilities, expected[::-1], rtol=1e-4)
+    tensors["lm_head.weight"] = tensors.pop("transformer.wte.weight")
+    save_file(tensors, file)
+    assert_array_equal(load_model(file.parent).run("A cat").probabilities, expected)
+
+
+def test_tokens_are_readable_whatever_the_decoder_is_wrapped_in(copy):
+    file = copy("gpt2") / "tokenizer.json"
+    decoder = json.loads(file.read_text("utf-8"))["decoder"]
+    edit_json(file, decoder={"type": "Sequence", "decoders": [decoder]})
+    model = load_model(file.parent)
+    assert model._vocabulary.readable(*model.run("A café\n").token_ids) == "A café↵"
+
+
+def test_a_token_beyond_the_models_vocabulary_is_named(copy):
+    file = copy("gpt2") / "tokenizer.json"
+    flags = dict.fromkeys(["single_word", "lstrip", "rstrip", "normalized", "special"], False)
+    edit_json(file, added_tokens=[{"id": 300, "content": "<pad>", **flags}])
+    with pytest.raises(InputError, match=r"<pad>.*only 300 tokens"):
+        load_model(file.parent).run("A <pad>")
+
+
+@pytest.mark.parametrize("name", sorted({case["model"] for case in cases("tiny")}))
+def test_texts_that_run_together_do_not_affect_each_other(name):
+    model, texts = load_model(TINY / name), ["A cat", "A dog", "x", "The capital of France is"]
+    together = model._run_together([model._encode(text) for text in texts])
+    for run, alone in zip(together, map(model.run, texts), strict=True):
+        assert_allclose(run.probabilities, alone.probabilities, atol=1e-5)
+        assert_allclose(run.blocks[2].hidden, alone.blocks[2].hidden, atol=1e-3)

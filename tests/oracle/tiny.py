@@ -14,13 +14,31 @@ from tests.helpers import ROOT, TINY
 
 TEXTS = ["The capital of France is", "naïve café 🙂"]
 EDITS = [{}, {"activation": "relu"}, {"activation": "none"}, {"silence": [1, 5]}]
+SMALL = {
+    "vocab_size": 300,
+    "hidden_size": 16,
+    "intermediate_size": 24,
+    "num_hidden_layers": 3,
+    "num_attention_heads": 2,
+}
+# Of its four angles, one is kept, one is blended and two are slowed.
+LLAMA3 = {
+    "rope_type": "llama3",
+    "rope_theta": 50.0,
+    "factor": 8.0,
+    "low_freq_factor": 1.0,
+    "high_freq_factor": 4.0,
+    "original_max_position_embeddings": 32,
+}
 
 
 def expected(model, token_ids, block, edit):
     """The FFN's rows at `block`, and the next token's distribution, with hooks making the edit."""
-    plain = model.config.model_type == "gpt2"
-    mlp = (model.transformer.h if plain else model.model.layers)[block].mlp
-    name, down = ("act", mlp.c_proj) if plain else ("act_fn", mlp.down_proj)
+    mlp = [module for name, module in model.named_modules() if name.endswith(".mlp")][block]
+    name, down = {"gpt2": ("act", "c_proj"), "gpt_neox": ("act", "dense_4h_to_h")}.get(
+        model.config.model_type, ("act_fn", "down_proj")
+    )
+    down = getattr(mlp, down)
     trained, seen = getattr(mlp, name), {}
     if "activation" in edit:
         setattr(mlp, name, ACT2FN[edit["activation"].replace("none", "linear")])
@@ -64,6 +82,10 @@ def main():
             head_dim=6,
             rope_parameters={"rope_type": "default", "rope_theta": 50.0},
         ),
+        "neox": transformers.GPTNeoXConfig(**SMALL, rotary_pct=0.5, rotary_emb_base=50),
+        "qwen2": transformers.Qwen2Config(**SMALL, num_key_value_heads=1, tie_word_embeddings=True),
+        "qwen3": transformers.Qwen3Config(**SMALL, num_key_value_heads=1, head_dim=6),
+        "llama3": transformers.LlamaConfig(**SMALL, rope_parameters=LLAMA3, attention_bias=True),
     }
     found = []
     torch.manual_seed(0)
@@ -74,11 +96,14 @@ def main():
         if name == "llama":  # in bfloat16, and in shards
             model.bfloat16().save_pretrained(TINY / name, max_shard_size="20KB")
         else:
-            model.save_pretrained(TINY / name)
+            model.to(torch.float32 if name == "gpt2" else torch.float16).save_pretrained(
+                TINY / name
+            )
         (TINY / name / "generation_config.json").unlink()
         tokenizer.save(str(TINY / name / "tokenizer.json"), pretty=False)
         model = transformers.AutoModelForCausalLM.from_pretrained(TINY / name, dtype=torch.float32)
-        for text, edit in [(TEXTS[1], {}), *((TEXTS[0], edit) for edit in EDITS)]:
+        edits = EDITS if name in ("gpt2", "llama") else EDITS[2:]
+        for text, edit in [(TEXTS[1], {}), *((TEXTS[0], edit) for edit in edits)]:
             token_ids = tokenizer.encode(text).ids
             case = {"model": name, "text": text, "block": 1, "edit": edit, "token_ids": token_ids}
             found.append(case | expected(model, token_ids, 1, edit))
