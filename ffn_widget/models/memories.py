@@ -1,66 +1,101 @@
-"""A hidden unit read as a memory: the texts that it fires on, and the tokens that it promotes."""
+"""Where each hidden unit fires most in some sentences: read once for a model, and kept on disk."""
 
+import hashlib
+import io
+import json
+import zipfile
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from ffn_widget.errors import InputError
 from ffn_widget.models.files import Progress
-from ffn_widget.models.model import Model
+from ffn_widget.models.model import MAX_TOKENS, Model
+from ffn_widget.saving import write_file
 
 CONTEXTS = 4
-PROMOTED = 8
 _WORDS_BEFORE = 8  # tokens of a context that are shown before the one that fires
+_FORMAT = 1  # Raise it when a change here or in the engine makes the files on disk wrong.
 
 
 class Memories:
-    """Runs the sentences once, and keeps only each unit's most extreme places in them."""
+    """Keeps only each unit's most extreme places in the sentences."""
 
-    def __init__(self, model: Model, sentences: Sequence[str], progress: Progress) -> None:
-        self._model = model
+    def __init__(self, model: Model, sentences: Sequence[str]) -> None:
+        self._model, self._sentences = model, sentences
+        # Which text, where in it, and how far from 0. Each is (blocks, sign, CONTEXTS, width).
+        self._best: dict[str, Any] = {}
+
+    @property
+    def ready(self) -> bool:
+        return bool(self._best)
+
+    def recall(self) -> bool:
+        """Take up an earlier reading, if there is a sound one."""
+        unusable = OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile
+        if not self.ready:
+            with suppress(*unusable), np.load(io.BytesIO(self._path().read_bytes())) as file:
+                self._best = {name: file[name] for name in ("texts", "places", "peaks")}
+        return self.ready
+
+    def read(self, progress: Progress) -> None:
+        if not self.recall():
+            self._best = self._run(progress)
+            np.savez(stored := io.BytesIO(), **self._best)
+            with suppress(OSError, InputError):  # With nowhere to write, the next start reads anew.
+                self._path().parent.mkdir(parents=True, exist_ok=True)
+                write_file(self._path(), stored.getvalue())
+
+    def _path(self) -> Path:
+        from huggingface_hub import constants
+
+        inputs = json.dumps([_FORMAT, CONTEXTS, self._model._identity, self._sentences])
+        name = hashlib.sha256(inputs.encode()).hexdigest()[:32]
+        return Path(constants.HF_ASSETS_CACHE, "ffn-widget", f"reading-{name}.npz")
+
+    @cached_property
+    def _batches(self) -> list[list[list[int]]]:
         by_length = defaultdict(list)
-        for sentence in sentences:
-            token_ids = model._vocabulary.encode(sentence)[: model._weights.context]
+        for sentence in self._sentences:
+            token_ids = self._model._vocabulary.encode(sentence, True)
+            token_ids = token_ids[: min(MAX_TOKENS, self._model._weights.context)]
             by_length[len(token_ids)].append(token_ids)
-        self._texts: list[list[int]] = []
-        # Each is (blocks, sign, texts, width): a text's most extreme value, and where it lies.
-        peaks, places = [], []
-        for batch in by_length.values():
-            progress(f"Reading {len(sentences)} sentences", len(self._texts) / len(sentences))
-            self._texts += batch
-            # The first token is left out: with nothing before it, many units are extreme there.
-            rows = [
-                hidden.reshape(len(batch), len(batch[0]), -1)[:, 1:]
-                for hidden in model._hidden_rows(np.array(batch))
-            ]
-            peaks.append(np.array([[h.max(1), -h.min(1)] for h in rows], dtype=np.float32))
-            places.append(np.array([[h.argmax(1), h.argmin(1)] for h in rows], dtype=np.uint8) + 1)
-        self._best = [
-            _best_texts([p[block] for p in peaks], [p[block] for p in places])
-            for block in range(len(model._weights.blocks))
-        ]
+        return list(by_length.values())
+
+    @cached_property
+    def _texts(self) -> list[list[int]]:
+        return [text for batch in self._batches for text in batch]
+
+    def _run(self, progress: Progress) -> dict[str, Any]:
+        blocks, done = self._model._weights.blocks, 0
+        shape = (len(blocks), 2, len(self._texts), len(blocks[0].ffn.w2))
+        peaks, places = np.empty(shape, np.float32), np.empty(shape, np.uint8)
+        for batch in self._batches:
+            texts = slice(done, done := done + len(batch))
+            for block, (_, trace) in enumerate(self._model._walk(batch)):
+                progress(f"Reading {len(self._texts)} sentences", texts.start / len(self._texts))
+                # The first token is left out: with nothing before it, many units are extreme there.
+                h = trace.hidden.reshape(len(batch), len(batch[0]), -1)[:, 1:]
+                peaks[block, :, texts] = h.max(1), -h.min(1)
+                places[block, :, texts] = h.argmax(1) + 1, h.argmin(1) + 1
+        best = np.array([np.argsort(-p, axis=1, kind="stable")[:, :CONTEXTS].copy() for p in peaks])
+        return {
+            "texts": best.astype(np.int16),
+            "places": np.take_along_axis(places, best, 2),
+            "peaks": np.take_along_axis(peaks, best, 2),
+        }
 
     def contexts(self, block: int, unit: int, sign: int) -> list[list[Any]]:
         """The text before, the token, and the unit's value there; the most extreme first."""
         readable, found = self._model._vocabulary.readable, []
-        for text, place, peak in zip(*(a[int(sign < 0), :, unit] for a in self._best[block])):  # noqa: B905
+        columns = (a[block, int(sign < 0), :, unit] for a in self._best.values())
+        for text, place, peak in zip(*columns, strict=True):
             token_ids, first = self._texts[text], max(0, int(place) - _WORDS_BEFORE)
             before = ("…" if first else "") + readable(*token_ids[first:place])
             found.append([before, readable(token_ids[place]), round(sign * float(peak), 1)])
         return found
-
-
-def _best_texts(peaks: list[Any], places: list[Any]) -> tuple[Any, Any, Any]:
-    peak, place = np.concatenate(peaks, axis=1), np.concatenate(places, axis=1)
-    texts = np.argsort(-peak, axis=1, kind="stable")[:, :CONTEXTS].astype(np.int16)
-    return texts, np.take_along_axis(place, texts, 1), np.take_along_axis(peak, texts, 1)
-
-
-def promoted(model: Model, block: int, unit: int, sign: int) -> list[str]:
-    """The tokens whose scores the unit's output row raises most, were it to reach the end."""
-    weights = model._weights
-    row = sign * weights.blocks[block].ffn.w2[unit]
-    scores = weights.unembedding @ (weights.final_norm.centred(row) * weights.final_norm.gain)
-    best = np.argpartition(-scores, PROMOTED)[:PROMOTED]
-    return [model._vocabulary.readable(i) for i in best[np.argsort(-scores[best])]]

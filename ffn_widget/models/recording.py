@@ -1,67 +1,68 @@
-"""A model's answers for some prompts, kept so that the model view works without the model."""
+"""Records a model's answers for some prompts, so that the model view works without the model."""
 
-import gzip
-import json
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache, partial
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from itertools import product
-from pathlib import Path
 from typing import Any
 
-from ffn_widget.errors import InputError
-from ffn_widget.models.files import ModelFiles, Progress
+from ffn_widget.errors import InputError, quoted
+from ffn_widget.models.answers import (
+    GPT2,
+    SHIPPED,
+    SHIPPED_PROMPTS,
+    SILENCED,
+    SWAPS,
+    Recording,
+    key,
+    readable_units,
+    sign_of,
+    write,
+)
+from ffn_widget.models.controls import Controls, standard
+from ffn_widget.models.files import ModelFiles, Progress, quietly
+from ffn_widget.models.lab import Lab
 from ffn_widget.models.loading import load_files
-from ffn_widget.models.memories import Memories
-from ffn_widget.models.study import SILENCED, SWAPS, Study, readable_units, sign_of
-from ffn_widget.resources import ASSETS, asset
+from ffn_widget.models.study import Study
+
+__all__ = ["Recording", "record"]
 
 MAX_PROMPTS = 50
-SHIPPED = ASSETS / "views/model/recordings.json.gz"
-GPT2 = "openai-community/gpt2"
-SHIPPED_PROMPTS = {
-    GPT2: (
-        "Michael Jordan plays the sport of",
-        "The Eiffel Tower is located in the city of",
-        "Every effort moves you",
-    ),
-    "HuggingFaceTB/SmolLM2-135M": ("Michael Jordan plays the sport of",),
-}
 
 
-@dataclass(frozen=True, eq=False)
-class Recording:
-    model: str  # its Hub id or folder
-    answers: dict[str, dict[str, Any]]  # prompt -> question's key -> answer
+def record(
+    source: str | None,
+    prompts: Sequence[str] | None,
+    progress: Progress,
+    controls: Mapping[str, Controls] = {},
+) -> Recording:
+    """Every answer that the model view can show. What is not given is as in the first example.
 
-
-def key(question: str, *arguments: Any) -> str:
-    return json.dumps([question, *arguments])
-
-
-@cache
-def sentences() -> list[str]:
-    return asset("views/model/sentences.txt").splitlines()
-
-
-def record(source: str | None, prompts: Sequence[str] | None, progress: Progress) -> Recording:
-    """Every answer that the model view can show. What is not given is as in the first example."""
-    source, prompts = source or GPT2, prompts or SHIPPED_PROMPTS[GPT2][:1]
+    The prompts that `controls` names are recorded too, after the others.
+    """
+    source = source or GPT2
+    prompts = list(dict.fromkeys([*(prompts or ()), *controls])) or SHIPPED_PROMPTS[GPT2][:1]
     if len(prompts) > MAX_PROMPTS:
         raise InputError(f"At most {MAX_PROMPTS} prompts can be recorded, not {len(prompts)}.")
-    model = load_files(ModelFiles(source, progress))
-    for prompt in prompts:
-        model._encode(prompt)  # Refuse a bad one before the long part.
-    memories, answers = Memories(model, sentences(), progress), {}
+    tried = {prompt: standard(prompt, controls.get(prompt, ())) for prompt in prompts}
+    lab = Lab(load_files(ModelFiles(source, progress)))
+    for text in [*prompts, *(text for group in tried.values() for _, text in group)]:
+        try:
+            lab.model._encode(text)  # Refuse a bad one before the long part.
+        except InputError as error:
+            raise InputError(f"Cannot record {quoted(text)}. {error}") from error
+    lab.memories.read(progress)
+    answers = {}
     for number, prompt in enumerate(prompts, start=1):
-        doing = f"Recording prompt {number} of {len(prompts)}"
-        study = Study(model, prompt, lambda: memories)
-        answers[prompt] = _every_answer(study, partial(progress, doing))
+        report = partial(progress, f"Recording prompt {number} of {len(prompts)}")
+        (study,) = Study.each(lab, [prompt])
+        answers[prompt] = _every_answer(study, tried[prompt], report)
     return Recording(source, answers)
 
 
-def _every_answer(study: Study, progress: "partial[None]") -> dict[str, Any]:
-    answers: dict[str, Any] = {}
+def _every_answer(
+    study: Study, controls: Controls, progress: Callable[[float], None]
+) -> dict[str, Any]:
+    answers: dict[str, Any] = {key("controls"): controls}
 
     def ask(question: str, *arguments: Any) -> Any:
         if (name := key(question, *arguments)) not in answers:
@@ -69,28 +70,22 @@ def _every_answer(study: Study, progress: "partial[None]") -> dict[str, Any]:
         return answers[name]
 
     overview = ask("overview")
-    for block in range(overview["blocks"]):
-        progress(block / overview["blocks"])
+    blocks = range(overview["blocks"])
+    for block in blocks:
         ask("collapse", block)
-        for silence, swap in product(SILENCED, [None, *product([block], SWAPS)]):
-            ask("outcome", silence, swap)
         for position in range(len(overview["tokens"])):
             for unit in readable_units(ask, block, position):
-                ask("memory", block, unit, sign_of(ask, block, position, unit))
+                for question in ("memory", "contexts"):
+                    ask(question, block, unit, sign_of(ask, block, position, unit))
+    # In this order each swap resumes from the run without one.
+    edits = list(product(SILENCED, [None, *product(blocks, SWAPS)]))
+    for done, (silence, swap) in enumerate(edits):
+        progress(done / len(edits))
+        ask("outcome", silence, swap)
+        ask("elsewhere", controls, silence, swap)
+    ask("baseline", controls)
     return answers
 
 
-def write(path: Path, recordings: Sequence[Recording]) -> None:
-    text = json.dumps({each.model: each.answers for each in recordings}, separators=(",", ":"))
-    path.write_bytes(gzip.compress(text.encode(), mtime=0))
-
-
-@cache
-def shipped() -> list[Recording]:
-    return [
-        Recording(*entry) for entry in json.loads(gzip.decompress(SHIPPED.read_bytes())).items()
-    ]
-
-
 if __name__ == "__main__":  # make recordings
-    write(SHIPPED, [record(*each, lambda doing, share: None) for each in SHIPPED_PROMPTS.items()])
+    write(SHIPPED, [record(*each, quietly) for each in SHIPPED_PROMPTS.items()])

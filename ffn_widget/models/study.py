@@ -1,46 +1,51 @@
 """Questions about one prompt in one model. Answers are plain data, so that they can be recorded."""
 
-import dataclasses
-from collections import defaultdict
-from collections.abc import Callable
-from typing import Any, Protocol
+import random
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
-from ffn_widget.core.activations import ActivationName, Array
+from ffn_widget.core.activations import Array
 from ffn_widget.core.network import FeedForward
-from ffn_widget.models.memories import Memories, promoted
-from ffn_widget.models.model import Edit, Model
+from ffn_widget.models.answers import NEAR_SILENT, Swap, significant
+from ffn_widget.models.controls import Controls
+from ffn_widget.models.lab import Lab, Pusher, Unit, edits_for, largest
+from ffn_widget.models.model import Run
 
 LIKELIEST = 5
 STRONGEST = 5
-SILENCED = (0, 1, 5, 10)  # how many of the pushing units can be silenced
-SWAPS: tuple[ActivationName, ...] = ("none", "relu", "gelu")
-NEAR_SILENT = 0.2  # GELU never goes below −0.17, so this holds every unit that it shuts.
+DRAWS = 3  # of random units
 _SHOWN_OUTPUTS = 3
 
 
-class Ask(Protocol):
-    """Puts a question to a `Study`, by the name of its method, or to a recording of one."""
-
-    def __call__(self, question: str, *arguments: Any) -> Any: ...
-
-
 class Study:
-    def __init__(self, model: Model, prompt: str, memories: Callable[[], Memories]) -> None:
-        self._model, self._weights, self._memories = model, model._weights, memories
-        self._run = model._forward(model._encode(prompt), {}, None)
-        self._predicted = int(self._run.probabilities.argmax())
-        self._pushers = self._rank_pushers()
+    def __init__(self, lab: Lab, prompt: str, run: Run, pushers: list[Pusher]) -> None:
+        self._lab, self._model, self._prompt = lab, lab.model, prompt
+        self._run, self._pushers = run, pushers
+        self._readable = lab.model._vocabulary.readable
+        self._predicted = int(run.probabilities.argmax())
+
+    @classmethod
+    def each(cls, lab: Lab, prompts: Sequence[str]) -> "list[Study]":
+        """Run together, which is several times as quick as one by one."""
+        runs = lab.model._run_together([lab.model._encode(prompt) for prompt in prompts])
+        return [cls(lab, *parts) for parts in zip(prompts, runs, lab.pushers(runs), strict=True)]
+
+    @property
+    def nbytes(self) -> int:
+        rows = [*vars(self._run.blocks[0]).values(), self._run._midways[0].stream]
+        return len(self._run.blocks) * sum(a.nbytes for a in rows) + self._run.probabilities.nbytes
 
     def __call__(self, question: str, *arguments: Any) -> Any:
         return getattr(self, question)(*arguments)
 
     def overview(self) -> dict[str, Any]:
-        ffn = self._weights.blocks[0].ffn
+        ffn = self._model.ffn(0)
         return {
-            "tokens": [self._model._vocabulary.readable(i) for i in self._run.token_ids],
-            "blocks": len(self._weights.blocks),
+            "tokens": [self._readable(i) for i in self._run.token_ids],
+            "added": self._model._vocabulary.added(self._prompt),
+            "blocks": len(self._run.blocks),
             "width": len(ffn.w2),
             "activation": ffn.activation,
             "gated": not isinstance(ffn, FeedForward),
@@ -49,90 +54,87 @@ class Study:
         }
 
     def _likeliest(self, probabilities: Array) -> list[list[Any]]:
-        return [
-            [self._model._vocabulary.readable(i), _significant(probabilities[i])]
-            for i in np.argsort(-probabilities)[:LIKELIEST]
-        ]
-
-    def _rank_pushers(self) -> list[tuple[int, int, float]]:
-        """What each unit at the last token adds to the predicted token's lead over the average.
-
-        This is the direct path alone: what later blocks make of a unit's output is not counted.
-        """
-        norm, unembedding = self._weights.final_norm, self._weights.unembedding
-        stream = norm.centred(self._run._streams[-1][-1] + self._run.blocks[-1].output[-1])
-        towards = (unembedding[self._predicted] - self._model._average_token) * norm.gain
-        direction = norm.centred(towards) / np.sqrt((stream * stream).mean() + norm.eps)
-        pushes = np.array(
-            [
-                trace.hidden[-1] * (block.ffn.w2 @ direction)
-                for block, trace in zip(self._weights.blocks, self._run.blocks, strict=True)
-            ]
-        )
-        order = np.argsort(-pushes, axis=None)[: SILENCED[-1]]
-        width = pushes.shape[1]
-        return [(i // width, i % width, float(pushes.flat[i])) for i in order.tolist()]
+        best = largest(probabilities, LIKELIEST)
+        return [[self._readable(i), significant(probabilities[i])] for i in best]
 
     def units(self, block: int, position: int) -> dict[str, Any]:
         hidden = self._run.blocks[block].hidden[position]
         return {
             "tenths": np.rint(10 * hidden).astype(int).tolist(),
-            "strongest": np.argsort(-np.abs(hidden))[:STRONGEST].tolist(),
+            "strongest": largest(np.abs(hidden), STRONGEST),
             "silent": int((np.abs(hidden) < NEAR_SILENT).sum()),
         }
 
     def memory(self, block: int, unit: int, sign: int) -> dict[str, Any]:
         return {
             "tenths": np.rint(10 * self._run.blocks[block].hidden[:, unit]).astype(int).tolist(),
-            "contexts": self._memories().contexts(block, unit, sign),
-            "promoted": promoted(self._model, block, unit, sign),
+            "promoted": self._lab.promoted(block, unit, sign),
         }
 
-    def outcome(self, silence: int, swap: tuple[int, ActivationName] | None) -> dict[str, Any]:
+    def contexts(self, block: int, unit: int, sign: int) -> list[list[Any]]:
+        """The lab's memories must have been read."""
+        return self._lab.memories.contexts(block, unit, sign)
+
+    def _top(self, count: int) -> list[Unit]:
+        return [(block, unit) for block, unit, _ in self._pushers[:count]]
+
+    def outcome(self, silence: int, swap: Swap) -> dict[str, Any]:
         """The prediction without the first `silence` pushers, and with an activation swapped."""
-        units = defaultdict(list)
-        for block, unit, _ in self._pushers[:silence]:
-            units[block].append(unit)
-        edits = {block: Edit(silence=silenced) for block, silenced in units.items()}
-        if swap:
-            edits[swap[0]] = Edit(activation=swap[1], silence=units[swap[0]])
+        edits = edits_for(self._top(silence), swap)
         run = self._model._forward(self._run.token_ids, edits, self._run) if edits else self._run
         return {
             "likeliest": self._likeliest(run.probabilities),
-            "predicted": _significant(run.probabilities[self._predicted]),
+            "predicted": significant(run.probabilities[self._predicted]),
         }
+
+    def _encoded(self, controls: Controls, reworded: bool) -> tuple[tuple[int, ...], ...]:
+        texts = [text for kind, text in controls if (kind == "reworded") == reworded]
+        return tuple(tuple(self._model._encode(text)) for text in texts)
+
+    def baseline(self, controls: Controls) -> list[list[Any]]:
+        """Each control's word, its chance, and whether it is among the likeliest there.
+
+        The word of a rewording is this prompt's prediction; that of any other is its own.
+        Rewordings come first among controls.
+        """
+        word, rows = self._predicted, self._lab.unedited(self._encoded(controls, reworded=True))
+        found = [(word, row[word], word in largest(row, LIKELIEST)) for row in rows]
+        found += [(*c, True) for c in self._lab.first_choices(self._encoded(controls, False))]
+        return [[self._readable(i), significant(chance), known] for i, chance, known in found]
+
+    def elsewhere(self, controls: Controls, silence: int, swap: Swap) -> list[float]:
+        """Those words' chances after the edit; then this prompt's, with random units instead."""
+        reworded, rest = self._encoded(controls, True), self._encoded(controls, False)
+        draws = [self._random(draw, silence) for draw in range(DRAWS if silence else 0)]
+        words = [self._predicted] * len(reworded)
+        words += [word for word, _ in self._lab.first_choices(rest)] + [self._predicted] * len(
+            draws
+        )
+        texts = (*reworded, *rest, *[tuple(self._run.token_ids)] * len(draws))
+        rows = self._lab.chances(texts, [self._top(silence)] * len(controls) + draws, swap)
+        return [significant(row[word]) for row, word in zip(rows, words, strict=True)]
+
+    def _random(self, draw: int, count: int) -> list[Unit]:
+        """For each pusher, another unit of its block. `random()` is the same in every Python."""
+        dice, width, chosen = random.Random(draw), len(self._model.ffn(0).w2), list[Unit]()
+        for block, _ in self._top(count):
+            taken = {unit for b, unit in (*self._top(count), *chosen) if b == block}
+            if free := [unit for unit in range(width) if unit not in taken]:
+                chosen.append((block, free[int(dice.random() * len(free))]))
+        return chosen
 
     def collapse(self, block: int) -> dict[str, Any]:
-        """The block's FFN with no activation, in float64: float32 would blur the result."""
-        ffn, x = self._weights.blocks[block].ffn, self._run.blocks[block].x.astype(np.float64)
-        arrays = {n: w.astype(np.float64) for n, w in vars(ffn).items() if n != "activation"}
-        bare = dataclasses.replace(ffn, **arrays, activation="none")
-        two = bare(x)
-        if not isinstance(bare, FeedForward):
-            return {"growth": _significant(np.linalg.norm(bare(2 * x)) / np.linalg.norm(two))}
-        merged = bare.collapse()
-        rows = {"two": two, "one": merged(x), "trained": self._run.blocks[block].output}
+        """The block's FFN with no activation, in float64."""
+        (bare, merged), trace = self._lab.bare(block), self._run.blocks[block]
+        x = trace.x.astype(np.float64)
+        if merged is None:
+            once, twice = np.split(bare(np.vstack([x, 2 * x])), 2)
+            return {"growth": significant(np.linalg.norm(twice) / np.linalg.norm(once))}
+        rows = {"two": bare(x), "one": merged(x), "trained": trace.output}
+        weights = [w for name, w in vars(bare).items() if name != "activation"]
         return {
-            "sizes": [sum(w.size for w in arrays.values()), merged.w.size + merged.b.size],
-            "gap": _significant(np.abs(two - rows["one"]).max()),
-            "trained_gap": _significant(np.abs(rows["trained"] - rows["one"]).max()),
+            "sizes": [sum(w.size for w in weights), merged.w.size + merged.b.size],
+            "gap": significant(np.abs(rows["two"] - rows["one"]).max()),
+            "trained_gap": significant(np.abs(rows["trained"] - rows["one"]).max()),
             **{n: [round(float(v), 4) for v in y[-1, :_SHOWN_OUTPUTS]] for n, y in rows.items()},
         }
-
-
-def readable_units(ask: Ask, block: int, position: int) -> list[int]:
-    """The units that a recording can read here: the strongest, and the last token's pushers."""
-    overview = ask("overview")
-    at_last = position == len(overview["tokens"]) - 1
-    pushers = [unit for b, unit, _ in overview["pushers"] if b == block and at_last]
-    return list(dict.fromkeys(ask("units", block, position)["strongest"] + pushers))
-
-
-def sign_of(ask: Ask, block: int, position: int, unit: int) -> int:
-    """A gated unit can be strongly negative. It then writes the opposite of its output row."""
-    negative = ask("units", block, position)["tenths"][unit] < 0
-    return -1 if negative and ask("overview")["gated"] else 1
-
-
-def _significant(value: Any) -> float:
-    return float(f"{value:.4g}")

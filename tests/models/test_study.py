@@ -3,22 +3,87 @@ import pytest
 from numpy.testing import assert_allclose
 
 from ffn_widget import Edit, load_model
+from ffn_widget.models.answers import SHIPPED, sentences
+from ffn_widget.models.files import quietly
+from ffn_widget.models.lab import Lab
 from ffn_widget.models.memories import Memories
-from ffn_widget.models.recording import SHIPPED, sentences
 from ffn_widget.models.study import Study
 from tests.helpers import TINY
+from tests.models.folders import edit_json
 
 PROMPT = "The capital of France is"
 SENTENCES = sentences()[:30]
 
 
-@pytest.fixture(scope="module", params=["gpt2", "llama"])
+@pytest.fixture(scope="module", params=["gpt2", "llama", "neox"])
 def model(request):
     return load_model(TINY / request.param)
 
 
+def study_of(model):
+    """Not the first of its batch."""
+    return Study.each(Lab(model), ["Another text", PROMPT])[1]
+
+
+def reads_anew(folder, sentences=SENTENCES):
+    reports, memories = [], Memories(load_model(folder), sentences)
+    memories.read(lambda *report: reports.append(report))
+    return bool(reports), memories.contexts(1, 3, 1)
+
+
+def test_a_reading_is_kept_until_the_model_or_the_sentences_change(copy):
+    folder = copy("gpt2")
+    read, contexts = reads_anew(folder)
+    assert read and reads_anew(folder) == (False, contexts)
+    assert reads_anew(folder, SENTENCES[1:])[0]
+    edit_json(folder / "config.json", activation_function="relu")
+    assert reads_anew(folder)[0]
+
+
+@pytest.mark.parametrize("kept", [0, 10, -100])
+def test_a_damaged_reading_is_made_again(readings, kept):
+    _, contexts = reads_anew(TINY / "gpt2")
+    (file,) = readings.rglob("*.npz")
+    file.write_bytes(file.read_bytes()[:kept])
+    assert reads_anew(TINY / "gpt2") == (True, contexts)
+    assert reads_anew(TINY / "gpt2") == (False, contexts)
+
+
+def test_a_reading_needs_no_place_to_be_kept(readings):
+    readings.write_text("a file, where a folder should be")
+    assert len(reads_anew(TINY / "gpt2")[1]) == 4
+
+
+@pytest.mark.parametrize("resumed", [False, True])
+def test_controls_get_the_edit_of_the_prompt_and_random_units_do_not(model, resumed):
+    study = study_of(model)
+    controls = (("reworded", "France’s capital is"), ("others", "A cat"), ("unrelated", "x"))
+    pushers = [(block, unit) for block, unit, _ in study.overview()["pushers"][:5]]
+
+    def chance(text, units, word):
+        edits = {
+            b: Edit("none" if b == 1 else None, [u for c, u in units if c == b]) for b in range(3)
+        }
+        return model.run(text, edits).probabilities[word]
+
+    texts = [text for _, text in controls]
+    words = [model.run(text).probabilities.argmax() for text in (PROMPT, *texts[1:])]
+    before = [model.run(text).probabilities[word] for text, word in zip(texts, words, strict=True)]
+    assert [each[1] for each in study.baseline(controls)] == pytest.approx(before, rel=1e-3)
+
+    draws = [study._random(draw, 5) for draw in range(3)]
+    for draw in draws:
+        assert [b for b, _ in draw] == [b for b, _ in pushers] and len({*draw, *pushers}) == 10
+    expected = [chance(text, pushers, word) for text, word in zip(texts, words, strict=True)]
+    expected += [chance(PROMPT, draw, words[0]) for draw in draws]
+    if resumed:
+        study.elsewhere(controls, 5, None)
+    assert study.elsewhere(controls, 5, (1, "none")) == pytest.approx(expected, rel=1e-3)
+
+
 def test_contexts_are_where_single_runs_find_the_unit_most_extreme(model):
-    memories = Memories(model, SENTENCES, lambda *_: None)
+    memories = Memories(model, SENTENCES)
+    memories.read(quietly)
     rows = [model.run(sentence).blocks[2].hidden[1:, 7] for sentence in SENTENCES]
     for sign in (1, -1):
         peaks = sorted((max(sign * row) for row in rows), reverse=True)[:4]
@@ -29,12 +94,14 @@ def test_contexts_are_where_single_runs_find_the_unit_most_extreme(model):
 
 def test_a_last_block_push_is_the_lead_that_silencing_takes_away(model):
     """There the direct path is the only one, but for the final norm's scale, which is put back."""
-    run, study = model.run(PROMPT), Study(model, PROMPT, None)
+    run, study = model.run(PROMPT), study_of(model)
     norm, predicted = model._weights.final_norm, run.probabilities.argmax()
-    shift = model._weights.unembedding @ (norm.shift + 0 * norm.gain)
+    shift = model._weights.unembedding @ (0 * norm.gain if norm.shift is None else norm.shift)
 
     def scale(run):
-        return np.sqrt(np.mean(norm.centred(run._streams[2][-1] + run.blocks[2].output[-1]) ** 2))
+        return np.sqrt(
+            np.mean(norm.centred(run._midways[2].stream[-1] + run.blocks[2].output[-1]) ** 2)
+        )
 
     def lead(run):
         scores = np.log(run.probabilities) - shift
@@ -46,7 +113,7 @@ def test_a_last_block_push_is_the_lead_that_silencing_takes_away(model):
 
 
 def test_silencing_and_swapping_combine(model):
-    study = Study(model, PROMPT, None)
+    study = study_of(model)
     block, unit, _ = study.overview()["pushers"][0]
     edited = model.run(PROMPT, {block: Edit("relu", [unit])}).probabilities
     assert study.outcome(1, (block, "relu"))["likeliest"][0][1] == pytest.approx(

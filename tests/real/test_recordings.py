@@ -9,8 +9,10 @@ import math
 import pytest
 
 from ffn_widget import load_model
-from ffn_widget.models.memories import Memories
-from ffn_widget.models.recording import SHIPPED_PROMPTS, sentences, shipped
+from ffn_widget.models.answers import SHIPPED_PROMPTS, key, shipped
+from ffn_widget.models.controls import standard
+from ffn_widget.models.files import quietly
+from ffn_widget.models.lab import Lab
 from ffn_widget.models.study import Study
 
 
@@ -19,6 +21,10 @@ def leaves(answer):
         parts = answer.values() if isinstance(answer, dict) else answer
         return [leaf for part in parts for leaf in leaves(part)]
     return [answer]
+
+
+def named(question, answer):
+    return answer if isinstance(answer, dict) else {question: answer}
 
 
 def agree(recorded, fresh):
@@ -35,12 +41,22 @@ def agree(recorded, fresh):
 @pytest.mark.parametrize("recording", shipped(), ids=lambda recording: recording.model)
 def test_a_recording_is_what_the_model_says_now(recording):
     assert tuple(recording.answers) == SHIPPED_PROMPTS[recording.model]
-    model = load_model(recording.model)
-    memories = Memories(model, sentences(), lambda *_: None)
+    lab = Lab(load_model(recording.model))
+    lab.memories.read(quietly)
     for prompt, answers in recording.answers.items():
-        study = Study(model, prompt, lambda: memories)
-        differing = [
-            key for key, answer in answers.items() if not agree(answer, study(*json.loads(key)))
+        (study,) = Study.each(lab, [prompt])
+        assert tuple(map(tuple, answers[key("controls")])) == standard(prompt)
+        asked = [(*json.loads(name), answer) for name, answer in answers.items()]
+        # The controls take long, so they are run for every edit without a swap, and some with.
+        asked = [
+            each
+            for place, each in enumerate(asked)
+            if each[0] != "controls" and (each[0] != "elsewhere" or not each[3] or place % 7 == 0)
         ]
-        assert not [key for key in differing if "overview" in key or "collapse" in key]
-        assert len(differing) <= len(answers) / 100, differing
+        differing = [
+            question
+            for *question, answer in asked
+            if not agree(named(question[0], answer), named(question[0], study(*question)))
+        ]
+        assert {question[0] for question in differing} <= {"units", "memory", "contexts", "outcome"}
+        assert len(differing) <= len(asked) / 100, differing

@@ -1,10 +1,18 @@
+import shutil
+import subprocess
+import sys
+
 import pytest
+from huggingface_hub import constants
 
 from ffn_widget import load_model
 from ffn_widget.lesson import Lesson
-from ffn_widget.models.files import ModelFiles
+from ffn_widget.models.model import Model
+from ffn_widget.ui import work
 from ffn_widget.views import Course
-from tests.helpers import MARKUP, TINY, Shown
+from tests.claims.model import check, rows
+from tests.helpers import MARKUP, TINY, Shown, command
+from tests.models.folders import with_start_token
 
 RECORDED = Lesson(Course(models=[]))
 OFFERING = Lesson(Course(models=[str(TINY / "llama")]))
@@ -15,6 +23,31 @@ def test_silencing_five_units_takes_basketball_away():
     assert "“ basketball” goes from 13.5% to 0.2%" in shown.text("verdict")
     assert "basketball" not in shown.text("after")
     assert shown.text("source") == "Recorded run"
+
+
+def test_the_page_shows_that_jordans_units_are_not_his():
+    """The figures are those of transformers, with hooks that silence the same units."""
+    shown = Shown("model", RECORDED, silence=5)
+    assert [row[1:] for row in rows(shown) if row[0] != "random"] == [
+        ("Michael Jordan is a professional", " basketball", 20.1, 15.1),
+        ("Tiger Woods plays the sport of", " golf", 61.5, 0.5),
+        ("Roger Federer plays the sport of", " tennis", 54.0, 0.6),
+        ("The Eiffel Tower is located in the city of", " Paris", 6.4, 0.4),
+        ("Steve Jobs was the founder of", " Apple", 69.4, 72.2),
+    ]
+    assert "not specific: it also takes “ golf” from 61.5% to 0.5%" in shown.text("verdict")
+
+
+def test_the_silenced_units_are_marked_apart_from_the_strongest():
+    def marked(shown, source):
+        places = zip(shown.column(source, "x"), shown.column(source, "y"), strict=True)
+        return {96 * int(-y) + int(x) for x, y in places}
+
+    assert not marked(Shown("model", RECORDED), "silenced")
+    nine, eight = (Shown("model", RECORDED, silence=5, block=block) for block in (9, 8))
+    assert marked(nine, "silenced") == {369} < marked(nine, "strongest")
+    assert marked(eight, "silenced") == {502, 1704}
+    assert "unit 369 in this block, and 4 elsewhere" in nine.text("silenced")
 
 
 def test_the_eiffel_tower_example_shows_the_known_figures():
@@ -61,9 +94,103 @@ def test_visitors_run_only_what_is_offered():
     )
 
 
-def test_a_download_waits_for_consent(monkeypatch):
-    monkeypatch.setattr(ModelFiles, "download_size", lambda _: 548_000_000)
-    lesson = Lesson(Course(models=[str(TINY / "llama")]))
-    offer = Shown("model", lesson, model="llama").reply["errors"]["model"]["offer"]
-    assert offer["button"] == "Download 548 MB"
-    assert Shown("model", lesson, model="llama", **offer["changes"]).values["model"] == "llama"
+@pytest.mark.parametrize("swap", ["trained", "none"])
+@pytest.mark.parametrize("silence", [0, 1, 10])
+def test_a_learners_controls_join_the_verdict(silence, swap):
+    typed = {"reworded": "One cat", "others": f"A dog\n{MARKUP}", "silence": silence, "swap": swap}
+    shown = Shown("model", OFFERING, model="llama", prompt="A cat", **typed)
+    assert [row[1] for row in rows(shown)][:3] == ["One cat", "A dog", MARKUP]
+    assert "<img" not in shown.pieces["html controls"]
+    check(shown)
+
+
+@pytest.mark.parametrize(
+    ("lines", "named"),
+    [
+        ("A dog\n" + "~" * 129, "129 tokens"),
+        ("\n".join("abcdef"), "at most 5"),
+        ("A cat", "itself"),
+    ],
+    ids=range(3),
+)
+def test_a_bad_control_is_refused_where_it_was_typed(lines, named):
+    errors = Shown("model", OFFERING, model="llama", prompt="A cat", others=lines).errors
+    assert list(errors) == ["others"] and named in errors["others"]
+
+
+def test_a_start_token_is_run_and_named(tmp_path):
+    folder = with_start_token(shutil.copytree(TINY / "llama", tmp_path / "llama"))
+    shown = Shown("model", Lesson(Course(models=[str(folder)])), model="llama", prompt="A cat")
+    assert shown.reply["options"]["position"][0][1] == "!"
+    assert "adds “!” to every prompt" in shown.text("warnings")
+    assert f"at {load_model(folder).run('!A cat').probabilities.max():.1%}" in shown.text("verdict")
+
+
+def test_a_link_to_a_recorded_prompt_needs_no_model():
+    shown = Shown("model", RECORDED, prompt="Every effort moves you", silence=5)
+    assert not shown.errors and "“ forward” goes from" in shown.text("verdict")
+
+
+def test_setting_a_prompt_at_export_points_to_the_flag(tmp_path):
+    result = command("export", tmp_path / "a.html", "--view", "model", "--set", "prompt=Hello")
+    assert result.returncode == 2 and "--prompt" in result.stderr and "server" not in result.stderr
+
+
+def test_recorded_examples_never_wait_for_a_lane():
+    with work.on_event_loop():
+        shown = Shown("model", Lesson(), model="smollm2-135m", silence=10, swap="relu", block=3)
+    assert "goes from" in shown.text("verdict")
+
+
+def test_a_first_prediction_comes_before_the_reading(tmp_path, monkeypatch):
+    monkeypatch.setattr(constants, "HF_ASSETS_CACHE", str(tmp_path))
+    course, state = Course(models=[str(TINY / "qwen3")]), {"model": "qwen3", "prompt": "A cat"}
+    lesson = Lesson(course)
+    with work.in_a_hurry():
+        first = Shown("model", lesson, **state)
+    assert "predicts" in first.text("verdict") and "still reading" in first.text("contexts")
+    with work.on_event_loop(), pytest.raises(work.Deferred) as deferred:
+        Shown("model", lesson, **state)
+    assert deferred.value.lane == "reading qwen3"
+    contexts = Shown("model", lesson, **state).pieces["html contexts"]
+    with work.in_a_hurry():  # as after a restart
+        assert Shown("model", Lesson(course), **state).pieces["html contexts"] == contexts
+    assert "<mark>" in contexts
+
+
+def test_prompts_that_wait_are_run_together(monkeypatch):
+    lesson, batches, together = Lesson(OFFERING.course), [], Model._run_together
+    Shown("model", lesson, model="llama")
+    monkeypatch.setattr(
+        Model, "_run_together", lambda m, texts: batches.append(len(texts)) or together(m, texts)
+    )
+    waiting = [("load", "llama"), "A dog", "A cow", "~" * 128, "!" * 128]
+    with work.running(gather=lambda most, fits: [wish for wish in waiting if fits(wish)]):
+        Shown("model", lesson, model="llama", prompt="A cat")
+    behind = Shown("model", lesson, model="llama", prompt="A cow")
+    assert batches == [4]
+    assert behind.text("before") == Shown("model", OFFERING, model="llama", prompt="A cow").text(
+        "before"
+    )
+
+
+def test_recordings_are_shown_without_the_libraries_that_run_models():
+    absent = [
+        "tokenizers",
+        "psutil",
+        "safetensors",
+        "huggingface_hub",
+        "ml_dtypes",
+        "scipy",
+        "bokeh",
+    ]
+    code = f"""
+import sys
+sys.modules.update(dict.fromkeys({absent}))
+from ffn_widget.lesson import Lesson, Request
+from ffn_widget.views import Course
+changes = dict(silence="5", prompt="Hello")
+print(Lesson(Course(models=())).answer(Request("model", changes, dict(), shown=dict())))
+"""
+    result = subprocess.run([sys.executable, "-X", "utf8", "-c", code], capture_output=True)
+    assert b"not specific" in result.stdout and b"does not run" in result.stdout, result.stderr

@@ -1,6 +1,6 @@
 """Model: the same ideas in real weights."""
 
-from ffn_widget.models.recording import SHIPPED_PROMPTS, shipped
+from ffn_widget.models.answers import SHIPPED_PROMPTS, shipped
 from ffn_widget.ui.view import View
 from ffn_widget.views import Course
 from ffn_widget.views.model import frame
@@ -15,7 +15,7 @@ def build(course: Course) -> View:
     return View(
         "model",
         declare(shelf),
-        [of.prompt, of.units, of.memory, of.outcome, of.collapse],
+        [of.prompt, of.units, of.silenced, of.memory, of.outcome, of.collapse],
         facts=lambda: frame.facts() | {"shipped": not course.recordings},
-        height=540,
+        height=700,
     )

@@ -7,16 +7,15 @@ from typing import Any
 import numpy as np
 
 from ffn_widget.core.activations import ACTIVATIONS
-from ffn_widget.models.recording import sentences
-from ffn_widget.models.study import NEAR_SILENT, Ask, sign_of
+from ffn_widget.models.answers import NEAR_SILENT, SWAPS, Ask, sentences, sign_of
+from ffn_widget.models.controls import KINDS, merged, of_kind, trial
 from ffn_widget.ui.frame import Frame, image_columns, span
 from ffn_widget.ui.markup import captions
 from ffn_widget.views.model.settings import shown, text_of
 from ffn_widget.views.model.shelf import Shelf
 
-LIMIT = (
-    2  # Full colour from here on: a few units are thirty times as strong, and would hide the rest.
-)
+# Full colour from here on: a few units are thirty times as strong, and would hide the rest.
+LIMIT = 2
 
 say = captions("model")
 
@@ -27,7 +26,7 @@ def _columns(width: int) -> int:
 
 
 def _places(units: list[int], width: int) -> dict[str, Any]:
-    lines, columns = np.divmod(units, _columns(width))
+    lines, columns = np.divmod(np.array(units, dtype=int), _columns(width))
     return {"x": (columns + 0.5).tolist(), "y": (-lines - 0.5).tolist()}
 
 
@@ -50,7 +49,9 @@ class Parts:
             html={
                 "source": say.source(self.shelf.is_recorded(model, text)),
                 "warnings": say.warnings(
-                    text.endswith(" "), any("‹" in t and t not in text for t in tokens)
+                    text.endswith(" "),
+                    any("‹" in t and t not in text for t in tokens),
+                    overview["added"],
                 ),
                 "pushers": say.pushers(overview["pushers"], overview["likeliest"][0][0]),
             },
@@ -75,6 +76,14 @@ class Parts:
             },
         )
 
+    def silenced(self, model: str, example: int, prompt: str, block: int, silence: int) -> Frame:
+        overview = self._asker(model, example, prompt)("overview")
+        here = [unit for b, unit, _ in overview["pushers"][:silence] if b == block]
+        return Frame(
+            data={"silenced": _places(here, overview["width"])},
+            html={"silenced": say.silenced(here, silence)},
+        )
+
     def memory(
         self,
         model: str,
@@ -94,28 +103,42 @@ class Parts:
             html={
                 "memory-title": say.memory_title(block, unit, sign),
                 "firing": say.firing(firing),
-                "contexts": say.contexts(memory["contexts"]),
+                "contexts": say.contexts(ask("contexts", block, unit, sign)),
                 "promoted": say.promoted([shown(token) for token in memory["promoted"]]),
             }
         )
 
     def outcome(
-        self, model: str, example: int, prompt: str, block: int, silence: int, swap: str
+        self,
+        model: str,
+        example: int,
+        prompt: str,
+        block: int,
+        silence: int,
+        swap: str,
+        reworded: str,
+        others: str,
+        unrelated: str,
     ) -> Frame:
-        ask = self._asker(model, example, prompt)
-        label = next((each.label for name, each in ACTIVATIONS.items() if name == swap), "")
-        before = ask("overview")["likeliest"]
-        after = ask("outcome", silence, (block, swap) if label else None)
-        scale = min(1, max(1.25 * before[0][1], after["likeliest"][0][1]))
+        text = text_of(self.shelf, model, example, prompt)
+        ask = self.shelf.ask(model, text)
+        swapped = next(((block, name) for name in SWAPS if name == swap), None)
+        label = ACTIVATIONS[swapped[1]].label if swapped else ""
+        before, after = ask("overview")["likeliest"], ask("outcome", silence, swapped)["likeliest"]
+        scale = min(1, max(1.25 * before[0][1], after[0][1]))
+
+        typed = zip(KINDS, (reworded, others, unrelated), strict=True)
+        added = [of_kind(kind, lines.splitlines(), text) for kind, lines in typed]
+        tried = trial(ask, text, merged(self.shelf.controls(model, text), *added), silence, swapped)
+        edited = bool(silence or swapped)
         return Frame(
             html={
                 "before": say.likeliest("Before", before, scale),
-                "after": say.likeliest(
-                    "After" if silence or label else "After: no edit yet", after["likeliest"], scale
-                ),
-                "verdict": say.verdict(
-                    self.shelf.titles[model], before[0], after, silence, block, label
-                ),
+                "after": say.likeliest("After" if edited else "After: no edit yet", after, scale),
+                "controls": say.controls(tried, edited, silence, bool(swapped)),
+                "verdict": say.verdict(tried, after[0], silence, block, label)
+                if edited
+                else say.prediction(self.shelf.titles[model], tried.edited),
             }
         )
 

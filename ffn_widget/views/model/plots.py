@@ -16,4 +16,6 @@ def build() -> list[figure]:
     charts.heatmap(plot, "all_units", LIMIT, "Unit @dw{custom}: @image{0.0}", formatters=formatters)
     rings = charts.source("strongest", "x", "y")
     plot.scatter("x", "y", source=rings, size=15, fill_color=None, line_color=charts.INK)
+    crosses = charts.source("silenced", "x", "y")
+    plot.scatter("x", "y", source=crosses, marker="x", size=22, line_width=2, color=charts.INK)
     return [plot]

@@ -1,11 +1,15 @@
 """The model view's settings. Their options depend on which models a course has."""
 
+from collections.abc import Callable
+from typing import Any
+
 import param
 
 from ffn_widget.core.activations import ACTIVATIONS
 from ffn_widget.errors import InputError, quoted
+from ffn_widget.models.answers import SILENCED, SWAPS, Ask, readable_units
+from ffn_widget.models.controls import KINDS, MAX_CONTROLS, of_kind
 from ffn_widget.models.model import MAX_TOKENS, check_length
-from ffn_widget.models.study import SILENCED, SWAPS, Ask, readable_units
 from ffn_widget.ui.settings import Options, choice, control
 from ffn_widget.ui.spelling import whole_number
 from ffn_widget.views.model.shelf import Shelf
@@ -44,6 +48,21 @@ def declare(shelf: Shelf) -> type[param.Parameterized]:
         shelf.load(model, bool(download))
         return str(unit)
 
+    def check_controls(download: str, model: str, example: int, prompt: str, lines: str) -> str:
+        edited = text_of(shelf, model, example, prompt)
+        texts = [text for _, text in of_kind("", lines.splitlines(), edited)]
+        for text in texts:
+            runner = shelf.load(model, bool(download))
+            try:
+                runner._encode(text)
+            except InputError as error:
+                raise InputError(f"Cannot run {quoted(text)}. {error}") from error
+        return "\n".join(texts)
+
+    def added_controls(label: str, doc: str, check: Callable[..., str]) -> Any:
+        doc = f"{doc} One a line, up to {MAX_CONTROLS}."
+        return param.String(default="", label=label, doc=doc, metadata=control("area", check=check))
+
     def examples(model: str) -> Options:
         return Options.numbered(shelf.examples(model))
 
@@ -63,10 +82,18 @@ def declare(shelf: Shelf) -> type[param.Parameterized]:
     token_chosen = ("position", *unit_chosen)
 
     class Settings(param.Parameterized):
-        download = choice("Download", ["", "yes"], "", kind="hidden", live_only=True)
+        download = choice(
+            "Download",
+            ["", "yes"],
+            "",
+            doc="“yes” lets the server download a model that it does not have yet.",
+            kind="hidden",
+            live_only=True,
+        )
         model = choice(
             "Model",
             lambda: Options(shelf.titles, next(iter(shelf.titles))),
+            doc="The trained model, by its short name.",
             kind="select",
             check=check_model,
             clears=("block", *token_chosen),
@@ -74,13 +101,15 @@ def declare(shelf: Shelf) -> type[param.Parameterized]:
         example = choice(
             "Example",
             examples,
+            doc="Which of the example prompts is shown, from 0.",
             kind="select",
-            clears=("prompt", *token_chosen),
+            clears=("prompt", *token_chosen, *KINDS),
             replaced_by="prompt",
         )
         prompt = param.String(
             default="",
             label="Your own prompt",
+            doc="Text that is run instead of the example.",
             metadata=control(
                 "text",
                 check=check_prompt,
@@ -88,17 +117,66 @@ def declare(shelf: Shelf) -> type[param.Parameterized]:
                 placeholder=f"up to {MAX_TOKENS} tokens",
             ),
         )
-        block = choice("Block", blocks, kind="slider", clears=unit_chosen)
-        position = choice("Token", positions, kind="chips", clears=unit_chosen)
-        unit = choice("Unit", units, kind="chips", clears=("any_unit",), replaced_by="any_unit")
-        any_unit = param.String(
-            default="", label="Any unit", metadata=control("number", check=check_unit)
+        block = choice(
+            "Block",
+            blocks,
+            doc="The block whose units are drawn, and whose activation can be changed, from 0.",
+            kind="slider",
+            clears=unit_chosen,
         )
-        silence = choice("Silence top-pushing units", {str(n): n for n in SILENCED}, 0)
+        position = choice(
+            "Token",
+            positions,
+            doc="The token at which the units are drawn, from 0.",
+            kind="chips",
+            clears=unit_chosen,
+        )
+        unit = choice(
+            "Unit",
+            units,
+            doc="The unit that is read as a memory: one of the strongest, or one that pushes most.",
+            kind="chips",
+            clears=("any_unit",),
+            replaced_by="any_unit",
+        )
+        any_unit = param.String(
+            default="",
+            label="Any unit",
+            doc="The number of any unit in this block, to read instead.",
+            metadata=control("number", check=check_unit),
+        )
+        silence = choice(
+            "Silence top-pushing units",
+            {str(n): n for n in SILENCED},
+            0,
+            doc="How many of the units that push the prediction most are set to 0.",
+        )
         swap = choice(
             "This block’s activation",
             {"as trained": "trained", **{ACTIVATIONS[name].label: name for name in SWAPS}},
             "trained",
+            doc="The activation that the chosen block is run with.",
+        )
+        reworded = added_controls(
+            "The same fact in other words",
+            "Prompts that should end in the same word.",
+            lambda download, model, example, prompt, reworded: check_controls(
+                download, model, example, prompt, reworded
+            ),
+        )
+        others = added_controls(
+            "Other facts in the same words",
+            "The prompt, with another subject.",
+            lambda download, model, example, prompt, others: check_controls(
+                download, model, example, prompt, others
+            ),
+        )
+        unrelated = added_controls(
+            "Unrelated text",
+            "Prompts about something else.",
+            lambda download, model, example, prompt, unrelated: check_controls(
+                download, model, example, prompt, unrelated
+            ),
         )
 
     return Settings

@@ -1,21 +1,27 @@
 """The models that visitors may use. Recorded answers come at once; others from the model's lane."""
 
 from collections.abc import Sequence
-from functools import lru_cache, partial
+from functools import partial
 from pathlib import PurePath
 from typing import Any
 
 from ffn_widget.errors import InputError
+from ffn_widget.models.answers import GPT2, SHIPPED_PROMPTS, Ask, Recording, key
+from ffn_widget.models.controls import Controls, standard
 from ffn_widget.models.files import ModelFiles
-from ffn_widget.models.loading import load_files
-from ffn_widget.models.memories import Memories
+from ffn_widget.models.lab import Lab
+from ffn_widget.models.loading import Loader, in_units
 from ffn_widget.models.model import Model
-from ffn_widget.models.recording import GPT2, SHIPPED_PROMPTS, Recording, key, sentences
-from ffn_widget.models.study import Ask, Study
+from ffn_widget.models.study import Study
 from ffn_widget.ui import work
+from ffn_widget.ui.cache import Cache, remembered
 from ffn_widget.ui.settings import Offer
 
 _TITLES = {GPT2: "GPT-2"}
+# A study holds every block's rows: in GPT-2, 0.4 MB for a token.
+STUDIES_MEGABYTES = 300
+BATCH_PROMPTS = 16  # More would be little quicker, and keep the first in line waiting.
+BATCH_TOKENS = 192
 
 
 class Shelf:
@@ -30,11 +36,9 @@ class Shelf:
             )
         self._recorded = {each.model: each.answers for each in recordings}
         self._offered = offered
-        self._models: dict[str, Model] = {}
-        self._memories: dict[str, Memories] = {}
-        # A study holds every block's trace, up to 120 MB. An answer is at most 30 KB.
-        self._study = lru_cache(maxsize=4)(self._new_study)
-        self._answer = lru_cache(maxsize=1024)(self._new_answer)
+        self._labs: dict[str, Lab] = {}
+        self._studies: Cache[Study] = Cache(STUDIES_MEGABYTES)
+        self._answer = remembered(megabytes=32)(self._new_answer)
 
     @property
     def titles(self) -> dict[str, str]:
@@ -43,41 +47,78 @@ class Shelf:
     def examples(self, name: str) -> list[str]:
         return list(self._recorded.get(self._sources[name]) or SHIPPED_PROMPTS[GPT2])
 
+    def _recording(self, name: str, prompt: str) -> dict[str, Any]:
+        return self._recorded.get(self._sources[name], {}).get(prompt, {})
+
     def is_recorded(self, name: str, prompt: str) -> bool:
-        return prompt in self._recorded.get(self._sources[name], {})
+        return bool(self._recording(name, prompt))
+
+    def controls(self, name: str, prompt: str) -> Controls:
+        recorded = self._recording(name, prompt).get(key("controls"))
+        return tuple(map(tuple, recorded)) if recorded else standard(prompt)
 
     def load(self, name: str, may_download: bool) -> Model:
         """Each model has one lane with one thread, so it is loaded once."""
         source, title = self._sources[name], self.titles[name]
         if source not in self._offered:
-            raise InputError(f"This server does not run {title}. Only its recorded examples work.")
-        if name not in self._models:
-            work.slow(f"model {name}", f"Looking for {title}")
-            files = ModelFiles(source, work.report)
+            raise InputError(
+                f"This lesson does not run {title}: only its recorded examples work. "
+                "To record others, use ffn-widget export with --prompt or --controls."
+            )
+        if name not in self._labs:
+            work.slow(f"model {name}", f"Looking for {title}", wish=("load", name))
+            files = ModelFiles(source, work.reporter())
+            loader = Loader(files)
             if not may_download and (size := files.download_size()):
-                message = f"This needs {title} itself, which the server downloads once."
-                raise Offer(message, f"Download {size / 1e6:,.0f} MB", {"download": "yes"})
-            work.report(f"Loading {title}")
-            self._models[name] = load_files(files)
-        return self._models[name]
+                message = (
+                    f"This needs {title} itself, which the server downloads once. "
+                    f"It takes {in_units(loader.memory)} of memory."
+                )
+                raise Offer(message, f"Download {in_units(size)}", {"download": "yes"})
+            lab = Lab(loader.load(), work.report)
+            lab.memories.recall()
+            self._labs[name] = lab
+        return self._labs[name].model
 
     def ask(self, name: str, prompt: str) -> Ask:
         return partial(self._ask, name, prompt)
 
     def _ask(self, name: str, prompt: str, question: str, *arguments: Any) -> Any:
-        recorded = self._recorded.get(self._sources[name], {}).get(prompt, {})
-        return recorded.get(key(question, *arguments)) or self._answer(
-            name, prompt, question, arguments
-        )
+        if (recorded := self._recording(name, prompt).get(key(question, *arguments))) is not None:
+            return recorded
+        if question == "contexts":
+            return self._contexts(name, *arguments)
+        return self._answer(name, prompt, question, arguments)
+
+    def _contexts(self, name: str, block: int, unit: int, sign: int) -> list[list[Any]] | None:
+        """None stands in while the sentences are read, in a lane that holds up no prompt."""
+        memories = self._labs[name].memories
+        if not memories.ready:
+            if work.postponed():
+                return None
+            work.slow(f"reading {name}", "Reading the sentences", wish=name)
+            memories.read(work.report)
+        return memories.contexts(block, unit, sign)
 
     def _new_answer(self, name: str, prompt: str, question: str, arguments: tuple[Any, ...]) -> Any:
-        work.slow(f"model {name}", f"Running {self.titles[name]}")
-        return self._study(name, prompt)(question, *arguments)
+        work.slow(f"model {name}", f"Running {self.titles[name]}", wish=prompt)
+        study = self._studies.get((name, prompt)) or self._study_with_others(name, prompt)
+        return study(question, *arguments)
 
-    def _new_study(self, name: str, prompt: str) -> Study:
-        return Study(self._models[name], prompt, partial(self._read_sentences, name))
+    def _study_with_others(self, name: str, prompt: str) -> Study:
+        """The prompts that wait behind this one are run with it."""
+        lab = self._labs[name]
+        room = BATCH_TOKENS - len(lab.model._encode(prompt))
 
-    def _read_sentences(self, name: str) -> Memories:
-        if name not in self._memories:
-            self._memories[name] = Memories(self._models[name], sentences(), work.report)
-        return self._memories[name]
+        def fits(wish: object) -> bool:
+            nonlocal room
+            if not isinstance(wish, str) or wish == prompt or (name, wish) in self._studies:
+                return False
+            room -= len(lab.model._encode(wish))
+            return room >= 0
+
+        prompts = [prompt, *work.other_wishes(BATCH_PROMPTS - 1, fits)]
+        studies = Study.each(lab, prompts)
+        for text, study in reversed(list(zip(prompts, studies, strict=True))):
+            self._studies.put((name, text), study, size=study.nbytes)
+        return studies[0]

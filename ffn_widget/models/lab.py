@@ -1,0 +1,104 @@
+"""What the studies of one model share, so that a further prompt costs little more than its run."""
+
+import dataclasses
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from ffn_widget.core.activations import Array
+from ffn_widget.core.network import FeedForward, GatedFeedForward, Linear
+from ffn_widget.models.answers import SILENCED, Swap, sentences
+from ffn_widget.models.files import Progress, quietly
+from ffn_widget.models.layers import Midway
+from ffn_widget.models.memories import Memories
+from ffn_widget.models.model import Edit, Edits, Model, Run
+
+PROMOTED = 8
+_RESUMABLE_ROWS = 256  # Of more than this, the way through the blocks is too large to keep.
+
+Unit = tuple[int, int]  # its block, and its number there
+Pusher = tuple[int, int, float]  # and its push
+Tokens = tuple[int, ...]
+
+
+def edits_for(silenced: Sequence[Unit], swap: Swap) -> Edits:
+    activations = dict([swap] if swap else [])
+    return {
+        block: Edit(activations.get(block), [unit for b, unit in silenced if b == block])
+        for block in {*activations, *(b for b, _ in silenced)}
+    }
+
+
+class Lab:
+    def __init__(self, model: Model, progress: Progress = quietly) -> None:
+        self.model, self._weights, self._progress = model, model._weights, progress
+        self.memories = Memories(model, sentences())
+        # An entry of these has a bounded size: a few tokens, or one block's FFN.
+        self.promoted = lru_cache(maxsize=4096)(self._promoted)
+        self.first_choices = lru_cache(maxsize=64)(self._first_choices)
+        self.bare = lru_cache(maxsize=1)(self._bare)
+        self._latest: tuple[object, list[Midway]] = None, []
+
+    def pushers(self, runs: Sequence[Run]) -> list[list[Pusher]]:
+        """What each unit at the last token adds to the predicted token's lead over the average.
+
+        This is the direct path alone: what later blocks make of a unit's output is not counted.
+        """
+        norm, unembedding = self._weights.final_norm, self._weights.unembedding
+        ends = [run._midways[-1].stream[-1] + run.blocks[-1].output[-1] for run in runs]
+        ends_seen = norm.centred(np.array(ends))
+        predicted = [run.probabilities.argmax() for run in runs]
+        towards = norm.centred((unembedding[predicted] - self.model._average_token) * norm.gain)
+        towards /= np.sqrt((ends_seen * ends_seen).mean(axis=1, keepdims=True) + norm.eps)
+        worth = np.array([block.ffn.w2 @ towards.T for block in self._weights.blocks])
+        found = []
+        for index, run in enumerate(runs):
+            pushes = np.array([trace.hidden[-1] for trace in run.blocks]) * worth[..., index]
+            order, width = largest(pushes.ravel(), SILENCED[-1]), pushes.shape[1]
+            found.append([(i // width, i % width, float(pushes.flat[i])) for i in order])
+        return found
+
+    def chances(
+        self, texts: tuple[Tokens, ...], silenced: Sequence[Sequence[Unit]], swap: Swap
+    ) -> Array:
+        """Each text's next token, (texts, vocabulary), without its own units and with the swap.
+
+        A swap resumes at its block, if the same was last run without one.
+        """
+        same = texts, silenced
+        latest, midways = self._latest
+        resume = (swap[0], midways[swap[0]]) if swap and latest == same else None
+        keep = not swap and sum(map(len, texts)) <= _RESUMABLE_ROWS
+        passed = []
+        for step in self.model._walk(texts, [edits_for(s, swap) for s in silenced], resume):
+            self._progress("Running the controls", None)
+            passed += [step[0]] * keep
+        if keep:
+            self._latest = same, passed
+        return self.model._next_tokens(texts, *step)
+
+    def unedited(self, texts: tuple[Tokens, ...]) -> list[Array]:
+        return list(self.chances(texts, [[]] * len(texts), None)) if texts else []
+
+    def _first_choices(self, texts: tuple[Tokens, ...]) -> list[tuple[int, float]]:
+        return [(int(row.argmax()), float(row.max())) for row in self.unedited(texts)]
+
+    def _promoted(self, block: int, unit: int, sign: int) -> list[str]:
+        """The tokens whose scores the unit's output row raises most, were it to reach the end."""
+        norm, row = self._weights.final_norm, sign * self._weights.blocks[block].ffn.w2[unit]
+        scores = self._weights.unembedding @ (norm.centred(row) * norm.gain)
+        return [self.model._vocabulary.readable(i) for i in largest(scores, PROMOTED)]
+
+    def _bare(self, block: int) -> tuple[FeedForward | GatedFeedForward, Linear | None]:
+        """The FFN with no activation, and its merged layer. float32 would blur their likeness."""
+        ffn = self._weights.blocks[block].ffn
+        arrays = {n: w.astype(np.float64) for n, w in vars(ffn).items() if n != "activation"}
+        bare = dataclasses.replace(ffn, **arrays, activation="none")
+        return bare, bare.collapse() if isinstance(bare, FeedForward) else None
+
+
+def largest(values: Array, count: int) -> list[int]:
+    """The places of the largest values, in order, without sorting the rest."""
+    best = np.argpartition(-values, min(count, len(values)) - 1)[:count]
+    return [int(place) for place in best[np.argsort(-values[best], kind="stable")]]

@@ -1,0 +1,88 @@
+"""The model view, as a learner uses it."""
+
+import os
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.helpers import TINY
+from tests.models.mock_hub import mock_hub
+from tests.servers import widget_serve
+
+PHONE = {"width": 375, "height": 667}
+
+
+def slot(learner, name):
+    return learner.frame.locator(f'[data-slot="{name}"]')
+
+
+@pytest.fixture(scope="module")
+def operated(tmp_path_factory):
+    """A server that runs one model from a folder, and offers another from a Hub."""
+    with mock_hub(TINY / "gpt2") as hub:
+        home = tmp_path_factory.mktemp("home")
+        caches = {"HF_HOME": home, "HF_HUB_CACHE": home / "hub", "HF_ASSETS_CACHE": home / "assets"}
+        env = os.environ | {n: str(path) for n, path in caches.items()} | {"HF_ENDPOINT": hub.url}
+        with widget_serve("--model", TINY / "llama", "--model", "class/tiny", env=env) as server:
+            server.hub = hub
+            yield server
+
+
+def test_on_a_phone_silencing_shows_its_effect_and_its_verdict(visit, url):
+    learner = visit(f"{url}?view=model", **PHONE)
+    assert "basketball" in learner.slot("after")
+    learner.choose("5")
+    assert "basketball" in learner.slot("before") and "basketball" not in learner.slot("after")
+    assert "not specific" in learner.slot("verdict") and "Tiger Woods" in learner.slot("controls")
+    assert learner.frame.evaluate("scrollY") == 0
+    for name in ("after", "verdict"):
+        expect(slot(learner, name)).to_be_in_viewport(ratio=0.99)
+    learner.click("link", "a tidy unit")
+    assert "London" in learner.slot("promoted")
+    expect(slot(learner, "promoted")).to_be_in_viewport()
+
+
+def test_pointing_at_the_strongest_unit_names_it(visit, url):
+    learner = visit(f"{url}?view=model")
+    plot = learner.frame.locator('[data-plot="units_plot"]')
+    box, (line, column) = plot.bounding_box(), divmod(840, 96)  # 96 × 32 cells, and a margin of one
+    plot.hover(
+        position={"x": box["width"] * (column + 1.5) / 98, "y": box["height"] * (line + 1.5) / 34}
+    )
+    assert "unit 840 at 3.2" in learner.slot("units")
+    expect(learner.frame.locator(".bk-tooltip-content")).to_have_text("Unit 840: 3.2")
+
+
+def test_a_learner_runs_a_long_prompt_and_adds_a_control(visit, operated):
+    learner, prompt = visit(f"{operated.url}?view=model&model=llama", **PHONE), "A big cat " * 8
+    learner.type("Your own prompt", prompt)
+    assert "ends in a space" in learner.slot("warnings")
+    expect(slot(learner, "contexts").locator("li")).to_have_count(4, timeout=60_000)
+    chips = learner.frame.locator('[data-setting="position"]')
+    chips.scroll_into_view_if_needed()
+    expect(chips.locator("label:has(:checked)")).to_be_in_viewport(ratio=0.9)
+
+    learner.frame.get_by_text("Add your own controls").click()
+    learner.role("textbox", "Other facts in the same words").fill("A big dog\nA big cow")
+    learner.click("button", "Run other facts in the same words")
+    assert "A big dog" in learner.slot("controls") and "A big cow" in learner.slot("controls")
+
+    learner.role("combobox", "Model").select_option(label="GPT-2")
+    expect(learner.frame.locator(".message").first).to_contain_text("does not run GPT-2")
+    expect(learner.role("textbox", "Your own prompt")).to_have_value(prompt)
+
+
+def test_a_hub_that_is_down_is_named_and_a_link_waits_for_the_download(visit, operated):
+    link = f"{operated.url}?view=model&model=tiny&prompt=A+rather+long+prompt&position=7"
+    operated.hub.failures["*"] = (503, None)
+    learner = visit(link)
+    expect(learner.frame.get_by_text("The Hugging Face Hub is unavailable")).to_be_visible()
+    learner.choose("5")
+    assert "goes from" in learner.slot("verdict")
+
+    operated.hub.failures.clear()
+    learner = visit(link)
+    expect(learner.frame.get_by_text("cannot be")).to_have_count(0)
+    learner.click("button", "Download 1 MB")
+    expect(learner.frame.locator('[data-setting="position"] :checked')).to_have_value("7")
+    assert learner.slot("source") == "Live run"

@@ -1,0 +1,103 @@
+import pytest
+
+from ffn_widget.errors import InputError
+from ffn_widget.lesson import Lesson
+from ffn_widget.models.controls import KINDS, Effect, Trial, read_controls, standard
+from ffn_widget.models.files import quietly
+from ffn_widget.models.recording import record
+from ffn_widget.views import Course
+from tests.helpers import TINY, Shown
+
+FILE = """[[example]]
+prompt = "A cat"
+others = ["A dog", "A café"]
+reworded = "One cat"
+"""
+CONTROLS = (("reworded", "One cat"), ("others", "A dog"), ("others", "A café"))
+
+
+@pytest.mark.parametrize(
+    ("changes", "finding"),
+    [
+        ({}, "specific"),
+        ({"edited": 0.21}, "weak"),
+        ({"others": 0.2}, "broad"),
+        ({"others": 0.21}, "specific"),
+        ({"unrelated": 0.8}, "broad"),
+        ({"reworded": 0.3}, "wording"),
+        ({"random": 0.1}, "random"),
+        ({"others": None}, "untested"),
+        ({"reworded": None}, "untested"),
+        ({"reworded": None, "unrelated": 0.01}, "broad"),
+    ],
+    ids=str,
+)
+def test_an_edit_is_specific_only_if_every_control_says_so(changes, finding):
+    after = {
+        "edited": 0.2,
+        "reworded": 0.1,
+        "others": 0.4,
+        "unrelated": 0.5,
+        "random": 0.4,
+    } | changes
+    of = {kind: Effect(kind, "", "", 0.4, new) for kind, new in after.items() if new is not None}
+    assert Trial(of["edited"], [of[k] for k in KINDS if k in of], [of["random"]]).finding == finding
+
+
+def test_a_rewording_that_the_model_does_not_follow_is_no_evidence():
+    controls = [Effect("reworded", "", "", 0.01, 0.001, known=False)]
+    controls += [Effect(kind, "", "", 0.4, 0.4) for kind in KINDS[1:]]
+    assert Trial(Effect("edited", "", "", 0.4, 0), controls, []).missing == ["reworded"]
+
+
+def test_a_prompt_is_never_its_own_control():
+    assert "Thank you very" not in dict.fromkeys(text for _, text in standard("Thank you very"))
+    assert len(standard("Thank you very")) == 2
+
+
+@pytest.mark.parametrize(
+    "saved", [FILE, "\ufeff" + FILE.replace("\n", "\r\n"), FILE.replace('"A dog"', '" A dog ", ""')]
+)
+def test_a_teachers_file_is_read_as_it_was_saved(tmp_path, saved):
+    (file := tmp_path / "controls.toml").write_bytes(saved.encode())
+    assert read_controls(file) == {"A cat": CONTROLS}
+
+
+@pytest.mark.parametrize(
+    ("saved", "named"),
+    [
+        (b"", r"must hold \[\[example\]\]"),
+        (FILE.encode("cp1252"), "not UTF-8"),
+        (FILE.replace('"A cat"', "“A cat”").encode(), "line 2.*straight quotes"),
+        (FILE.replace("others", "other").encode(), "example 1: “other” is unknown"),
+        (FILE.replace('prompt = "A cat"', "").encode(), "needs a “prompt”"),
+        (FILE.replace('"A dog"', "3").encode(), "“others” must be text"),
+        (FILE.replace('"A dog"', '"a", "b", "c", "d", "e"').encode(), "at most 5"),
+        (FILE.replace("A dog", "A cat").encode(), "the edited prompt itself"),
+        (2 * FILE.encode(), "example 2: .*earlier example"),
+    ],
+    ids=range(9),
+)
+def test_a_fault_in_it_is_named(tmp_path, saved, named):
+    (file := tmp_path / "controls.toml").write_bytes(saved)
+    with pytest.raises(InputError, match=named):
+        read_controls(file)
+
+
+def test_recorded_controls_show_what_typed_ones_do():
+    source = str(TINY / "gpt2")
+    recording = record(source, ["Hello"], quietly, {"A cat": CONTROLS})
+    state = {"silence": 5, "block": 1, "swap": "relu"}
+    recorded = Shown("model", Lesson(Course(models=[], recordings=[recording])), example=1, **state)
+    live = Lesson(Course(models=[source], recordings=[record(source, ["Hello"], quietly)]))
+    typed = Shown(
+        "model", live, prompt="A cat", reworded="One cat", others="A dog\r\n\nA café ", **state
+    )
+    assert "A café" in recorded.text("controls")
+    for slot in ("controls", "verdict"):
+        assert recorded.text(slot) == typed.text(slot)
+
+
+def test_a_control_that_is_too_long_is_named_before_recording():
+    with pytest.raises(InputError, match=r"Cannot record “~~~.*129 tokens"):
+        record(str(TINY / "gpt2"), None, quietly, {"A cat": (("others", "~" * 129),)})
