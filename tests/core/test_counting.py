@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 from ffn_widget import count_parameters
 from ffn_widget.core.counting import gated_width_steps
 from ffn_widget.core.families import ConfigReader, parse_config
+from ffn_widget.core.families.table import FAMILIES, MULTIMODAL
 from ffn_widget.errors import InputError
-from tests.helpers import cases
+from tests.helpers import ROOT, cases
 
 CASES = {case["name"]: case for case in cases("parameters")}
 GPT2, LLAMA, QWEN, DEEPSEEK, BERT, GEMMA4, VL = (
@@ -79,6 +80,10 @@ def test_gemmas_gelu_is_the_gated_tanh_form():
         ({**DEEPSEEK, "index_n_heads": 64}, "index_n_heads"),
         ({**BERT, "position_embedding_type": "relative_key"}, "position_embedding_type"),
         ({**GEMMA4, "num_hidden_layers": 2}, "num_hidden_layers"),
+        ({**LLAMA, "numExperts": 8}, "numExperts"),
+        ({**LLAMA, "num_codebooks": 4}, "num_codebooks"),
+        ({**LLAMA, "hidden_size": "4096"}, "without quotes"),
+        ({"vocab_size": 9, "context_length": 9, "drop_rate": 0.0}, "emb_dim”, a whole"),
         ({"n_embd": 768, "n_head": 6, "n_kv_head": 2}, "n_kv_head"),
         ({"emb_dim": 768, "n_heads": 12, "n_layers": 12, "context_length": 9}, "vocab_size"),
         ({"text_config": GPT2}, "model_type"),
@@ -102,6 +107,7 @@ def test_what_cannot_be_counted_is_named(config, named):
         {"block_size": 1024, "bias": True, "num_key_value_heads": 12, "n_ctx": 512},
         {"num_experts": 0, "q_lora_rank": None, "add_cross_attention": False},
         {"chunk_size_feed_forward": 8, "no_repeat_ngram_size": 3, "hidden_dropout_prob": 0.1},
+        {"num_beams": 4, "output_hidden_states": True, "nope_layer_interval": 4},
     ],
 )
 def test_keys_that_agree_or_size_nothing_are_no_obstacle(more):
@@ -146,6 +152,7 @@ PASTED = {
     "fenced": (f"My config:\r\n```json\r\n{PRETTY}\r\n```\r\n", 124_439_808),
     "dict": (str(GPT2 | {"use_cache": True, "n_inner": None}), 124_439_808),
     "call": ("config = GPT2Config(n_embd=768, n_layer=12, n_head=12)", 124_439_808),
+    "commented": ("// saved 2024-01-05\n" + PRETTY.replace(",", ", // a size"), 124_439_808),
     "last comma": (PRETTY.replace("true", "true,"), 124_439_808),
     "from a page": (PRETTY.replace(" ", "\xa0").replace('"gpt2"', "“gpt2”"), 124_439_808),
     "book": (BOOK, 163_009_536),
@@ -160,6 +167,11 @@ PASTED = {
 @pytest.mark.parametrize(("text", "total"), PASTED.values(), ids=PASTED)
 def test_a_config_is_read_as_it_stands_in_code(text, total):
     assert count_parameters(parse_config(text)).total == total
+
+
+def test_a_further_size_in_the_books_dict_means_another_class():
+    with pytest.raises(InputError, match="hidden_dim"):
+        count_parameters(parse_config(BOOK) | {"hidden_dim": 3072})
 
 
 def test_pasted_python_is_never_run(tmp_path):
@@ -211,3 +223,9 @@ def test_any_value_in_a_config_gives_a_count_or_a_message(case, data):
         assert 20 < len(str(error)) < 350
     else:
         assert type(count.total) is int and 0 < count.ffn < count.total >= count.active
+
+
+def test_the_docs_name_every_family():
+    page = (ROOT / "docs/counting.md").read_text(encoding="utf-8")
+    names = [name for name in (*FAMILIES, *MULTIMODAL) if not name.endswith("_text")]
+    assert [name for name in names if f"`{name}`" not in page] == []

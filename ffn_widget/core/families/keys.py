@@ -9,6 +9,7 @@ from ffn_widget.errors import InputError, quoted
 
 MAX_SIZE = 10_000_000
 MAX_BLOCKS = 10_000
+_DIGITS: dict[type, str] = {str: ", in digits without quotes", float: ", without a point"}
 
 
 def shown(value: object) -> str:
@@ -51,7 +52,7 @@ class Keys:
                 raise InputError(f"The config needs “{self.name(key)}”, {wanted}.")
             return derived
         if type(value) is not int or not least <= value <= most:
-            raise self.refusal(key, wanted)
+            raise self.refusal(key, wanted + _DIGITS.get(type(value), ""))
         return value
 
     def optional(self, key: str, most: int = MAX_SIZE) -> int:

@@ -43,9 +43,11 @@ _BY_LETTERS = {_letters(name): name for name in (*FAMILIES, *MULTIMODAL)}
 def _family_name(config: Mapping[str, Any]) -> str:
     name = config.get("model_type")
     if name is None:
-        if "emb_dim" in config:
-            gated = "Raschka’s Llama" if "hidden_dim" in config else "Raschka’s GPT"
-            return "Raschka’s Qwen3" if "qk_norm" in config else gated
+        if "emb_dim" in config or {"context_length", "drop_rate"} <= config.keys():
+            if "qk_norm" in config:
+                return "Raschka’s Qwen3"
+            is_llama = "hidden_dim" in config and "qkv_bias" not in config
+            return "Raschka’s Llama" if is_llama else "Raschka’s GPT"
         if config.keys() & {"n_embd", "block_size"} and not config.keys() & {
             "n_ctx",
             "n_positions",

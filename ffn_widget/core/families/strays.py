@@ -10,11 +10,13 @@ from ffn_widget.errors import InputError, quoted
 _SIZE = re.compile(
     r"(^|_)(adapters?|bias(es)?|blocks?|cross|dense|depth|dims?|emb|embd|experts?|ffn?|gated|glu"
     r"|heads?|hidden|inner|intermediate|kv|layers?|lora|mlp|moe|qkv?|rank|shared?|size|sparse"
-    r"|tied?|vocab|width)(_|$)"
+    r"|tied?|vocab|width|mla)(_|$)|^(num|n|d)_"
 )
 _HARMLESS = re.compile(
     r"drop|_eps|loss|coef|jitter|softcap|cache|chunk|window|batch|ngram|quantiz|parallel|rotary"
-    r"|^(no_)?rope_|^(_|output_|pooler_|summary_|init)|^(ep|tp|world)_size$|_idx$|_ids?$"
+    r"|^(_|rope_|no_rope_|nope_|pooler_|summary_|init)|^output_(hidden_states|router_logits)$"
+    r"|^(ep|tp|world)_size$|^n_(ctx|group)$|_idx$|_ids?$"
+    r"|^num_(beam|return|logits|assistant|workers|epochs|samples|train)"
 )
 _OTHER_MEDIA = re.compile(r"(^|_)(mm|vision|image|video|audio|projector)(_|$)")
 _MORE_TOKENS = ("num_nextn_predict_layers", "num_mtp_layers", "mtp_num_hidden_layers")
@@ -73,11 +75,14 @@ def _note(keys: Keys, key: str, applies: object, note: str) -> None:
 def _may_change_size(key: str, value: object, keys: Keys, a: Architecture, teaching: bool) -> bool:
     if key in keys.fixed:
         return bool(value != keys.fixed[key])
-    if size := _RESTATED.get(key):
+    # In teaching code, a further size means another class.
+    if (size := _RESTATED.get(key)) and (isinstance(value, bool) or not teaching):
         counted = getattr(a.experts if size == "top" else a, size, None)
         return value != counted and not (size == "positions" and not counted)
     if key == "layer_types" and isinstance(value, list) and not teaching:
         return any(kind not in _SAME_WEIGHTS for kind in value)
-    words = key.strip().lower().replace("-", "_").replace(" ", "_")
+    if key in _RESTATED:
+        return True
+    words = re.sub(r"[- ]|(?<=[a-z])(?=[A-Z])", "_", key.strip()).lower()
     is_name = isinstance(value, str) and value.replace("-", "_").isidentifier()
     return bool(value and not is_name and _SIZE.search(words) and not _HARMLESS.search(words))

@@ -12,6 +12,7 @@ MAX_CONFIG_BYTES = 100_000
 
 _FENCED = re.compile(r"^[ \t]*(?:```|~~~)\w*[ \t]*\n(.*?)(?:```|~~~)", re.MULTILINE | re.DOTALL)
 _PRINTED = re.compile(r"\A\s*\w+Config\s*(?=\{)")  # what print(config) puts before the JSON
+_COMMENT = re.compile(r"(^|[,{])[ \t]*//.*", re.MULTILINE)
 _MODEL_NAME = re.compile(r"(?:(?:https?://)?(?:huggingface|hf)\.co/)?([\w.-]+(?:/[\w.-]+)?)(/\S*)?")
 # What web pages and word processors put in place of plain spaces and quotes.
 _PLAIN = str.maketrans("\xa0\u2009\u202f“”‘’", "   \"\"''", "\ufeff\u200b")
@@ -53,7 +54,7 @@ def _pasted(text: str) -> Any:
             "ffn-widget params."
         )
     try:
-        return json.loads(text)
+        return json.loads(_COMMENT.sub(r"\1", text))
     except json.JSONDecodeError as error:
         as_json = f"{error.msg} (line {error.lineno}, column {error.colno})"
     try:
