@@ -73,7 +73,7 @@ def test_a_link_that_does_not_fit_the_sentence_gets_the_usual_one():
 def test_a_second_export_computes_only_the_parts_that_read_what_changed(monkeypatch):
     lesson, computed, real = Lesson(Course(models=())), [], tables._table
     export_html(lesson, ["tokens", "quiz"], {}, "quiz")
-    monkeypatch.setattr(tables, "_table", lambda *a: computed.append(a[2]) or real(*a))
+    monkeypatch.setattr(tables, "_table", lambda *a, **k: computed.append(a[2]) or real(*a, **k))
     export_html(lesson, ["tokens", "quiz"], {"tokens.token": "1", "training.seed": "9"}, "tokens")
     assert computed == []
     export_html(lesson, ["tokens", "quiz"], {"shared.seed": "9"}, "tokens")

@@ -122,7 +122,9 @@ export class StoredView {
 
   /** @param {Fit} fit @param {Values | null | undefined} shown @returns {Promise<Answer>} */
   async answer({ combination, values, rows }, shown) {
-    const tables = await Promise.all(combination.parts.map((part) => block(part, (json) => new Table(json))));
+    const tables = await Promise.all(
+      combination.parts.map((part) => block(part, (json, numbers) => new Table(json, numbers))),
+    );
     const stale = this.settings.filter(
       ({ name }, place) =>
         rows[name].options && this.tables[combination.settings[place]].isStale(values, shown),

@@ -9,8 +9,9 @@ from typing import Any
 
 from bokeh.resources import Resources
 
+from ffn_widget.export.packing import packed
 from ffn_widget.export.plan import Plan, ViewPlan
-from ffn_widget.export.tables import packed, setting_table
+from ffn_widget.export.tables import setting_table
 from ffn_widget.lesson import Lesson
 from ffn_widget.resources import asset
 from ffn_widget.runtime import Runtime

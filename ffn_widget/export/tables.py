@@ -1,7 +1,5 @@
 """Tables: what a function of some settings gives, for every choice that the controls offer."""
 
-import base64
-import gzip
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -10,9 +8,10 @@ import param
 
 from ffn_widget.errors import InputError
 from ffn_widget.export.links import Typed, links_in
+from ffn_widget.export.packing import Pieces, packed
 from ffn_widget.ui import work
 from ffn_widget.ui.cache import remembered
-from ffn_widget.ui.frame import Frame, compact
+from ffn_widget.ui.frame import Frame
 from ffn_widget.ui.settings import Reader, Setting, Settings, State
 from ffn_widget.ui.spelling import as_text
 
@@ -23,11 +22,6 @@ _REPORT_EVERY = 50  # states
 class PartTable:
     packed: str
     links: tuple[str, ...]  # those in its captions
-
-
-def packed(text: str) -> str:
-    """Compressed one by one, so that a table costs nothing until it is needed."""
-    return base64.b64encode(gzip.compress(text.encode(), 6, mtime=0)).decode()
 
 
 def part_table(settings: Settings, part: Reader[Frame], typed: Typed) -> PartTable:
@@ -51,8 +45,8 @@ def _part_table(part: Reader[Frame], inputs: tuple[Setting, ...], typed: Typed) 
         captions.update({text: None for slot, text in pieces.items() if slot.startswith("html ")})
         return pieces
 
-    table = _table(part.reads, inputs, typed, row)
-    return PartTable(packed(table), tuple(links_in(*captions)))
+    table = _table(part.reads, inputs, typed, row, as_bytes=True)
+    return PartTable(packed(*table), tuple(links_in(*captions)))
 
 
 @remembered(megabytes=4)
@@ -69,7 +63,7 @@ def _setting_table(setting: Setting, inputs: tuple[Setting, ...], typed: Typed) 
             cells["value"] = as_text(state[setting.name])
         return cells
 
-    return _table(setting.options.reads if setting.options else (), inputs, typed, row)
+    return _table(setting.options.reads if setting.options else (), inputs, typed, row)[0]
 
 
 def _depends_on(setting: Setting, is_given: bool) -> tuple[str, ...]:
@@ -120,29 +114,20 @@ def _table(
     inputs: Sequence[Setting],
     typed: Typed,
     row_of: Callable[[State], Mapping[str, Any]],
-) -> str:
-    """JSON with a row for each state: a column for each choice, then one for each slot.
-
-    It goes column by column, since a slot's pieces are alike and so compress well together. Each
-    distinct piece is stored once: `back` says how many cells earlier it was last seen, or is 0.
-    """
+    as_bytes: bool = False,
+) -> tuple[str, bytes]:
+    """A row for each state: a column for each choice that leads to it, then one for each slot."""
     keys = [setting.name for setting in inputs if _is_chosen(setting)]
-    distinct: dict[str, str] = {}
+    pieces = Pieces()
     states: list[State] = []
-    rows: list[dict[str, str]] = []
+    rows: list[dict[str, int]] = []
     for state in _states(inputs, dict(typed), {}):
         if len(rows) % _REPORT_EVERY == 0:
             work.report("Computing")
-        texts = {slot: compact(piece) for slot, piece in row_of(state).items()}
-        rows.append({slot: distinct.setdefault(text, text) for slot, text in texts.items()})
+        rows.append({slot: pieces.number(piece) for slot, piece in row_of(state).items()})
         states.append(state)
-    slots = list(dict.fromkeys(slot for row in rows for slot in row))
-    cells = [compact(as_text(state[key])) for key in keys for state in states]
-    cells += [row.get(slot, "null") for slot in slots for row in rows]
-    seen: dict[str, int] = {}
-    back = []
-    for place, cell in enumerate(cells):
-        back.append(place - seen.get(cell, place))
-        seen[cell] = place
-    head = compact({"reads": reads, "keys": keys, "slots": slots, "rows": len(rows), "back": back})
-    return f'{head[:-1]},"pieces":[{",".join(seen)}]}}'
+    slots, absent = list(dict.fromkeys(slot for row in rows for slot in row)), pieces.number(None)
+    columns = [[pieces.number(as_text(state[key])) for state in states] for key in keys]
+    columns += [[row.get(slot, absent) for row in rows] for slot in slots]
+    head = {"reads": reads, "keys": keys, "slots": slots, "rows": len(rows)}
+    return pieces.encode(head, columns, as_bytes)
