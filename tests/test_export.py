@@ -16,7 +16,7 @@ from tests.helpers import LESSON, command
 def plan_of(view, links, start=()):
     """The plan for a view whose prose holds these links."""
     prose = "".join(f'<a href="?{link.replace("&", "&amp;")}">' for link in links)
-    return Plan(LESSON, {view: {"html": prose}}, dict(start), "")
+    return Plan({LESSON.view(view): prose}, dict(start), [])
 
 
 def test_an_export_is_one_small_file_and_the_same_every_time(tmp_path):

@@ -2,12 +2,15 @@
 
 import dataclasses
 import hashlib
+import subprocess
+import sys
 
 import pytest
 
 from ffn_widget.errors import InputError
 from ffn_widget.runtime import download
 from ffn_widget.ui import work
+from tests.helpers import ROOT
 from tests.servers import static_site
 
 DATA = b"a package" * 1000
@@ -63,3 +66,17 @@ def test_a_wrong_or_absent_file_is_named_and_not_kept(mirror, sent, cause):
         download.fetch(PYODIDE)
     assert "secret" not in str(raised.value)
     assert not list(download.cache_folder().iterdir())
+
+
+def test_every_view_but_the_model_answers_without_what_a_browser_lacks():
+    program = """if True:
+        import json, sys
+        for name in "bokeh panel psutil safetensors scipy tokenizers ffn_widget.models".split():
+            sys.modules[name] = None
+        from ffn_widget.runtime.answers import BrowserLesson
+        from ffn_widget.views import VIEWS
+        for view in VIEWS.keys() - {"model"}:
+            reply = BrowserLesson().reply(json.dumps({"view": view}), lambda doing, share: True)
+            assert json.loads(reply)["parts"], view
+    """
+    subprocess.run([sys.executable, "-c", program], cwd=ROOT, check=True)

@@ -29,7 +29,7 @@ def essence(reply):
     parts = [json.loads(part) if isinstance(part, str) else part for part in reply["parts"]]
     return {
         "values": reply["values"],
-        "options": reply["options"],
+        "options": {n: each for n, each in reply["options"].items() if n in reply["values"]},
         "errors": {name: error["message"] for name, error in reply["errors"].items()},
         "pieces": {slot: piece for part in parts for slot, piece in part.items()},
     }

@@ -77,7 +77,7 @@ export class Python {
     }
     this.#worker.onerror = () => this.#fail("stopped");
     this.#worker.onmessage = ({ data }) => this.#hear(data);
-    this.#worker.postMessage({ runtime, view, course: find(document, "#course").textContent });
+    this.#worker.postMessage({ runtime, view });
   }
 
   #load() {

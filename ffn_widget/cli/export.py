@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from ffn_widget.cli.options import Progress, Quiz, read_course
+from ffn_widget.cli.options import LessonFile, NetworkFile, Progress, Quiz, read_course
 from ffn_widget.errors import InputError, quoted
 from ffn_widget.saving import write_file
 from ffn_widget.views import VIEWS
@@ -35,35 +35,60 @@ def export(
         list[str] | None, typer.Option(help="A prompt to record. Repeatable.")
     ] = None,
     quiz: Quiz = None,
+    lesson_file: LessonFile = None,
+    network_file: NetworkFile = None,
+    python: Annotated[
+        bool,
+        typer.Option(
+            "--python", help="Let learners type: also write Python for their browser, beside OUT."
+        ),
+    ] = False,
 ) -> None:
     """Write the lesson as one HTML file, which needs no server and no network."""
     from ffn_widget.export import export_html
     from ffn_widget.export.links import as_choices
     from ffn_widget.lesson import Lesson
     from ffn_widget.models.recording import record
+    from ffn_widget.runtime import bundle
     from ffn_widget.ui import work
+    from ffn_widget.views.own import KINDS, own_network
 
     if out.suffix.lower() not in (".html", ".htm") or out.is_dir() or not out.parent.is_dir():
         raise InputError(f"Cannot write {out}: name an .html file in a folder that exists.")
     settings = _named_values(start or [])
     settings |= {n: v for n, v in {"sentence": sentence, "seed": seed}.items() if v is not None}
-    course, progress = dataclasses.replace(read_course(quiz), models=()), Progress()
-    lesson = Lesson(course)
+    course = dataclasses.replace(read_course(quiz, lesson_file, network_file), models=())
+    records = bool(model or prompt)
+    # A lesson file's links are checked below, against the teacher's recordings.
+    lesson, progress = Lesson(dataclasses.replace(course, tour=None)), Progress()
+    if course.tour:
+        if "view" in settings:
+            raise InputError("A lesson file opens on its first step, so leave out --set view=….")
+        view = [*course.tour.views, *(view or []), *["quiz"] * bool(quiz), *["model"] * records]
     names = list(dict.fromkeys(lesson.view(name).name for name in view or VIEWS))
-    first = lesson.view(settings.pop("view", names[0])).name
-    for needed, given in {first: True, "quiz": quiz, "model": model or prompt}.items():
-        if given and needed not in names:
+    showing_own = [name for name in KINDS if own_network(course.network, name)]
+    usual = next((name for name in names if name in showing_own), names[0])
+    first = lesson.view(settings.pop("view", usual)).name
+    unseen = showing_own[:1] if usual not in showing_own else []
+    for needed in [first, *["quiz"] * bool(quiz), *["model"] * records, *unseen]:
+        if needed not in names:
             raise InputError(f"These options need the {needed} view. Add --view {needed}.")
     if "quiz" in names and len(names) < len(VIEWS):
         typer.echo("The quiz’s links to views that are not in this file are left out.", err=True)
-    if model or prompt:
-        lesson = Lesson(dataclasses.replace(course, recordings=[record(model, prompt, progress)]))
+    if records:
+        course = dataclasses.replace(course, recordings=[record(model, prompt, progress)])
+    lesson = Lesson(course)
     views = [lesson.view(name) for name in names]
     for each in views:
         settings = as_choices(each, settings)
     settings = lesson.checked(views, settings)
     with work.reporting_to(progress):
-        page = export_html(lesson, names, settings, first, warn=_warn).encode()
+        runtime = bundle.build() if python else None
+        page = export_html(lesson, names, settings, first, runtime, _warn).encode()
+    if runtime:  # first, so that no page is ever without it
+        _write(out.parent / runtime.name, runtime.data, " Keep it beside the page.")
+        if (folder := out.resolve().parent) != out.parent.resolve():  # OUT is a link to there
+            _write(folder / runtime.name, runtime.data)
     _write(out, page)
 
 

@@ -1,14 +1,12 @@
 """The lesson as one HTML file: every frame, computed here, and a player that picks among them."""
 
-import base64
-import dataclasses
-import pickle
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, lru_cache
 from typing import Any
 
 from bokeh.resources import Resources
 
+from ffn_widget.export.links import links_in, read_link
 from ffn_widget.export.packing import packed
 from ffn_widget.export.plan import Plan, ViewPlan
 from ffn_widget.export.tables import setting_table
@@ -18,9 +16,7 @@ from ffn_widget.runtime import Runtime
 from ffn_widget.ui import markup, page, work
 from ffn_widget.ui.frame import compact
 from ffn_widget.ui.view import View
-from ffn_widget.views import VIEWS, Course
-
-NOT_IN_A_BROWSER = ("model",)  # Its weights are hundreds of megabytes.
+from ffn_widget.views.own import KINDS, own_network
 
 
 def export_html(
@@ -36,15 +32,22 @@ def export_html(
     `runtime` is the file, beside the page, that computes whatever is typed. Without it, typed
     settings have only the values that `start` or a link gives them.
     """
-    computed = [name for name in names if runtime and name not in NOT_IN_A_BROWSER]
-    body = page.body({name: VIEWS[name] for name in names}, live=False)
-    shells = {name: _shell(lesson.view(name), name in computed) for name in names}
-    plan = Plan(lesson, shells, start, body)
+    # The browser's Python has neither a real model's weights nor a teacher's.
+    stored_only = ["model", *(name for name in KINDS if own_network(lesson.course.network, name))]
+    computed = [name for name in names if runtime and name not in stored_only]
+    body = lesson.body(names, live=False, tour=lesson.tour)
+    routes = lesson.tour.routes() if set(lesson.tour.views) <= set(names) else []
+    # The menu's links change nothing, and one that names no view is a step on some route.
+    routes += [[link] for link in links_in(body) if all(read_link(link))]
+    views = [lesson.view(name) for name in names]
+    plan = Plan({view: _shell(view, False)["html"] for view in views}, start, routes)
     for warning in plan.warnings:
         warn(warning)
     blocks: dict[str, int] = {}
     with work.in_bulk():
-        indices = {name: _index(each, blocks) for name, each in plan.views.items()}
+        indices = {
+            name: _index(each, name in computed, blocks) for name, each in plan.views.items()
+        }
     boot = {
         "html": body,
         "live": bool(runtime),
@@ -62,7 +65,7 @@ def export_html(
         bokeh=_bokeh(),
         boot=boot,
         blocks=blocks,
-        python=runtime and {"worker": asset("script/worker.js"), "course": _pickled(lesson.course)},
+        worker=runtime and asset("script/worker.js"),
         script=page.script("player"),
     )
 
@@ -77,13 +80,13 @@ def _shell(view: View, live: bool) -> dict[str, Any]:
     return view.shell(live)
 
 
-def _index(plan: ViewPlan, blocks: dict[str, int]) -> int:
+def _index(plan: ViewPlan, live: bool, blocks: dict[str, int]) -> int:
     """Adds a view's tables to the file's blocks, and then the block that says which is which."""
     settings = plan.view.settings
     offered = [setting for setting in settings if setting.control.kind != "hidden"]
     tables: dict[str, int] = {}
     index = {
-        "shell": plan.shell,
+        "shell": _shell(plan.view, live),
         "settings": [
             {"name": s.name, "label": s.label, "keys": s.keys, "liveOnly": s.live_only}
             for s in offered
@@ -102,9 +105,3 @@ def _index(plan: ViewPlan, blocks: dict[str, int]) -> int:
 
 def _place(stored: dict[str, int], text: str) -> int:
     return stored.setdefault(text, len(stored))
-
-
-def _pickled(course: Course) -> str:
-    """What the browser's Python needs of a teacher's material. The rest is in the tables."""
-    needed = dataclasses.replace(course, quiz=None, models=(), recordings=None)
-    return base64.b64encode(pickle.dumps(needed, protocol=4)).decode()

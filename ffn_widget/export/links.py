@@ -9,7 +9,6 @@ from urllib.parse import parse_qsl
 from ffn_widget.errors import InputError
 from ffn_widget.ui.spelling import as_text
 from ffn_widget.ui.view import View
-from ffn_widget.views import Course
 
 # A view's live-only settings that are not at their default, as pairs of name and text.
 Typed = tuple[tuple[str, str], ...]
@@ -22,11 +21,6 @@ class Arrival:
     values: dict[str, str]
     typed: Typed
     errors: list[InputError]
-
-
-def routes(course: Course) -> list[list[str]]:
-    """Links that are followed in order, where one that names no view builds on the one before."""
-    return []
 
 
 def links_in(*markup: str) -> Iterator[str]:

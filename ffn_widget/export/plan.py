@@ -1,13 +1,11 @@
 """Which combinations of typed values a file needs: the teacher's own, and those of every link."""
 
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
-from ffn_widget.export.links import Arrival, Typed, arrive, links_in, read_link, routes
+from ffn_widget.export.links import Arrival, Typed, arrive, links_in, read_link
 from ffn_widget.export.tables import PartTable, part_table
-from ffn_widget.lesson import Lesson
 from ffn_widget.ui import work
 from ffn_widget.ui.view import View
 from ffn_widget.views import VIEWS
@@ -21,7 +19,7 @@ _KEPT_BY_LINKS = ("sentence", "seed", "shared.sentence", "shared.seed")  # as in
 @dataclass
 class ViewPlan:
     view: View
-    shell: dict[str, Any]
+    layout: str  # its HTML, prose included
     tables: dict[Typed, list[PartTable]] = field(default_factory=dict)  # the teacher's first
     # For the player, which cannot read typed text: setting -> a link's spelling -> the value's.
     spellings: dict[str, dict[str, str]] = field(default_factory=dict)
@@ -31,23 +29,17 @@ class Plan:
     """Computing a table can bring up more links, and so more tables, until none is new."""
 
     def __init__(
-        self,
-        lesson: Lesson,
-        shells: Mapping[str, dict[str, Any]],
-        start: Mapping[str, str],
-        body: str,
+        self, layouts: Mapping[View, str], start: Mapping[str, str], routes: Iterable[Sequence[str]]
     ) -> None:
-        self.views = {name: ViewPlan(lesson.view(name), shell) for name, shell in shells.items()}
+        """A route is links in order, where one that names no view builds on the one before."""
+        self.views = {view.name: ViewPlan(view, layout) for view, layout in layouts.items()}
         self.warnings: dict[str, None] = {}
         self._start = start
         self._waiting: deque[tuple[ViewPlan, Typed, Arrival, bool]] = deque()
         self._followed: set[object] = set()
         for plan in self.views.values():
             self._need(plan, self._arrive(plan, {}, start), first_step=True)
-        for link in links_in(body):
-            if read_link(link)[1]:  # The menu's links change nothing.
-                self._follow_route([link])
-        for route in routes(lesson.course):
+        for route in routes:
             self._follow_route(route)
         done = 0
         while self._waiting:
@@ -66,7 +58,7 @@ class Plan:
             if not setting.live_only and set(setting.control.clears) & dict(typed).keys():
                 chosen = {setting.name: at.values[setting.name]}
                 self._need(plan, self._arrive(plan, chosen, at.values), first_step=True)
-        in_prose = list(links_in(plan.shell["html"]))
+        in_prose = list(links_in(plan.layout))
         in_captions = [link for table in plan.tables[typed] for link in table.links]
         for link in dict.fromkeys([*in_prose, *in_captions]):
             view, changes = read_link(link)

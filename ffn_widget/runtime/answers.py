@@ -1,8 +1,6 @@
 """What worker.js calls: the lesson's own answers, from inside the browser."""
 
-import base64
 import json
-import pickle
 from collections.abc import Callable
 from typing import Any
 
@@ -31,8 +29,3 @@ class BrowserLesson(Lesson):
             return compact({"problem": str(error)})
         except work.Abandoned:
             return "{}"
-
-
-def open_lesson(course: str) -> BrowserLesson:
-    """`course` comes from the exported page itself, as all of the code here does."""
-    return BrowserLesson(pickle.loads(base64.b64decode(course)))
