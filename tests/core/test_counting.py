@@ -158,6 +158,11 @@ PASTED = {
     "book": (BOOK, 163_009_536),
     "book, indented": (textwrap.indent(BOOK, "    "), 163_009_536),
     "book, with biases": (BOOK.replace("False", "True"), 163_037_184),
+    "book, Llama 3.2 1B": (
+        "dict(vocab_size=128_256, context_length=131_072, emb_dim=2048, n_heads=32, n_layers=16,"
+        " hidden_dim=8192, n_kv_groups=8, rope_base=500_000.0)",
+        1_498_482_688,
+    ),
     "nano class": (NANO_CLASS, 124_475_904),
     "nano dict": ("dict(n_layer=12, n_head=12, n_embd=768),  # 124M", 124_475_904),
     "nano file": ("out_dir = 'out'\nbatch_size = 12\nn_embd = 768\nbias = False", 124_373_760),

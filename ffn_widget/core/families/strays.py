@@ -75,14 +75,14 @@ def _note(keys: Keys, key: str, applies: object, note: str) -> None:
 def _may_change_size(key: str, value: object, keys: Keys, a: Architecture, teaching: bool) -> bool:
     if key in keys.fixed:
         return bool(value != keys.fixed[key])
-    # In teaching code, a further size means another class.
-    if (size := _RESTATED.get(key)) and (isinstance(value, bool) or not teaching):
-        counted = getattr(a.experts if size == "top" else a, size, None)
-        return value != counted and not (size == "positions" and not counted)
+    if size := _RESTATED.get(key):
+        if size == "positions" and not a.positions:
+            return False  # Rotations have no weights, however long the context.
+        # In teaching code, a further size means another class.
+        another_class = teaching and not isinstance(value, bool)
+        return another_class or value != getattr(a.experts if size == "top" else a, size, None)
     if key == "layer_types" and isinstance(value, list) and not teaching:
         return any(kind not in _SAME_WEIGHTS for kind in value)
-    if key in _RESTATED:
-        return True
     words = re.sub(r"[- ]|(?<=[a-z])(?=[A-Z])", "_", key.strip()).lower()
     is_name = isinstance(value, str) and value.replace("-", "_").isidentifier()
     return bool(value and not is_name and _SIZE.search(words) and not _HARMLESS.search(words))
