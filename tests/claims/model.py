@@ -52,7 +52,7 @@ def check(shown):
     tested = all(halved(kind) for kind in ("reworded", "others", "unrelated"))
     assert ("does not remove it" in verdict) == (not falls)
     assert any(each in verdict for each in harmed) == bool(harmed)
-    assert ("n other words, “" in verdict) == (falls and survives)
+    assert ("eworded, “" in verdict) == (falls and survives)
     assert ("is not specific" in verdict) == (falls and not clean)
     assert ("The edit is specific" in verdict) == (clean and tested)
     assert ("still open" in verdict) == (clean and not tested)

@@ -17,5 +17,5 @@ def build(course: Course) -> View:
         declare(shelf),
         [of.prompt, of.units, of.silenced, of.memory, of.outcome, of.collapse],
         facts=lambda: frame.facts() | {"shipped": not course.recordings},
-        height=700,
+        height=740,
     )
