@@ -109,7 +109,7 @@ class Effect:
     @property
     def _shown(self) -> tuple[float, float]:
         """As the page rounds them, so that a learner can check the verdict."""
-        return round(100 * self.before, 1), round(100 * self.after, 1)
+        return float(f"{self.before:.1%}"[:-1]), float(f"{self.after:.1%}"[:-1])
 
     @property
     def counts(self) -> bool:

@@ -6,10 +6,14 @@ import re
 _ROW = r'<th scope="row">(.*?)</th><td>([\d.]+)%</td><td>(.*?)</td>'
 
 
+def _markup(shown, slot):
+    return shown.pieces[f"html {slot}"].replace("&lt;0.1%", "0.0%")
+
+
 def rows(shown):
     """Each control's kind, prompt, word, and percentages before and after."""
     found = []
-    for kind, body in re.findall(r'data-kind="(\w+)">(.*?)</tbody>', shown.pieces["html controls"]):
+    for kind, body in re.findall(r'data-kind="(\w+)">(.*?)</tbody>', _markup(shown, "controls")):
         for label, before, cell in re.findall(_ROW, body):
             text, word = map(html.unescape, re.findall(r"<bdi>(.*?)</bdi>", label) or ["", ""])
             after = float(re.search(r"[\d.]+", cell)[0]) if cell else None
@@ -21,12 +25,12 @@ def rows(shown):
 
 
 def likeliest(shown, slot):
-    pairs = re.findall(r"<bdi>(.*?)</bdi>.*?<td>([\d.]+)%", shown.pieces[f"html {slot}"])
+    pairs = re.findall(r"<bdi>(.*?)</bdi>.*?<td>([\d.]+)%", _markup(shown, slot))
     return [(html.unescape(word), float(percent)) for word, percent in pairs]
 
 
 def check(shown):
-    verdict, controls = shown.text("verdict"), rows(shown)
+    verdict, controls = shown.text("verdict").replace("<0.1%", "0.0%"), rows(shown)
     (word, before), *_ = likeliest(shown, "before")
     leaders = likeliest(shown, "after")
     if shown.values["silence"] == "0" and shown.values["swap"] == "trained":

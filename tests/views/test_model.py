@@ -38,6 +38,13 @@ def test_the_page_shows_that_jordans_units_are_not_his():
     assert "not specific: it also takes “ golf” from 61.5% to 0.5%" in shown.text("verdict")
 
 
+def test_the_prose_is_true_of_the_specific_example():
+    shown = Shown("model", RECORDED, example=3, silence=5)
+    assert "“ pound” goes from 43.8% to 14.2%" in shown.text("verdict")
+    assert "The edit is specific" in shown.text("verdict")
+    assert ("others", "The currency of Germany is the", " euro", 24.3, 15.6) in rows(shown)
+
+
 def test_the_silenced_units_are_marked_apart_from_the_strongest():
     def marked(shown, source):
         places = zip(shown.column(source, "x"), shown.column(source, "y"), strict=True)
