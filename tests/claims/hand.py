@@ -16,12 +16,13 @@ def number(text):
 
 
 def plain(markup):
-    return " ".join(html.unescape(re.sub(r"<[^>]*>", "", markup)).split())
+    text = html.unescape(re.sub(r"<[^>]*>", "", markup))
+    return " ".join(text.translate(str.maketrans("₁₂₃₄₅₆₇₈", "12345678")).split())
 
 
 def lines(shown, slot):
     """Each line of some working, without the activation's column."""
-    markup = re.sub(r"<span><i>h</i>.*?</p>", "</p>", shown.pieces[f"html {slot}"])
+    markup = re.sub(r"<span>h. <b>.*?</p>", "</p>", shown.pieces[f"html {slot}"])
     return [plain(line) for line in re.findall(r'<p class="line"[^>]*>(.*?)</p>', markup)]
 
 
@@ -74,8 +75,8 @@ def check(shown):
     assert_allclose(said[0], two, **close)
     if "Different" in verdict or "is off" in verdict or "collapse" in verdict:
         assert_allclose(said[1], one, **close)
-    if "Same output" in verdict or "Different" in verdict:
-        assert ("Same" in verdict) == np.allclose(two, one, rtol=1e-12, atol=1e-9)
+    if "agree" in verdict or "Different" in verdict:
+        assert ("agree" in verdict) == np.allclose(two, one, rtol=1e-12, atol=1e-9)
         assert ("collapse" in verdict) == (shown.values["activation"] == "none")
     elif pre[0]:
         assert ("is on." in verdict, "is off." in verdict) == (pre[0] > 0, pre[0] < 0)

@@ -63,6 +63,10 @@ def test_xor_can_be_followed_line_by_line():
     assert [hand(preset="xor", point=n).column("output")[0] for n in range(4)] == [0, 1, 1, 0]
 
 
+def test_a_point_where_the_layers_differ_is_one_of_the_presets_own():
+    assert "At x = (0, 0) they differ" in hand(preset="xor").text("verdict")
+
+
 @pytest.mark.parametrize("x", [-3, -2, -0.5, 0, 1, 2, 3])
 def test_the_presets_compute_what_they_say(x):
     assert hand(preset="abs", x=f"{x},2").column("output") == [x, abs(x)]
@@ -83,7 +87,7 @@ def test_the_dead_unit_gets_no_gradient_with_relu_but_some_with_gelu():
 
 
 def test_the_challenge_gives_the_error_and_the_best_of_one_layer():
-    assert re.search(r"error = 1\..*can reach is 0.25", hand(preset="challenge").text("verdict"))
+    assert re.search(r"error = 1\..*layer is 0.25", hand(preset="challenge").text("verdict"))
     assert "reached 0.25" in hand(preset="challenge", w2="0,0;0,0", b2="1/2,0").text("verdict")
     assert re.search(
         r"error = 0\..*beats", hand(preset="challenge", activation="relu").text("verdict")
@@ -109,7 +113,7 @@ def test_ones_own_example_collapses_with_none_and_not_with_relu():
 
 def test_agreement_at_one_x_is_not_called_a_collapse():
     verdict = hand(**OWN | {"x": "3,1"}).text("verdict")
-    assert "not for every x" in verdict
+    assert "not at every x" in verdict
     assert "Different" in hand(**OWN | {"x": as_text(rows_in(verdict)[-1])}).text("verdict")
     always_on = hand(**OWN, b1="50,50")
     assert "all over this grid" in always_on.text("verdict")
@@ -239,8 +243,11 @@ def test_changed_weights_do_not_keep_the_presets_claim():
 
 
 def test_its_frames_add_under_80_kb_to_an_export():
-    packed = re.search(r'id="frames-hand">([^<]*)', export_html(LESSON, ["hand"], {}, "hand"))[1]
-    assert len(gzip.compress(packed.encode())) < 72_000  # Its style and script take the rest.
+    without, with_it = (
+        len(gzip.compress(export_html(LESSON, views, {}, "quiz").encode(), 6))
+        for views in (["quiz"], ["quiz", "hand"])
+    )
+    assert with_it - without < 72_000  # Its style and script, which both hold, take the rest.
 
 
 def test_its_frames_need_neither_bokeh_nor_scipy():

@@ -51,9 +51,10 @@ features.push((lesson) => {
     const plane = within(event, "[data-drag]");
     if (plane && byFinger && !within(event, "[data-unit]")) move(plane, event);
   });
+  const holdStill = (/** @type {Event} */ event) => held && event.preventDefault();
   lesson.onShown.push((panel) => {
     for (const plane of panel.all("[data-drag]")) {
-      plane.ontouchstart = (event) => held && event.preventDefault();
+      plane.addEventListener("touchstart", holdStill, { passive: false });
     }
   });
 });

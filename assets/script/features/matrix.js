@@ -152,10 +152,12 @@ function matrix(box, onChange) {
         build(rows, given.length === 1 && box.dataset.units !== "rows");
       }
       const replaced = asked || value !== shown;
+      const answered = texts() === sent;
       for (const [i, row] of cells.entries()) {
         for (const [j, cell] of row.entries()) {
           cell.exact = rows[i][j];
-          if (!cell.typed || (replaced && (linked || !cell.focused))) cell.restore();
+          const typing = cell.focused && !linked && (COMPLETE.test(cell.text) || !answered);
+          if (!cell.typed || (replaced && !typing)) cell.restore();
           else if (replaced) cell.input.removeAttribute("aria-invalid");
         }
       }

@@ -24,7 +24,7 @@ say = captions("hand")
 def task(preset: str, w1: Matrix, b1: Row, w2: Matrix, b2: Row) -> Frame:
     given = PRESETS[preset]
     changed = (w1, b1, w2, b2) != (given.w1, given.b1, given.w2, given.b2)
-    return Frame(html={"task": say.task(preset, given.label, changed)})
+    return Frame(html={"task": say.task(preset, changed)})
 
 
 def points(preset: str, x: Row) -> Frame:
@@ -71,7 +71,7 @@ def rows(
     elif (len(b1), activation, layers) == (1, "relu", 2):
         verdict = say.one_unit(shown.pre[0], written(shown.pre[0]), pair(shown.output), pair(other))
     else:
-        verdict = _comparison(ffn, x, Window.of_input(preset, x))
+        verdict = _comparison(ffn, x, preset)
     return Frame(
         data={
             "input": _bars(shown.x),
@@ -91,18 +91,20 @@ def _bars(values: Any) -> dict[str, Any]:
     return {**bar_columns(values, PRECISE), "index": list(range(1, len(values) + 1))}
 
 
-def _comparison(ffn: FeedForward, x: Row, window: Window) -> str:
+def _comparison(ffn: FeedForward, x: Row, preset: str) -> str:
     one, label = ffn.collapse(), ACTIVATIONS[ffn.activation].label
     if ffn.activation == "none":
         return str(say.collapses(pair(ffn(x)), pair(one(x))))
     # The two outputs differ by what the activation changed, carried through W₂.
-    seen = ffn.trace(np.vstack([x, grid_points(ffn, window)]))
+    grid = grid_points(ffn, Window.of_input(preset, x))
+    plainest = np.argsort(np.abs(grid - grid.round()).sum(axis=1), kind="stable")
+    seen = ffn.trace(np.vstack([x, PRESETS[preset].points, grid[plainest]]))
     gaps = np.abs((seen.hidden - seen.pre) @ ffn.w2).max(axis=1)
     if gaps[0] > ROUNDING:
         two, merged = pair(ffn(x)), pair(one(x))
         return str(say.differs(label, two, merged, gap=f"{gaps[0]:.1g}" if two == merged else ""))
     untouched = bool((seen.hidden[0] == seen.pre[0]).all())
-    elsewhere = pair(seen.x[gaps.argmax()]) if gaps.max() > ROUNDING else ""
+    elsewhere = pair(seen.x[(gaps > gaps.max() / 10).argmax()]) if gaps.max() > ROUNDING else ""
     return str(say.agrees(label, pair(ffn(x)), untouched, elsewhere))
 
 
