@@ -60,6 +60,7 @@ function matrix(box, onChange) {
   const transposed = () => Boolean(box.closest('[data-notation="columns"]'));
   /** @type {Cell[][]} As they are shown. */
   let cells = [];
+  let turned = false;
   let shown = "";
   let sent = "";
 
@@ -148,7 +149,8 @@ function matrix(box, onChange) {
     show(value, { asked, linked }) {
       const given = (value ?? "").split(";").map((row) => row.split(","));
       const rows = transposed() ? transpose(given) : given;
-      if (rows.length !== cells.length || rows[0].length !== cells[0].length) {
+      if (rows.length !== cells.length || rows[0].length !== cells[0].length || turned !== transposed()) {
+        turned = transposed();
         build(rows, given.length === 1 && box.dataset.units !== "rows");
       }
       const replaced = asked || value !== shown;
