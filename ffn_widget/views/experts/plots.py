@@ -34,7 +34,7 @@ def _load() -> figure:
 
 
 def _walk() -> figure:
-    plot = charts.chart("walk_plot", x=(-0.02, 1.02), x_label="from one row to the other")
+    plot = charts.chart("walk_plot", x=(-0.02, 1.02), x_label="from one input to the other")
     chord, walk = (charts.source(name, "t", "value") for name in ("chord", "walk"))
     plot.line("t", "value", source=chord, line_color=charts.MUTED, line_dash=[2, 4], line_width=2)
     plot.scatter("t", "value", source=walk, size=5, color=charts.PURPLE)
