@@ -75,8 +75,9 @@ def lined_up(lesson, *seeds):
 
 def test_250_wait_in_order_see_their_place_and_stall_nobody(slow):
     visits = lined_up(slow, *range(250))
-    places = [visit.answer(asking(n))["place"] for n, visit in reversed(list(enumerate(visits)))]
-    assert places[::-1] == [None, *range(1, 250)]
+    replies = [visit.answer(asking(n)) for n, visit in reversed(list(enumerate(visits)))]
+    assert [reply["place"] for reply in replies[::-1]] == [None, *range(1, 250)]
+    assert sum(1000 / reply["retry"] for reply in replies) < 200  # questions a second
     assert Visit(slow).answer({"view": "any"}) == {"values": {}}
     slow.free.set()
     for n, visit in enumerate(visits):

@@ -13,7 +13,8 @@ from typing import Any
 from ffn_widget.ui import work
 
 MAX_WAITING = 500  # in one lane
-PATIENCE = 5.0  # seconds without a question, after which a visitor counts as gone
+LONGEST_PAUSE = 3.0  # seconds between a page's questions
+PATIENCE = 6.0  # seconds without a question, after which a visitor counts as gone
 
 Reply = dict[str, Any]
 
@@ -43,21 +44,21 @@ class _Job:
     wishes: set[Hashable]
     doing: str = ""
     share: float | None = None
-    since: tuple[float, float] = (0, 0)  # the time and share at which this stage was first seen
+    # the time and share at which this stage was first seen
+    since: tuple[float, float] = field(default_factory=lambda: (time.monotonic(), 0))
 
     def serves(self, ticket: Ticket) -> bool:
         return ticket.wish in self.wishes or ticket.key == self.key
 
     def note(self, doing: str, share: float | None) -> None:
-        if doing != self.doing or self.share is None:
+        if doing != self.doing or (self.share is None) != (share is None):
             self.since = time.monotonic(), share or 0
         self.doing, self.share = doing, share
 
-    def retry(self) -> int:
-        """Milliseconds until it is worth asking again: questions take time from the work."""
+    def seconds_left(self) -> float:
+        """A guess, from the pace of this stage, or else from how long it has taken."""
         elapsed, done = time.monotonic() - self.since[0], (self.share or 0) - self.since[1]
-        left = elapsed * (1 - (self.share or 0)) / done if done > 0 else elapsed / 4
-        return round(1000 * min(max(left, 0.03 if done > 0 else 0.08), 0.5))
+        return elapsed * (1 - (self.share or 0)) / done if done > 0 else max(0.08, elapsed / 4)
 
 
 class Lane:
@@ -75,7 +76,7 @@ class Lane:
             earlier, job = ticket, self._job
             ticket = Ticket(self, key, function, why.wish, seen=time.monotonic())
             if earlier and earlier.lane is self and earlier.outcome and earlier.key == key:
-                return earlier, _waiting(why.doing, retry=10)  # done a moment ago
+                return earlier, _waiting(why.doing, 0.01)  # done a moment ago
             if earlier:
                 earlier.leave()
                 # A changed request keeps its place, unless its turn had come and is now wasted.
@@ -83,7 +84,7 @@ class Lane:
                 if earlier.lane is self and not earlier.outcome and not wasted:
                     ticket.number = earlier.number
             if len(self._present()) >= MAX_WAITING:
-                return None, _waiting("The server is full. Trying again", retry=2000)
+                return None, _waiting("The server is full. Trying again", LONGEST_PAUSE)
             bisect.insort(self._tickets, ticket, key=lambda each: each.number)
             if self._thread is None:
                 self._thread = threading.Thread(target=self._work, name=self._name, daemon=True)
@@ -97,11 +98,14 @@ class Lane:
 
     def _standing(self, ticket: Ticket, doing: str) -> Reply:
         job = self._job or _job_for(self._tickets[0])
+        # Each question takes time from the work. So the longer the wait, and the more who share
+        # it, the more seldom they ask.
+        pause = min(max(job.seconds_left(), 0.03), max(0.5, 0.015 * len(self._tickets)))
         if job.serves(ticket):
-            return _waiting(job.doing or doing, job.share, retry=job.retry() if job.doing else 80)
+            return _waiting(job.doing or doing, pause, share=job.share)
         ahead = self._tickets[: self._tickets.index(ticket)]
         place = 1 + sum(not job.serves(each) for each in ahead)
-        return _waiting(doing, place=place, retry=min(60 + 40 * place, 1500))
+        return _waiting(doing, pause + 0.05 * place, place=place)
 
     def _work(self) -> None:
         work.give_way()
@@ -156,8 +160,9 @@ def _job_for(ticket: Ticket) -> _Job:
 
 
 def _waiting(
-    doing: str, share: float | None = None, place: int | None = None, *, retry: int
+    doing: str, pause: float, share: float | None = None, place: int | None = None
 ) -> Reply:
+    retry = round(1000 * min(pause, LONGEST_PAUSE))
     return {"waiting": doing, "share": share, "place": place, "retry": retry}
 
 
