@@ -45,6 +45,10 @@ sigmoid: Callable[[Values], Values]  # σ
 try:
     from scipy.special import expit, ndtr
 
-    normal_cdf, sigmoid = ndtr, expit
+    def _sigmoid(z: Values) -> Values:
+        """On a real model's float32 rows, NumPy's vector instructions are much quicker."""
+        return numpy_sigmoid(z) if np.result_type(z) == np.float32 else expit(z)
+
+    normal_cdf, sigmoid = ndtr, _sigmoid
 except ImportError:
     normal_cdf, sigmoid = numpy_normal_cdf, numpy_sigmoid
