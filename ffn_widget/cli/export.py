@@ -34,6 +34,13 @@ def export(
     prompt: Annotated[
         list[str] | None, typer.Option(help="A prompt to record. Repeatable.")
     ] = None,
+    controls: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help="A TOML file of prompts to record, each with the controls for its edits.",
+        ),
+    ] = None,
     quiz: Quiz = None,
     lesson_file: LessonFile = None,
     network_file: NetworkFile = None,
@@ -48,6 +55,7 @@ def export(
     from ffn_widget.export import export_html
     from ffn_widget.export.links import as_choices
     from ffn_widget.lesson import Lesson
+    from ffn_widget.models.controls import read_controls
     from ffn_widget.models.recording import record
     from ffn_widget.runtime import bundle
     from ffn_widget.ui import work
@@ -58,7 +66,7 @@ def export(
     settings = _named_values(start or [])
     settings |= {n: v for n, v in {"sentence": sentence, "seed": seed}.items() if v is not None}
     course = dataclasses.replace(read_course(quiz, lesson_file, network_file), models=())
-    records = bool(model or prompt)
+    records = bool(model or prompt or controls)
     # A lesson file's links are checked below, against the teacher's recordings.
     lesson, progress = Lesson(dataclasses.replace(course, tour=None)), Progress()
     if course.tour:
@@ -76,7 +84,8 @@ def export(
     if "quiz" in names and len(names) < len(VIEWS):
         typer.echo("The quiz’s links to views that are not in this file are left out.", err=True)
     if records:
-        course = dataclasses.replace(course, recordings=[record(model, prompt, progress)])
+        recording = record(model, prompt, progress, read_controls(controls) if controls else {})
+        course = dataclasses.replace(course, recordings=[recording])
     lesson = Lesson(course)
     views = [lesson.view(name) for name in names]
     for each in views:

@@ -39,8 +39,11 @@ def export_html(
     routes = lesson.tour.routes() if set(lesson.tour.views) <= set(names) else []
     # The menu's links change nothing, and one that names no view is a step on some route.
     routes += [[link] for link in links_in(body) if all(read_link(link))]
-    views = [lesson.view(name) for name in names]
-    plan = Plan({view: _shell(view, False)["html"] for view in views}, start, routes)
+    layouts = {}
+    for done, name in enumerate(names):
+        work.report("Preparing the views", done / len(names))
+        layouts[lesson.view(name)] = _shell(lesson.view(name), False)["html"]
+    plan = Plan(layouts, start, routes)
     for warning in plan.warnings:
         warn(warning)
     blocks: dict[str, int] = {}
