@@ -16,7 +16,7 @@ from ffn_widget.ui.view import View
 from ffn_widget.views import DEFAULT_VIEW, GROUPS, VIEWS, Course, build_view
 from ffn_widget.views.own import KINDS, own_network
 
-MAX_VALUES = 200
+MAX_VALUES = 400  # Every view's choices travel together, a quiz's 50 answers among them.
 MAX_VALUE_CHARACTERS = 200_000  # above every setting's own limit, which so gives the message
 
 

@@ -23,7 +23,9 @@ def _default_lesson() -> Lesson:
 
 @cache
 def _template() -> Any:
-    return get_env().from_string(asset("page/live.html"))
+    return get_env().from_string(
+        asset("page/live.html").replace("<!-- too old -->", asset("page/too_old.html"))
+    )
 
 
 def serve_page(lesson: Lesson | None = None) -> None:
