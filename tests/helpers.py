@@ -20,6 +20,12 @@ def cases(name):
     return json.loads((REFERENCE / f"{name}.json").read_text(encoding="utf-8"))["cases"]
 
 
+def numbers(text):
+    """The numbers in a caption."""
+    found = re.findall(r"(?<![\w.])-?\d[\d,]*(?:\.\d+)?(?:e-?\d+)?", text.replace("−", "-"))
+    return [float(each.replace(",", "")) for each in found]
+
+
 class Shown:
     """What a view shows when it is opened with these URL parameters."""
 

@@ -2,17 +2,19 @@
 
 import base64
 import gzip
-import html
 import json
 import re
 import time
 
+import numpy as np
+import param
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ffn_widget import widget
 from ffn_widget.lesson import Lesson, Request
+from ffn_widget.ui.settings import Settings, control
+from ffn_widget.ui.spelling import as_text
 from ffn_widget.views import VIEWS, Course
 from ffn_widget.visit import Visit
 from tests.helpers import MARKUP, TINY, Shown
@@ -86,7 +88,8 @@ def test_any_values_give_a_whole_frame(view, data):
     assert reply["errors"].keys() <= changes.keys()
     captions = " ".join(piece for slot, piece in pieces.items() if slot.startswith("html"))
     assert "<img" not in captions
-    assert not re.search(r"\b(nan|inf)\b", captions) or "sentence" in changes
+    ours = re.sub(r"<bdi[^>]*>.*?</bdi>", "", captions)  # A learner's own word may be "nan".
+    assert not re.search(r"\b(nan|inf)\b", ours)
     # The state that it reports is one that a link restores.
     assert Shown(view, LESSON, **reply["values"]).pieces == pieces
 
@@ -100,23 +103,39 @@ def test_any_values_give_a_whole_frame(view, data):
         {"view": "collapse", "changes": {"expansion": 1e9}},
         {"view": "collapse", "values": {"row": {"a": None}}},
         {"view": "collapse", "shown": 3},
-        {"view": "collapse", "changes": {str(n): "" for n in range(201)}},
+        {"view": "collapse", "changes": {str(n): "" for n in range(401)}},
         {"view": "../ui", "download": True},
     ],
     ids=range(8),
 )
 def test_a_message_that_no_control_sends_is_explained(message):
-    assert re.search("no view|as text|at most 200", settled(Visit(LESSON), message)["problem"])
+    assert re.search("no view|as text|at most 400", settled(Visit(LESSON), message)["problem"])
 
 
-@pytest.mark.parametrize("view", VIEWS)
-def test_every_link_leads_to_a_state(view):
-    shown = Shown(view, LESSON)
-    markup = shown.reply["shell"]["html"] + "".join(
-        p for s, p in shown.pieces.items() if s[0] == "h"
-    )
-    for query in re.findall(r'href="\?([^"#]*)', markup):
-        LESSON.check_link(f"view={view}&{html.unescape(query)}")
+def test_a_view_keeps_its_own_settings_and_takes_the_shared_ones():
+    values = {"shared.activation": "silu", "collapse.activation": "none", "hand.preset": "xor"}
+    values |= {"shared.expansion": "2", "collapse.expansion": "5"}
+
+    def shown(view, name):
+        return LESSON.answer(Request(view, {}, values))["values"][name]
+
+    assert [shown(v, "activation") for v in ("collapse", "activations", "hand")] == [
+        "none",
+        "silu",
+        "relu",
+    ]
+    assert (shown("collapse", "expansion"), shown("parameters", "preset")) == ("2", "gpt2")
+
+
+def test_booleans_floats_and_arrays_survive_their_text():
+    class Declared(param.Parameterized):
+        on = param.Boolean(metadata=control("switch"))
+        gain = param.Number(1.0, bounds=(-2, 2), label="Gain", metadata=control("number"))
+
+    settings = Settings("any", Declared)
+    assert settings.resolve({"on": "TRUE", "gain": " −0.125"}).state == {"on": True, "gain": -0.125}
+    assert "from -2 to 2" in str(settings.resolve({"gain": "nan"}).errors["gain"])
+    assert [as_text(v) for v in (True, 1 / 3, np.eye(2))] == ["1", "0.3333333333333333", "1,0;0,1"]
 
 
 def test_a_click_sends_only_the_parts_that_read_it():
@@ -134,18 +153,6 @@ def test_opening_one_view_builds_no_other():
 def test_a_download_holds_the_recorded_models_only():
     visit = Visit(Lesson(Course(models=[str(TINY / "llama")])))
     file = settled(visit, {"view": "model", "download": "view"})["file"]
-    packed = re.search(r'id="frames-model">([^<]*)', file)[1]
-    tables = gzip.decompress(base64.b64decode(packed)).decode()
+    blocks = re.findall(r"H4sI[\w+/=]+", file)  # as gzip begins, in base64
+    tables = b"".join(gzip.decompress(base64.b64decode(block)) for block in blocks).decode()
     assert '["gpt2","GPT-2"]' in tables and '["llama","llama"]' not in tables
-
-
-def test_a_widget_names_a_bad_setting():
-    assert widget(activation="none").activation == "none"
-    for arguments in (
-        {"view": "banana"},
-        {"activation": "banana"},
-        {"banana": 1},
-        {"theme": "banana"},
-    ):
-        with pytest.raises(ValueError, match="banana"):
-            widget(**arguments)

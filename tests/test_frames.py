@@ -1,0 +1,134 @@
+"""What holds for every view's frames: their names exist, and their sentences and pictures agree."""
+
+import html
+import json
+import re
+from functools import cache
+from importlib import import_module
+from importlib.util import find_spec
+
+import numpy as np
+import pytest
+from bokeh.models import ColumnDataSource, GlyphRenderer, HoverTool, Range1d
+
+from ffn_widget.lesson import Lesson
+from ffn_widget.views import VIEWS, Course
+from tests.helpers import Shown
+from tests.states import enumerable
+
+LESSON = Lesson(Course(models=[]))
+ENDLESS = {"chosen", "curves", "close_up"}  # A function's graph goes on past any window.
+COORDINATES = {"x": "x", "xs": "x", "right": "x", "y": "y", "ys": "y", "top": "y"}
+
+
+@cache
+def plots(view):
+    module = f"ffn_widget.views.{view}.plots"
+    return import_module(module).build() if find_spec(module) else []
+
+
+def field_of(spec):
+    return spec if isinstance(spec, str) else getattr(spec, "field", None)
+
+
+def misnamed(view, shown):
+    """Names on one side, a frame or its plots and layout, that the other side does not have."""
+    models = {m.name: m for plot in plots(view) for m in plot.references() if m.name}
+    captions = "".join(piece for slot, piece in shown.pieces.items() if slot.startswith("html"))
+    layout = shown.reply["shell"]["html"]
+    declared = {f"html {slot}" for slot in re.findall(r'data-slot="([^"]+)"', layout)}
+    for name, model in models.items():
+        if isinstance(model, ColumnDataSource):
+            declared |= {f"data {name} {column}" for column in model.data}
+    for source, columns in re.findall(r"data-table=\"(\w+)\"\s+data-columns='([^']*)'", layout):
+        declared |= {
+            f"data {source} {c}" for c, _ in json.loads(html.unescape(columns)) or [("image", "")]
+        }
+    for plot in plots(view):
+        for renderer in plot.select(GlyphRenderer):
+            if source := renderer.data_source.name:
+                used = [field_of(getattr(renderer.glyph, key, None)) for key in COORDINATES]
+                declared |= {f"data {source} {column}" for column in used if column}
+        for tool in plot.select(HoverTool):
+            source = tool.renderers[0].data_source.name
+            declared |= {f"data {source} {c}" for c in re.findall(r"@(\w+)", tool.tooltips)}
+    faults = declared ^ {slot for slot in shown.pieces if slot.startswith(("html", "data"))}
+    for slot, values in shown.pieces.items():
+        kind, name = slot.split()[:2]
+        if kind == "props" and not (name in models and {*values} <= {*models[name].properties()}):
+            faults.add(slot)
+    drawn = set(re.findall(r'data-plot="(\w+)"', layout))
+    controls = set(re.findall(r'data-setting="(\w+)"', layout + captions))
+    return faults | (drawn ^ {plot.name for plot in plots(view)}) | (controls - shown.values.keys())
+
+
+@pytest.mark.parametrize("view", VIEWS)
+def test_a_frame_and_its_plots_and_layout_use_the_same_names(view):
+    assert misnamed(view, Shown(view, LESSON)) == set()
+
+
+@pytest.mark.parametrize(
+    "slot", ["data outptu value", "data output vlaue", "html verdcit", "props x"]
+)
+def test_a_misspelt_name_would_be_caught(slot):
+    shown = Shown("collapse")
+    shown.pieces[slot] = ""
+    assert misnamed("collapse", shown) == {slot}
+
+
+def points_outside(plot, shown):
+    count = 0
+    for renderer in plot.renderers:
+        source = renderer.data_source.name
+        if not source or source in ENDLESS:
+            continue
+        outside = set()
+        for key, axis in COORDINATES.items():
+            column, extent = (
+                field_of(getattr(renderer.glyph, key, None)),
+                getattr(plot, f"{axis}_range"),
+            )
+            if column and isinstance(extent, Range1d):
+                ends = shown.pieces.get(
+                    f"props {extent.name}", {"start": extent.start, "end": extent.end}
+                )
+                low, high = sorted(ends.values())
+                values = enumerate(shown.column(source, column))
+                if key in ("xs", "ys"):
+                    outside |= {i for i, line in values if min(line) < low or max(line) > high}
+                else:
+                    outside |= {i for i, value in values if not low <= value <= high}
+        count += len(outside)
+    return count
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("view", VIEWS)
+def test_in_every_state_the_claims_hold_and_each_point_is_in_sight_or_counted(view):
+    check, states = import_module(f"tests.claims.{view}").check, 0
+
+    def claims_or_draws(slots):
+        return view == "quiz" or any(
+            re.match(r"data|html (verdict|output)", slot) for slot in slots
+        )
+
+    for state in enumerable(LESSON.view(view), claims_or_draws):
+        shown, states = Shown(view, LESSON, **state), states + 1
+        captions = "".join(piece for slot, piece in shown.pieces.items() if slot.startswith("html"))
+        counted = dict(re.findall(r'data-outside="(\w+)">(\d+)', captions))
+        try:
+            assert not shown.errors
+            check(shown)
+            for plot in plots(view):
+                assert points_outside(plot, shown) == int(counted.get(plot.name, 0)), plot.name
+        except AssertionError as error:
+            raise AssertionError(f"In the state {state}") from error
+    assert states > 10
+
+
+def test_a_point_off_its_plot_would_be_caught():
+    shown = Shown("collapse")
+    shown.column("output")[0] = np.inf
+    assert [plot.name for plot in plots("collapse") if points_outside(plot, shown)] == [
+        "output_plot"
+    ]
