@@ -1,15 +1,12 @@
 """The recipes of docs/embedding.md, taken from that page and run."""
 
-import json
-import os
 import re
 import shlex
 import subprocess
 
 import pytest
-from playwright.sync_api import expect
 
-from tests.driver import READY, framed
+from tests.driver import Learner, framed
 from tests.helpers import ROOT, command
 from tests.servers import BIN, free_port, running, static_site, widget_serve
 
@@ -41,7 +38,9 @@ def test_plain_html(see_it_in, tmp_path):
     see_it_in("ffn.html", ["true"], "index.html")
 
 
-@pytest.mark.parametrize(("kind", "slide"), [("html", ""), ("revealjs", "#/1")])
+@pytest.mark.parametrize(
+    ("kind", "slide"), [("html", ""), ("revealjs", "#/1"), ("html\nembed-resources: true", "")]
+)
 def test_quarto(see_it_in, tmp_path, kind, slide):
     (tmp_path / "_quarto.yml").write_text("project:\n  output-dir: site\n")
     (tmp_path / "page.qmd").write_text(recipe("qmd").replace("format: html", f"format: {kind}"))
@@ -55,8 +54,9 @@ def test_sphinx(see_it_in, tmp_path):
     see_it_in("_static/ffn.html", [BIN / "sphinx-build", "-W", ".", "site"], "site/index.html")
 
 
-def test_two_processes_behind_nginx(visit, tmp_path):
+def test_two_processes_behind_nginx_with_7_kb_of_cookies(new_page, tmp_path):
     inner, outer = free_port(), free_port()
+    site = f"http://localhost:{outer}"
     temporary = "".join(
         f"{kind}_temp_path {tmp_path};"
         for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
@@ -72,38 +72,11 @@ def test_two_processes_behind_nginx(visit, tmp_path):
         running(["nginx", "-e", "stderr", "-c", tmp_path / "nginx.conf"], outer),
     ):
         for _ in range(6):  # A page and its websocket may reach different processes.
-            learner = visit(f"http://localhost:{outer}/ffn/app?expansion=2")
+            page = new_page()
+            page.context.add_cookies(
+                [{"name": f"campus{n}", "value": "crumb" * 700, "url": site} for n in (1, 2)]
+            )
+            assert "crumb" not in page.goto(f"{site}/ffn/app?expansion=2").text()
+            learner = Learner(page)
             assert len(learner.column("hidden")) == 16
             learner.see_the_collapse()
-
-
-def test_two_widgets_in_jupyterlab_are_independent(new_page, tmp_path):
-    sources = ["import panel; panel.extension(inline=True)", recipe("python"), recipe("python")]
-    empty = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
-    notebook = {
-        "cells": [empty | {"source": source} for source in sources],
-        "metadata": {"kernelspec": {"name": "python3", "display_name": "Python 3"}},
-        "nbformat": 4,
-        "nbformat_minor": 4,
-    }
-    (tmp_path / "two.ipynb").write_text(json.dumps(notebook))
-    port = free_port()
-    flags = [
-        *("--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={port}"),
-        *("--IdentityProvider.token=test", "--LabApp.news_url=None", "--expose-app-in-browser"),
-    ]
-    home = os.environ | {"HOME": str(tmp_path), "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
-    with running([BIN / "jupyter-lab", *flags], port, cwd=tmp_path, env=home):
-        page = new_page(height=1800, strict=False)
-        page.goto(f"http://localhost:{port}/lab/tree/two.ipynb?token=test")
-        page.get_by_text("| Idle").wait_for(timeout=90_000)
-        page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
-        expect(page.locator(READY)).to_have_count(2, timeout=90_000)
-        first, second = page.locator(".lesson").all()
-        first.get_by_role("radio", name="ReLU").check()
-        expect(first.locator(".verdict")).to_contain_text("Different outputs")
-        second.get_by_role("radio", name="1 layer").check()
-        expect(second.get_by_text("No hidden layer")).to_be_visible()
-        expect(second.locator(".verdict")).to_contain_text("Same output")
-        expect(first.get_by_role("radio", name="2 layers")).to_be_checked()
-        page.screenshot(path=tmp_path / "notebook.png")

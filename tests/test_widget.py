@@ -1,0 +1,180 @@
+"""The widget's parameters, without a browser."""
+
+import os
+import sys
+import time
+
+import numpy as np
+import panel as pn
+import psutil
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+from ffn_widget import FeedForward, widget
+from ffn_widget.views import VIEWS
+from tests.helpers import LESSON, Shown, cases
+
+CASE = next(c for c in cases("networks") if c["activation"] == "gelu" and not c.get("gated"))
+OWN = FeedForward(*(CASE[name] for name in ("w1", "b1", "w2", "b2")), "gelu")
+
+
+def events_of(w, *names):
+    seen = []
+    w.param.watch(lambda *events: seen.append({e.name for e in events}), list(names))
+    return seen
+
+
+def click(w, **changes):
+    """What the page sends for a click."""
+    w._handle_msg({"view": w._view_name, "changes": changes, "values": dict(w._values)})
+
+
+@pytest.mark.parametrize("view", VIEWS)
+def test_each_setting_is_a_described_parameter(view):
+    w = widget(view)
+    assert isinstance(w, pn.viewable.Viewable)
+    for setting in LESSON.view(view).settings:
+        parameter = w.param["units" if setting.name == "width" else setting.name]
+        assert type(parameter) is type(setting.parameter)
+        assert parameter.doc and parameter.label == setting.label, setting.name
+        assert getattr(parameter, "bounds", None) == getattr(setting.parameter, "bounds", None)
+    assert w.clone()._values == w._values
+
+
+def test_the_rows_are_pytorchs_and_cannot_be_written():
+    w = widget(ffn=OWN, rows=CASE["x"], token=1)
+    for name, key in {"input": "x", "hidden": "hidden", "output": "output"}.items():
+        assert_allclose(getattr(w, name), CASE[key][1], rtol=0, atol=1e-12)
+    with pytest.raises(TypeError, match="read-only"):
+        w.output = np.zeros(3)
+    with pytest.raises(ValueError, match="read-only"):
+        w.output[0] = 0
+
+
+@pytest.mark.parametrize("view", ["collapse", "hand", "experts"])
+def test_the_rows_are_those_on_screen(view):
+    assert_allclose(widget(view).output, Shown(view).column("output"), atol=1e-6)
+
+
+@pytest.mark.parametrize("change", [lambda w, **c: w.param.update(**c), click])
+def test_watchers_fire_once_for_a_change_and_not_for_none(change):
+    w = widget()
+    seen, bound = events_of(w, "activation", "layers", "input", "output"), []
+    pn.bind(bound.append, w.param.activation, watch=True)
+    size = w.param.hidden.rx().size
+    for _ in range(2):
+        change(w, activation="ReLU", layers="1")
+    assert seen == [{"activation", "layers", "output"}]
+    assert (bound, w.layers, size.rx.value) == (["relu"], 1, 0)
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [
+        {"activation": "banana"},
+        {"expansion": 9},
+        {"expansion": 2.5},
+        {"token": 4},
+        {"activaton": "none"},
+        {"row": [1, 2]},
+        {"ffn": "a"},
+    ],
+    ids=str,
+)
+def test_a_bad_value_raises_and_changes_nothing(bad):
+    w = widget()
+    before, seen = dict(w._values), events_of(w, "layers", "output", "margin")
+    with pytest.raises(ValueError):
+        w.param.update(margin=3, layers=1, **bad)
+    with pytest.raises(ValueError):
+        setattr(w, *next(iter(bad.items())))
+    assert (w._values, w.layers, w.margin, seen) == (before, 2, 0, [])
+
+
+def test_settings_are_checked_together_and_give_way_to_each_other():
+    w = widget()
+    w.param.update(token=5, sentence="a b c d e f")
+    assert w.param.token.objects == list(range(6))
+    w.row = np.arange(8) / 3
+    assert_array_equal(w.input, np.arange(8) / 3)
+    w.sentence = "one"
+    assert (w.token, w.row) == (0, None)
+
+
+def test_two_widgets_follow_one_control_also_after_a_click():
+    slider, names = pn.widgets.IntSlider(start=1, end=8, value=2), pn.rx("ReLU")
+    first = widget(expansion=slider, activation=names)
+    second = widget("activations", activation=first.param.activation)
+    second.expansion = slider.rx() + 1
+    click(first, expansion="7")
+    slider.value, names.rx.value = 3, "none"
+    assert (first.hidden.size, second.hidden.size, second.activation) == (24, 32, "none")
+    first.expansion = 5  # A plain value ends the link, as everywhere in Panel.
+    slider.value = 1
+    assert (first.expansion, second.expansion) == (5, 2)
+
+
+def test_a_clone_is_a_widget_of_its_own():
+    w = widget(ffn=OWN, rows=CASE["x"], activation="none", width=400, theme="dark")
+    twin = w.clone(layers=1)
+    assert (twin.ffn, twin.width, twin.theme, w.layers, twin.hidden.size) == (
+        OWN,
+        400,
+        "dark",
+        2,
+        0,
+    )
+    assert_allclose(twin.output, w.output)
+
+
+def test_width_is_the_trainings_as_an_argument_and_panels_as_a_parameter():
+    w = widget("training", width=32)
+    assert (w.units, w.width) == (32, None)
+
+
+def test_an_update_can_be_undone_by_its_context():
+    w = widget()
+    with w.param.update(activation="none"):
+        assert w.activation == "none"
+    assert w.activation == "gelu"
+
+
+def test_a_network_brings_its_activation_and_a_choice_outlives_new_weights():
+    w = widget(ffn=FeedForward(OWN.w1, None, OWN.w2, None, "silu"))
+    assert w.activation == "silu"
+    w.activation = "none"
+    w.ffn = FeedForward(OWN.w1, None, 2 * OWN.w2, None, "silu")
+    assert w.activation == "none"
+    assert_allclose(w.output, w.input @ OWN.w1 @ (2 * OWN.w2))
+    with pytest.raises(ValueError, match="toy block"):
+        w.expansion = 2
+
+
+def test_weights_changed_in_place_are_drawn_when_assigned_again():
+    ffn = FeedForward(OWN.w1, None, OWN.w2.copy(), None)
+    w = widget(ffn=ffn)
+    before = w.output
+    ffn.w2[:] *= 2
+    w.ffn = ffn
+    assert_allclose(w.output, 2 * before)
+
+
+def test_panels_scripts_are_loaded_once(monkeypatch):
+    calls = []
+    widget()
+    monkeypatch.setattr(pn.extension, "__call__", lambda *_: calls.append(1))
+    widget()
+    assert calls == []
+    pn.extension()
+    assert calls == [1]
+
+
+def test_slow_work_leaves_the_hosts_process_alone():
+    def tuning():
+        threads = psutil.Process().threads()
+        return sys.getswitchinterval(), {os.getpriority(os.PRIO_PROCESS, t.id) for t in threads}
+
+    w, before = widget("training", seed=4321, width=4), tuning()
+    while "waiting" in w._answer({"view": "training", "values": w._values}):
+        time.sleep(0.05)
+    assert tuning() == before
