@@ -45,6 +45,28 @@ class Learner:
         self.role("textbox", name).press("Enter")
         self.settle()
 
+    def address(self):
+        """The page's own address, once it has caught up."""
+        self.frame.wait_for_timeout(250)
+        return self.frame.evaluate("location.href")
+
+    def wander(self, chance, steps):
+        """A random walk through the open view's radios, sliders and menus."""
+        view = self.frame.locator(".view:not([hidden]) [data-setting]")
+        for _ in range(steps):
+            inputs = view.locator("input:is([type=radio], [type=range], [type=checkbox]), select")
+            target = inputs.filter(visible=True)
+            target = target.nth(chance.randrange(target.count()))
+            kind, low, high = target.evaluate("e => [e.type, +e.min, +e.max]")
+            if kind == "range":
+                target.fill(str(chance.randint(low, high)))
+            elif kind == "select-one":
+                count = target.locator("option:not([hidden])").count()
+                target.select_option(index=chance.randrange(count))
+            else:
+                target.click()
+            self.settle()
+
     def column(self, source, name="value"):
         return np.array(self.frame.evaluate(_COLUMN, [source, name]))
 

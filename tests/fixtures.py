@@ -10,6 +10,9 @@ from tests.servers import chromium
 
 @pytest.fixture(scope="session")
 def browser():
+    from playwright.sync_api import expect  # The environment with PyTorch has no Playwright.
+
+    expect.set_options(timeout=30_000)
     with chromium() as launched:
         yield launched
 

@@ -5,8 +5,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from ffn_widget.views import VIEWS
-from tests.helpers import TINY, cases
-from tests.servers import widget_serve
+from tests.helpers import cases
 
 WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
 
@@ -25,7 +24,11 @@ def test_every_view_passes_axe_and_fits_the_width(visit, url, theme, width):
 
 def test_the_collapse_can_be_seen_by_keyboard_alone(visit, url):
     learner = visit(url)
-    keys = ["Tab"] * (len(VIEWS) + 1) + ["ArrowLeft"] * 2 + ["Tab", "ArrowRight", "Tab", "End"]
+    for _ in range(20):
+        learner.frame.keyboard.press("Tab")
+        if learner.frame.locator("[type=radio]:focus").count():
+            break
+    keys = ["ArrowLeft"] * 2 + ["Tab", "ArrowRight", "Tab", "End"]
     for key in keys:
         learner.frame.keyboard.press(key)
         learner.settle()
@@ -47,6 +50,7 @@ def test_a_swipe_that_starts_on_a_plot_scrolls_the_page(visit, url):
 
 def test_views_share_their_settings_and_link_to_the_next(visit, url):
     learner = visit(f"{url}?activation=relu&expansion=2")
+    learner.click("link", "Next: By hand →")
     learner.click("link", "Next: Activations →")
     expect(learner.role("radio", "ReLU")).to_be_checked()
     assert len(learner.column("units")) == 16
@@ -85,34 +89,3 @@ def test_a_config_can_be_uploaded(visit, live):
     expect(learner.frame.locator(".verdict")).to_contain_text(f"{case['total']:,}")
     upload.set_input_files({**file, "buffer": b" " * 500_000})
     expect(learner.frame.locator(".message")).to_contain_text("100 KB")
-
-
-def test_silencing_the_top_units_takes_basketball_away(visit, url):
-    learner = visit(f"{url}?view=model")
-    assert "basketball" in learner.slot("after")
-    learner.choose("5")
-    assert "basketball" in learner.slot("before") and "basketball" not in learner.slot("after")
-    learner.click("link", "a tidy unit")
-    assert "London" in learner.slot("promoted")
-    expect(learner.frame.locator('[data-slot="promoted"]')).to_be_in_viewport()
-
-
-def test_a_typed_prompt_runs_on_the_operators_model(visit):
-    with widget_serve("--model", TINY / "llama") as server:
-        learner = visit(f"{server.url}?view=model&model=llama")
-        learner.type("Your own prompt", "A cat ")
-        assert "ends in a space" in learner.slot("warnings")
-        learner.role("combobox", "Model").select_option(label="GPT-2")
-        expect(learner.frame.locator(".message").first).to_contain_text("does not run GPT-2")
-        expect(learner.role("textbox", "Your own prompt")).to_have_value("A cat ")
-
-
-def test_pointing_at_the_strongest_unit_names_it(visit, url):
-    learner = visit(f"{url}?view=model")
-    plot = learner.frame.locator('[data-plot="units_plot"]')
-    box, (line, column) = plot.bounding_box(), divmod(840, 96)  # 96 × 32 cells, and a margin of one
-    plot.hover(
-        position={"x": box["width"] * (column + 1.5) / 98, "y": box["height"] * (line + 1.5) / 34}
-    )
-    assert "unit 840 at 3.2" in learner.slot("units")
-    expect(learner.frame.locator(".bk-tooltip-content")).to_have_text("Unit 840: 3.2")

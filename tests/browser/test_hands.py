@@ -1,0 +1,121 @@
+"""Fingers, half-typed fields, Back and Forward: no choice and no click is lost."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.driver import framed
+
+PHONE = {"width": 375, "height": 667, "has_touch": True, "is_mobile": True}
+
+
+def test_a_tap_on_a_scrolled_page_shows_a_units_arithmetic_until_the_next_tap(visit, url):
+    learner = visit(url, **PHONE)
+    page, tip = learner.frame, learner.frame.locator(".bk-tooltip-content", has_text="Unit")
+    page.evaluate("scrollTo(0, 200)")
+    page.locator('[data-plot="hidden_plot"]').tap()
+    expect(tip).to_be_visible()
+    learner.settle()
+    unit = tip.inner_text().split()[1]
+    expect(learner.role("combobox", "Marked unit")).to_have_value(unit)
+    assert learner.column("marked_weights", "x").tolist() == [20 + int(unit)] * 2
+    page.locator(".equation").tap()
+    expect(tip).to_be_hidden()
+
+
+@pytest.mark.parametrize("size", [{}, PHONE], ids=["laptop", "phone"])
+@pytest.mark.parametrize(
+    ("name", "text"), [("Sentence", "a b c"), ("Your own row", "1 2 3 4 5 6 7 8"), ("Seed", "3")]
+)
+def test_a_field_shares_the_screen_with_what_it_changes(visit, live, size, name, text):
+    learner = visit(live, **size)
+    learner.type(name, text)
+    expect(learner.role("textbox", name)).to_be_in_viewport(ratio=1)
+    expect(learner.frame.locator('[data-plot="output_plot"]')).to_be_in_viewport(ratio=1)
+
+
+def test_a_slow_click_after_typing_still_acts(visit, live):
+    learner = visit(live)
+    sentence, seed = learner.role("textbox", "Sentence"), learner.role("textbox", "Seed")
+    for button in ("New weights", "Reset"):
+        sentence.fill(f"{button} and so many more words that their chips need another line " * 3)
+        learner.role("button", button).click(delay=500)
+        learner.settle()
+        assert (seed.input_value() == "0") == (button == "Reset")
+        assert sentence.input_value().startswith("Every" if button == "Reset" else button)
+    sentence.fill("Kept words")
+    learner.go("activations")
+    expect(learner.role("radio", "Kept")).to_be_visible()
+
+
+def test_each_view_keeps_a_choice_that_the_other_cannot_show_also_after_a_reload(visit, url):
+    learner = visit(url)
+    learner.choose("none")
+    learner.go("activations")
+    learner.choose("SiLU")
+    learner.go("collapse")
+    for each in (visit(learner.address()), learner):
+        expect(each.role("radio", "none")).to_be_checked()
+        each.go("activations")
+        expect(each.role("radio", "SiLU")).to_be_checked()
+
+
+def test_back_and_forward_move_between_views_and_keep_the_answers(visit, url):
+    learner = visit(f"{url}?view=quiz")
+    page, answer = learner.frame, "No, the biases prevent it"
+    learner.choose(answer)
+    learner.click("link", "See it")
+    learner.choose("1 layer")
+    learner.click("link", "Next: By hand →")
+    page.go_back()
+    expect(page.locator(".view.collapse")).to_be_visible()
+    page.go_back()
+    expect(learner.role("radio", answer)).to_be_checked()
+    page.go_forward()
+    expect(page.locator(".view.collapse")).to_be_visible()
+    expect(learner.role("radio", "1 layer")).to_be_checked()
+
+
+def test_in_a_frame_reset_gives_the_teachers_state_and_history_is_untouched(course_page, url):
+    page = course_page(
+        f'<iframe src="{url}?activation=none&expansion=2" width="900" height="600"></iframe>'
+    )
+    learner = framed(page)
+    learner.choose("ReLU")
+    learner.go("activations")
+    learner.go("collapse")
+    learner.click("button", "Reset")
+    expect(learner.role("radio", "none")).to_be_checked()
+    assert len(learner.column("hidden")) == 16 and page.evaluate("history.length") == 2
+
+
+def test_a_downloaded_lesson_keeps_the_choices_of_every_view(visit, live, tmp_path):
+    learner = visit(live)
+    learner.choose("ReLU", "1 layer")
+    learner.go("parameters")
+    learner.click("button", "Share")
+    with learner.frame.expect_download(timeout=600_000) as download:
+        learner.click("button", "Download the whole lesson")
+    download.value.save_as(tmp_path / "lesson.html")
+    learner = visit((tmp_path / "lesson.html").as_uri())
+    learner.go("collapse")
+    for name in ("ReLU", "1 layer"):
+        expect(learner.role("radio", name)).to_be_checked()
+
+
+def test_the_chosen_chip_is_in_sight(visit, live):
+    words = "+".join(f"lengthy{n}" for n in range(13))
+    learner = visit(f"{live}?embed=1&sentence={words}&token=11", width=700, height=500)
+    expect(learner.role("radio", "lengthy11")).to_be_in_viewport(ratio=0.9)
+
+
+def test_a_sandbox_says_why_nothing_opens_or_downloads(course_page, exported):
+    attributes = 'width="700" height="700" sandbox="allow-scripts"'
+    learner = framed(
+        course_page(f'<iframe src="{exported}?view=code&embed=1" {attributes}></iframe>')
+    )
+    learner.click("button", "Download")
+    expect(learner.frame.get_by_text("forbids downloads")).to_be_visible()
+    learner.choose("NumPy")
+    expect(learner.frame.get_by_text("forbids downloads")).to_be_hidden()
+    learner.click("link", "Open full size ↗")
+    expect(learner.frame.get_by_text("forbids new tabs")).to_be_visible()
