@@ -1,16 +1,21 @@
 PYTHON ?= python3
 TORCH ?= torch==2.13.0
 BIN = .venv/bin
+PARALLEL = -n 2 --dist loadfile
 
-.PHONY: run test test-all test-oracle test-real test-deploy test-oldest lint bench recordings pictures
+.PHONY: run test test-all test-oracle test-real test-deploy test-oldest test-newest test-quick lint bench recordings pictures
 
 run: .venv/ready
 	$(BIN)/panel serve app.py
 
 test: .venv/browser
-	$(BIN)/pytest
+	$(BIN)/pytest $(PARALLEL)
 
-test-all: test test-oracle test-real test-deploy test-oldest
+# Under a minute: the core, the widget and the frames, with no browser and no server.
+test-quick: .venv/browser
+	$(BIN)/pytest $(PARALLEL) -m 'not exhaustive' tests/core tests/views tests/test_frames.py tests/test_numbers.py tests/test_widget.py
+
+test-all: test test-oracle test-real test-deploy test-oldest test-newest
 
 # Against PyTorch, transformers and Raschka's class.
 test-oracle: .venv-torch/ready
@@ -27,13 +32,19 @@ test-deploy: .venv/browser
 
 # The tests again, with every dependency at its lower bound.
 test-oldest: .venv/browser .venv-oldest/ready
-	.venv-oldest/bin/pytest
+	.venv-oldest/bin/pytest $(PARALLEL) -m 'not exhaustive'
 
-lint: .venv/lint
+# And on the newest Python, Panel and Bokeh that install together. Needs micromamba.
+test-newest: .venv/browser .venv-newest/ready
+	.venv-newest/bin/pytest $(PARALLEL) -m 'not exhaustive'
+
+lint: .venv/lint node_modules/ready
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	node_modules/.bin/biome ci
+	node_modules/.bin/tsc
 
 bench: .venv/browser .venv-torch/ready
 	$(BIN)/python -m tests.benchmarks $(ONLY)
@@ -51,7 +62,7 @@ pictures: .venv/browser
 
 .venv/browser: .venv/ready
 	$(BIN)/pip install -q -e '.[test]'
-	$(BIN)/python -m tests.get_chromium
+	$(BIN)/python -m tests.get_browsers
 	touch $@
 
 .venv/lint: .venv/ready
@@ -69,4 +80,18 @@ pictures: .venv/browser
 	$(PYTHON) -m venv .venv-oldest
 	sed -n '/^dependencies/,/^]/s/^ *"\([^>]*\)>=\([^,"]*\).*/\1==\2/p' pyproject.toml > .venv-oldest/pins
 	.venv-oldest/bin/pip install -q -c .venv-oldest/pins -e '.[test]'
+	touch $@
+
+# A Python that is just out may lack wheels, so the first that has them all is taken.
+.venv-newest/ready: pyproject.toml
+	for newest in '' '<3.15' '<3.14'; do \
+		rm -rf .venv-newest; \
+		micromamba create -qy -p ./.venv-newest -c conda-forge "python$$newest" pip && \
+		.venv-newest/bin/pip install -q --only-binary :all: -e '.[test]' && touch $@ && break; \
+	done
+	test -f $@
+	.venv-newest/bin/python -c 'import sys, bokeh, panel; print(sys.version, panel.__version__, bokeh.__version__)'
+
+node_modules/ready: package-lock.json
+	npm ci
 	touch $@
