@@ -92,6 +92,16 @@ def test_units_and_steps_by_keyboard_keep_the_focus(visit, live):
     assert float(learner.slot("loss").split()[-1]) < 2
 
 
+def test_the_step_button_stays_under_the_finger(visit, live):
+    learner = visit(f"{live}?view=hand&preset=bump&backward=1", **PHONE)
+    button = learner.role("button", "Take a step")
+    button.scroll_into_view_if_needed()
+    before = button.bounding_box()["y"]
+    for _ in range(2):
+        learner.click("button", "Take a step")
+    assert button.bounding_box()["y"] == pytest.approx(before, abs=3)
+
+
 def test_x_follows_a_drag_and_a_unit_is_marked_everywhere(visit, live):
     learner = visit(f"{live}?view=hand&preset=abs")
     page = learner.frame

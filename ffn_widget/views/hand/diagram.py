@@ -65,7 +65,8 @@ def edges(w1: Matrix, b1: Row, w2: Matrix, b2: Row, layers: int) -> Frame:
                     _edge(w1[i][j], most, (INPUTS, end), (UNITS[0], height), 1 - near, j + 1),
                     _edge(w2[j][i], most, (UNITS[1], height), (OUTPUTS, end), near, j + 1),
                 ]
-    labelled = layers == 1 or len(b1) <= ROOMY
+    brief = all(len(edge["label"]) <= 3 for edge in drawn)
+    labelled = layers == 1 or len(b1) <= (ROOMY if brief else ROOMY // 2)
     return Frame(html={"edges": render("views/hand/edges.html", edges=drawn, labelled=labelled)})
 
 
