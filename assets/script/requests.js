@@ -26,6 +26,8 @@ export class Requests {
   /** @type {Asked[]} */
   #line = [];
   #cancelled = false;
+  /** Ends a pause, which can last seconds in a long line. */
+  #wake = () => {};
   busy = false;
 
   /**
@@ -47,11 +49,13 @@ export class Requests {
     const both = last && merged(last, asked);
     if (both) this.#line.pop();
     this.#line.push(both ?? asked);
+    this.#wake();
     if (!this.busy) this.#work();
   }
 
   cancel() {
     this.#cancelled = true;
+    this.#wake();
   }
 
   /** The changes to a view that are still in line. @param {string} view @returns {Values} */
@@ -87,7 +91,12 @@ export class Requests {
         return this.receive(reply, asked);
       }
       await this.receive(reply, asked);
-      await untilNextTry(reply);
+      if (!this.#cancelled && !this.#line.length) {
+        await new Promise((resume) => {
+          this.#wake = () => resume(null);
+          untilNextTry(reply).then(resume);
+        });
+      }
       // A newer change joins a slow request. Any other request takes its place.
       asked = this.#cancelled ? null : { ...asked, reply: undefined };
       if (asked && this.#line.length) {

@@ -84,10 +84,10 @@ def token_setting(label: str = "Token", **details: Any) -> Any:
     )
 
 
-block = remembered(megabytes=32)(ToyBlock.seeded)
+block = remembered(megabytes=16)(ToyBlock.seeded)
 
 
-@remembered(megabytes=16)
+@remembered(megabytes=2)
 def input_rows(sentence: str, seed: int) -> Array:
     rows = block(seed).ffn_input(sentence.split())
     rows.flags.writeable = False

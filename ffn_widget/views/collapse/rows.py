@@ -1,6 +1,7 @@
 """One row through two layers and through one: the bars, the working and the verdict."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
@@ -64,6 +65,11 @@ def compared(
     )
 
 
+@lru_cache(maxsize=30_000)  # 4 MB, and about every weight that has four decimals
+def _factor(value: float) -> str:
+    return f"(−{-value:.12g})" if value < 0 else f"{value:.12g}"
+
+
 def _sums(x: Array, w1: Array, b1: Array) -> list[str]:
     """Each unit's weighted sum, with enough decimals that its terms give its value to 0.001."""
     if len(x) > _LONGEST_SUM:
@@ -72,8 +78,7 @@ def _sums(x: Array, w1: Array, b1: Array) -> list[str]:
     decimals = math.ceil(math.log10(reach / 2)) + 3
 
     def factors(values: Array) -> list[str]:
-        texts = (f"{value:.12g}" for value in np.round(values, decimals).ravel().tolist())
-        return [f"(−{text[1:]})" if text[0] == "-" else text for text in texts]
+        return list(map(_factor, (np.round(values, decimals) + 0.0).ravel().tolist()))
 
     blank = " + ".join([*(f"{each}×{{}}" for each in factors(x)), "{}"])
     weights, step = factors(np.column_stack([w1.T, b1])), len(x) + 1
