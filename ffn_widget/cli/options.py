@@ -41,4 +41,4 @@ class Progress:
     def __call__(self, doing: str, share: float | None) -> None:
         if (stage := (doing, int(4 * (share or 0)))) != self._last:
             self._last = stage
-            typer.echo(f"{doing}… {share or 0:.0%}", err=True)
+            typer.echo(f"{doing}…" if share is None else f"{doing}… {share:.0%}", err=True)
