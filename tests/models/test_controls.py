@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from ffn_widget.errors import InputError
@@ -6,7 +8,7 @@ from ffn_widget.models.controls import KINDS, Effect, Trial, read_controls, stan
 from ffn_widget.models.files import quietly
 from ffn_widget.models.recording import record
 from ffn_widget.views import Course
-from tests.helpers import TINY, Shown
+from tests.helpers import ROOT, TINY, Shown
 
 FILE = """[[example]]
 prompt = "A cat"
@@ -96,6 +98,12 @@ def test_recorded_controls_show_what_typed_ones_do():
     assert "A café" in recorded.text("controls")
     for slot in ("controls", "verdict"):
         assert recorded.text(slot) == typed.text(slot)
+
+
+def test_the_file_in_the_docs_is_read(tmp_path):
+    text = re.search(r"```toml\n(.*?)```", (ROOT / "docs/models.md").read_text("utf-8"), re.S)[1]
+    (file := tmp_path / "controls.toml").write_text(text, "utf-8")
+    assert {kind for kind, _ in read_controls(file)["The currency of Japan is the"]} == set(KINDS)
 
 
 def test_a_control_that_is_too_long_is_named_before_recording():

@@ -159,21 +159,21 @@ def declare(shelf: Shelf) -> type[param.Parameterized]:
         )
         reworded = added_controls(
             "The same fact in other words",
-            "Prompts that should end in the same word.",
+            "Stop before the word.",
             lambda download, model, example, prompt, reworded: check_controls(
                 download, model, example, prompt, reworded
             ),
         )
         others = added_controls(
             "Other facts in the same words",
-            "The prompt, with another subject.",
+            "Change the subject.",
             lambda download, model, example, prompt, others: check_controls(
                 download, model, example, prompt, others
             ),
         )
         unrelated = added_controls(
             "Unrelated text",
-            "Prompts about something else.",
+            "About something else.",
             lambda download, model, example, prompt, unrelated: check_controls(
                 download, model, example, prompt, unrelated
             ),
