@@ -22,11 +22,15 @@ def mathml(source: str, block: bool) -> str:
         raise InputError(f"An equation may have at most {MAX_CHARACTERS:,} characters.")
     # In MathML, an aligned block is a table.
     latex = re.sub(r"(\\(?:begin|end))\{aligned\}", r"\1{align*}", source)
+    advice = "Check its braces, and what follows each _ and ^."
+    unreadable = InputError(f"The equation {quoted(source)} cannot be read. {advice}")
+    braces = re.sub(r"\\.", "", source)
+    if braces.count("{") != braces.count("}"):  # The converter would close them where it likes.
+        raise unreadable
     try:
         root = convert_to_element(latex, display="block" if block else "inline")
     except Exception as error:  # The converter's errors have no common class.
-        advice = "Check its braces, and what follows each _ and ^."
-        raise InputError(f"The equation {quoted(source)} cannot be read. {advice}") from error
+        raise unreadable from error
     for element in root.iter():
         element.attrib = {n: v for n, v in element.attrib.items() if _ALLOWED.fullmatch(n)}
         if not re.fullmatch(r"m[a-z]+|none", element.tag):

@@ -8,7 +8,6 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup
 from mdit_py_plugins.dollarmath import dollarmath_plugin
-from mdit_py_plugins.front_matter import front_matter_plugin
 
 from ffn_widget.errors import InputError
 from ffn_widget.tour.addresses import read_address
@@ -21,7 +20,12 @@ _RESPELLINGS: list[tuple[str, Any]] = [
     (r"\r\n?", "\n"),
     ("[\u00a0\u2000-\u200a\u202f\u3000]", " "),
     ("[\u200b\ufeff]", ""),
+    (r"(?s)\A(\s*)```(?:markdown|md) *(\n.*\n)```\s*\Z", r"\1\2"),  # all of it in a fence
+    (r"\A--- *\n\w+:.*\n(?:[^#\n].*\n)*?--- *\n", lambda front: "\n" * front[0].count("\n")),
     (r"(?m)^(#{1,2})(?=[^\W\d])", r"\1 "),
+    (r"(?m)^-{3,} *(?=\n+## )", ""),  # A rule between steps would make a title of the line above.
+    (r"\\\((.+?)\\\)", r"$\1$"),
+    (r"(?ms)^\\\[((?:(?!\n\n).)+?)\\\] *$", r"$$\1$$"),
     (r"(?m)^( {0,3})[-–•] ?\[ *([xX]?) *\](?![(\[]) *", r"\1- [\2] "),
     (r"(?<=\]\()\?[^()\n\"]*(?=\))", lambda link: link[0].strip().replace(" ", "%20")),
 ]
@@ -36,7 +40,6 @@ class _Markdown(MarkdownIt):
 _markdown = (
     _Markdown("commonmark", {"html": False, "linkify": True})
     .enable(["table", "strikethrough", "linkify"])
-    .use(front_matter_plugin)
     .use(dollarmath_plugin, allow_labels=False, allow_digits=False, double_inline=True)
 )
 assert _markdown.linkify
@@ -47,7 +50,7 @@ _markdown.linkify.add("file:", {"validate": re.compile(r"^//\S*[^\s.,)]")})
 def tokenise(text: str) -> list[Token]:
     for pattern, replacement in _RESPELLINGS:
         text = re.sub(pattern, replacement, text)
-    tokens = [token for token in _markdown.parse(text) if token.type != "front_matter"]
+    tokens = _markdown.parse(text)
     lines = text.split("\n")
     for token in tokens:
         # Markdown would join an explanation to the answer above it, and so show it too early.

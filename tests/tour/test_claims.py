@@ -1,0 +1,185 @@
+"""Each step of the built-in tour: its right answer and its text, against what its links show."""
+
+import html
+import re
+
+import numpy as np
+import pytest
+
+from ffn_widget import FeedForward
+from ffn_widget.lesson import Lesson
+from ffn_widget.models.answers import shipped
+from ffn_widget.tour import built_in_tour, checked_tour
+from ffn_widget.views import Course
+from tests.claims import model
+from tests.helpers import LESSON, Shown
+
+TOUR = built_in_tour()
+CHECKS = {}
+
+
+def claims(title):
+    return lambda check: CHECKS.setdefault(title, check)
+
+
+class Told:
+    """A step's words, and the states that it passes through."""
+
+    def __init__(self, step, **learners):
+        self.answer = step.options[step.right] if step.options else None
+        words = html.unescape(re.sub(r"<[^>]*>", "", step.text + step.outcome))
+        self.words = " ".join(words.split())
+        settings, self.states = dict(learners), []
+        for link in (step.opening, *step.links):
+            settings |= link.settings
+            self.states.append(Shown(step.opening.view, **settings))
+            assert self.states[-1].errors == {}
+
+    def says(self, *phrases):
+        assert [phrase for phrase in phrases if phrase not in self.words] == []
+
+
+def by_hand(shown):
+    """The core's trace for the numbers that the hand view shows, which must also be drawn."""
+    w1, b1, w2, b2, x = (
+        np.array([row.split(",") for row in shown.values[name].split(";")], dtype=float)
+        for name in ("w1", "b1", "w2", "b2", "x")
+    )
+    ffn = FeedForward(w1, b1[0], w2, b2[0], shown.values["activation"])
+    trace = ffn.trace(x[0])
+    assert shown.column("output") == trace.output.tolist()
+    return ffn, trace
+
+
+def gap(shown):
+    return np.abs(np.subtract(shown.column("output"), shown.column("output", "other"))).max()
+
+
+@claims("One unit")
+def one_unit(step):
+    (ffn, on), (_, on_the_line) = map(by_hand, step.states)
+    step.says("z=2x1+x2−1", "the sum is 2", "the sum is 0")
+    assert (ffn.w1.tolist(), ffn.b1.tolist(), ffn.activation) == ([[2], [1]], [-1], "relu")
+    assert on.pre == on.hidden == [2] and on_the_line.pre == [0]
+
+
+@claims("Past the line")
+def past_the_line(step):
+    (_, off), (_, through) = map(by_hand, step.states)
+    step.says("(−1, 1)", "The sum is −2")
+    assert off.x.tolist() == [-1, 1] and off.pre == through.hidden == [-2]
+    assert off.hidden == [int(step.answer)]
+
+
+@claims("Two units make a corner")
+def a_corner(step):
+    (folded, trace), (flat, _) = map(by_hand, step.states)
+    rows = np.random.default_rng(0).normal(size=(50, 2))
+    assert trace.x[0] == -2 and trace.output[1] == int(step.answer)
+    assert (folded.trace(rows).pre == rows[:, :1] * [1, -1]).all()
+    assert (folded(rows)[:, 1] == abs(rows[:, 0])).all() and not flat(rows)[:, 1].any()
+
+
+@claims("Two layers, or one?")
+def merging(step):
+    two, one = step.states
+    step.says("8 numbers to 32", f"{8 * 8 + 8} parameters", f"of {2 * 8 * 32 + 32 + 8}.")
+    assert [len(two.column(name)) for name in ("input", "hidden", "output")] == [8, 32, 8]
+    assert one.column("hidden") == [] and step.answer == "Stay the same"
+    assert np.allclose(one.column("output"), two.column("output"), rtol=0, atol=1e-9)
+
+
+@claims("Does width help?")
+def width(step):
+    two, one, bent = step.states
+    step.says(f"these {2 * 8 * 64 + 64 + 8:,}")
+    assert len(two.column("hidden")) == 64 and step.answer.startswith("Yes")
+    assert np.allclose(one.column("output"), two.column("output"), rtol=0, atol=1e-9)
+    assert gap(one) < 1e-9 and bent.values["activation"] == "relu" and gap(bent) > 0.05
+
+
+@claims("What the activation buys")
+def training(step):
+    def learned(shown):
+        kinds = ("none", "relu", "gelu", "swiglu")
+        return [kind for kind in kinds if "4/4 right" in shown.text(f"{kind}-result")]
+
+    before, after = step.states
+    step.says(f"{after.values['step']} steps")
+    assert learned(before) == [] and learned(after) == ["relu", "gelu", "swiglu"]
+    assert step.answer == "The three with an activation"
+    # No line parts the corners, since the two kinds have the same midpoint.
+    x, y, target = (np.array(after.column("examples", name)) for name in ("x", "y", "target"))
+    assert [each[target > 0].sum() for each in (x, y)] == [
+        each[target < 0].sum() for each in (x, y)
+    ]
+
+
+@claims("Below zero")
+def gradients(step):
+    relu, gelu = step.states
+    below = np.array(relu.column("units", "pre")) < 0
+    step.says(f"pushed down by {-int(relu.values['shift'])}")
+    assert below.any() and step.answer == "Exactly 0"
+    assert not np.array(relu.column("units", "slope"))[below].any()
+    assert (abs(np.array(gelu.column("units", "slope"))[below]) < 0.5).all()
+    assert np.array(gelu.column("units", "slope"))[below].any()
+
+
+@claims("One token at a time")
+def tokens(step):
+    def moved(shown, by):
+        return np.compress(shown.column(by), shown.column(by, "index")).tolist()
+
+    assert step.answer == "Only attention"
+    for shown, nudged in zip(step.states, (1, 0), strict=True):
+        assert moved(shown, "ffn") == [nudged]
+        assert moved(shown, "attention") == list(range(nudged, 4))
+
+
+@claims("Where the parameters are")
+def parameters(step):
+    def shares(shown, of):
+        return dict(zip(shown.column(of, "group"), shown.column(of, "share"), strict=True))
+
+    gpt2, llama = step.states
+    whole = shares(gpt2, "model_shares")
+    step.says("12 such blocks", "124 million", f"{56_669_184 / 124_439_808:.0%}", "two thirds")
+    assert "124,439,808" in gpt2.text("verdict") and "12 blocks" in gpt2.text("shape")
+    assert step.answer == "The FFNs" and max(whole, key=whole.get) == "FFN"
+    assert round(whole["FFN"], 2) == 0.46 and round(shares(gpt2, "block_shares")["FFN"], 2) == 0.67
+    assert all(shares(llama, of)["FFN"] > 0.68 for of in ("model_shares", "block_shares"))
+
+
+@claims("Five units of GPT-2")
+def silencing(step):
+    before, after = step.states
+    chances = {text: (word, old, new) for _, text, word, old, new in model.rows(after)}
+    step.says(f"the 5 of its {12 * np.size(before.column('all_units', 'image')):,}", "below 1%")
+    assert after.values["silence"] == "5" and step.answer == "It falls too"
+    assert model.likeliest(before, "before")[0] == (" basketball", 13.5)
+    # As in transformers.
+    assert chances["Tiger Woods plays the sport of"] == (" golf", 61.5, 0.5)
+    assert chances["Michael Jordan is a professional"] == (" basketball", 20.1, 15.1)
+
+
+@pytest.mark.parametrize("step", TOUR.steps, ids=lambda step: str(step.title))
+def test_a_step_is_true(step):
+    CHECKS[step.title](Told(step))
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_the_toys_steps_are_true_of_a_learners_own_weights(seed):
+    for step in TOUR.steps:
+        if step.opening.view in ("collapse", "activations", "tokens"):
+            CHECKS[step.title](Told(step, seed=seed, sentence="Cats chase small mice"))
+
+
+def test_each_step_opens_on_a_whole_state():
+    opened = [step.opening.view for step in checked_tour(TOUR, LESSON.view).steps]
+    assert opened == [step.opening.view for step in TOUR.steps]
+
+
+def test_a_teachers_recordings_take_the_step_about_ours_away():
+    steps = Lesson(Course(recordings=shipped())).tour.steps
+    assert steps == TOUR.steps[:-1]
