@@ -79,6 +79,12 @@ def _stop_with_parent(lifeline: tuple[int, int]) -> None:
     threading.Thread(target=lambda: _stop(os.read(lifeline[0], 1)), daemon=True).start()
 
 
+def _collect_garbage_seldom() -> None:
+    """A full collection stops everyone, for 0.2 s among 500. Panel makes one as visitors leave."""
+    gc.freeze()  # the libraries
+    gc.set_threshold(10_000, 10, 30)
+
+
 def serve(
     lesson: Lesson,
     address: str,
@@ -128,6 +134,6 @@ def serve(
         _stop_with_parent(lifeline)
     if not task_id():
         announce(f"http://{address}:{server.port}{prefix}/app")
-    gc.freeze()  # Panel collects garbage after each visit, and would walk every library again.
+    _collect_garbage_seldom()
     server.start()
     server.io_loop.start()
