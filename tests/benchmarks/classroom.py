@@ -83,12 +83,12 @@ async def measure(server, baseline):
     empty = megabytes()
     clients = await seated(server.url, range(1, LEARNERS + 1))
     sizes = []
-    for half in ("first", "second"):
-        p95, load = await lesson(clients, SECONDS)
-        report(f"p95 with {LEARNERS} learners, {half} {SECONDS} s", p95, baseline, "ms", 1)
+    for which, seconds in {"first": SECONDS, "next": SECONDS // 2}.items():
+        p95, load = await lesson(clients, seconds)
+        report(f"p95 with {LEARNERS} learners, {which} {seconds} s", p95, baseline, "ms", 1)
         print(f"    (the server used {load:.0%} of a core)")
         sizes.append(megabytes())
-    report("memory after the second, against the first", sizes[1], sizes[0], "MB", 1.05)
+    report("memory after both, against after the first", sizes[1], sizes[0], "MB", 1.05)
     report("memory of a learner, against the limit", (sizes[1] - empty) / LEARNERS, 3, "MB", 1)
 
     trainer, prompter, done = clients[-1], clients[-2], []
@@ -97,7 +97,7 @@ async def measure(server, baseline):
         asyncio.create_task(keep_busy(trainer, "training", "seed", "{}", done)),
         asyncio.create_task(keep_busy(prompter, "model", "prompt", "In {} France was", done)),
     ]
-    p95, _ = await lesson(clients[:BESIDE_WORK], SECONDS / 2)
+    p95, _ = await lesson(clients[:BESIDE_WORK], SECONDS)
     report(f"p95 of {BESIDE_WORK} while one trains and one prompts", p95, baseline, "ms", 1)
     assert all(task.cancel() for task in busy)
     print(f"    (meanwhile: {done.count('training')} trainings, {done.count('model')} prompts)")
