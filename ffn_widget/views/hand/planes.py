@@ -21,6 +21,10 @@ SIDE = 600  # of a plane, in its viewBox
 LINES = 7  # of the grid, each way
 ROUNDING = 1e-9
 
+_ACROSS = np.array([[(0, at), (1, at)] for at in np.linspace(0, 1, LINES)])
+_GRID: Array = np.concatenate([_ACROSS, _ACROSS[..., ::-1]])
+_EVEN = np.linspace(0, 1, 25)
+
 say = captions("hand")
 
 
@@ -52,14 +56,16 @@ class Window:
     def spot(self, point: ArrayLike) -> str:
         return "{:.0f} {:.0f}".format(*self.place(point).tolist())
 
-    def path(self, points: ArrayLike) -> str:
-        return "M" + " ".join(f"{x:.0f} {y:.0f}" for x, y in _corners(self.place(points).tolist()))
+    def paths(self, lines: ArrayLike) -> list[str]:
+        """SVG paths through the points of each line."""
+        return [
+            "M" + " ".join(f"{x:.0f} {y:.0f}" for x, y in _corners(line))
+            for line in self.place(lines).tolist()
+        ]
 
     def grid(self) -> Array:
         """The two ends of each line: (lines, 2, 2)."""
-        places = np.linspace(self.low, self.high, LINES)
-        across = np.array([[(self.low, at), (self.high, at)] for at in places])
-        return np.concatenate([across, across[..., ::-1]])
+        return self.low + (self.high - self.low) * _GRID
 
 
 def _corners(points: list[list[float]]) -> list[list[float]]:
@@ -75,7 +81,7 @@ def _along(ffn: FeedForward, ends: Array) -> Array:
     """Points along each line, with every place where a unit switches: (lines, points, 2)."""
     start, end = (ends @ ffn.w1 + ffn.b1).swapaxes(0, 1)
     switches = np.divide(start, start - end, out=np.zeros_like(start), where=start * end < 0)
-    even = np.tile(np.linspace(0, 1, 25), (len(ends), 1))
+    even = np.broadcast_to(_EVEN, (len(ends), len(_EVEN)))
     shares = np.sort(np.hstack([even, switches]))[..., None]
     points: Array = ends[:, :1] + shares * (ends[:, 1:] - ends[:, :1])
     return points
@@ -103,6 +109,10 @@ def _on_side(w: Array, b: float, window: Window) -> tuple[list[Array], list[Arra
     return side, line
 
 
+def _sides(ffn: FeedForward, window: Window) -> list[tuple[list[Array], list[Array]]]:
+    return [_on_side(w, b, window) for w, b in zip(ffn.w1.T, ffn.b1, strict=True)]
+
+
 def _number_at(line: list[Array], w: Array, unit: int, window: Window) -> str:
     """On the unit's side of its line, and at its own distance along it, since lines may meet."""
     start, end = sorted(window.place(line).tolist(), key=lambda point: point[::-1])
@@ -116,8 +126,8 @@ def _number_at(line: list[Array], w: Array, unit: int, window: Window) -> str:
 @lru_cache(maxsize=64)
 def _outlines(ffn: FeedForward, window: Window) -> Array:
     """All that the output plane must hold, whichever way the toggles are set."""
-    lines = [_on_side(w, b, window)[1] for w, b in zip(ffn.w1.T, ffn.b1, strict=True)]
-    points = _along(ffn, np.array([*window.grid(), *filter(None, lines)]))
+    lines = [line for _, line in _sides(ffn, window) if line]
+    points = _along(ffn, np.array([*window.grid(), *lines]))
     return np.array([_pushed(replace(ffn, activation=a), points) for a in PLAIN_ACTIVATIONS])
 
 
@@ -130,35 +140,39 @@ def _is_affine(ffn: FeedForward, window: Window) -> bool:
 
 @lru_cache(maxsize=64)  # Dragging x changes none of this.
 def _drawn(ffn: FeedForward, layers: int, inner: Window, outer: Window) -> dict[str, str]:
-    def pushed(ends: ArrayLike) -> str:
-        lines = _pushed(ffn, _along(ffn, np.array(ends)))
-        return "".join(dict.fromkeys(map(outer.path, lines)))
-
+    sides = _sides(ffn, inner) if layers == 2 else []
+    lines = np.array([*inner.grid(), *(line for _, line in sides if line)])
+    before, after = inner.paths(lines), outer.paths(_pushed(ffn, _along(ffn, lines)))
+    switches = iter(zip(before[2 * LINES :], after[2 * LINES :], strict=True))
     units = []
-    always: list[int] = []
-    never: list[int] = []
-    for unit, (w, b) in enumerate(zip(ffn.w1.T, ffn.b1, strict=True) if layers == 2 else ()):
-        side, line = _on_side(w, b, inner)
-        if not line:
-            (always if side else never).append(unit + 1)
+    for unit, (side, line) in enumerate(sides):
+        drawn, image = next(switches) if line else ("", "")
         units.append(
             {
-                "side": side and "M" + " ".join(map(inner.spot, side)) + "Z",
-                "line": line and inner.path(line),
-                "at": line and _number_at(line, w, unit, inner),
-                "image": line and pushed([line]),
+                "side": side and inner.paths([side])[0] + "Z",
+                "line": drawn,
+                "at": line and _number_at(line, ffn.w1[:, unit], unit, inner),
+                "image": image,
             }
         )
+    always = [unit for unit, (side, line) in enumerate(sides, 1) if side and not line]
+    never = [unit for unit, (side, _) in enumerate(sides, 1) if not side]
     label = ACTIVATIONS[ffn.activation].label
-    shared = {"short": short, "units": units, "switches": ffn.activation != "none"}
-    square = "".join(map(inner.path, inner.grid()))
+
+    def plane(name: str, window: Window, paths: list[str]) -> str:
+        return render(
+            "views/hand/plane.html",
+            name=name,
+            window=window,
+            grid="".join(dict.fromkeys(paths[: 2 * LINES])),
+            units=units,
+            switches=ffn.activation != "none",
+            short=short,
+        )
+
     return {
-        "input-plane": render(
-            "views/hand/plane.html", name="x", window=inner, grid=square, **shared
-        ),
-        "output-plane": render(
-            "views/hand/plane.html", name="y", window=outer, grid=pushed(inner.grid()), **shared
-        ),
+        "input-plane": plane("x", inner, before),
+        "output-plane": plane("y", outer, after),
         "input-key": say.input_key(ffn.activation, layers),
         "planes": say.planes(ffn.activation, label, layers, _is_affine(ffn, inner), always, never),
     }

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 DECIMALS = 3
 _MOST_DECIMALS = 12
@@ -10,6 +11,7 @@ _MOST_DIGITS = 11  # Beyond these, a float's own rounding would show.
 _NOISE = 1e-13
 
 
+@lru_cache(maxsize=1024)
 def _rounded(value: float, extra: int = 0) -> tuple[float, int]:
     """A value and its decimals: all of a short one, and two digits even of a small one."""
     if abs(value) < _NOISE:
@@ -25,6 +27,7 @@ def _same(a: float, b: float) -> bool:
     return math.isclose(a, b, rel_tol=_NOISE, abs_tol=_NOISE)
 
 
+@lru_cache(maxsize=1024)  # One change leaves most numbers as they were.
 def written(value: float, extra: int = 0) -> str:
     """A rounded number keeps its last zeros, which show how precise it is."""
     near, decimals = _rounded(float(value), extra)
