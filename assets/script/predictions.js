@@ -10,12 +10,12 @@ export class Predictions {
 
   /** @param {string} edition Of the lesson, since a site may hold several. */
   constructor(edition) {
-    this.key = `ffn-tour-${edition}`;
-    let kept = history.state?.[this.key];
+    this.key = `ffn-tour-${edition}:`;
+    let kept = null;
     try {
-      kept = sessionStorage.getItem(this.key) ?? kept;
+      kept = sessionStorage.getItem(this.key);
     } catch {
-      // A framed page may have no storage, but it has a place in the history.
+      if (window.name.startsWith(this.key)) kept = window.name.slice(this.key.length);
     }
     const { made = {}, last = 0 } = JSON.parse(kept ?? "{}");
     Object.assign(this, { made, last });
@@ -24,12 +24,10 @@ export class Predictions {
   save() {
     const kept = JSON.stringify({ made: this.made, last: this.last });
     try {
-      // Browsers refuse a flood of these.
-      if (history.state?.[this.key] !== kept)
-        history.replaceState({ ...history.state, [this.key]: kept }, "");
       sessionStorage.setItem(this.key, kept);
     } catch {
-      // They still last until the page is closed.
+      // A frame may have no storage, but its name outlives a reload. A course page's own name stays.
+      if (!window.name || window.name.startsWith("ffn-tour-")) window.name = this.key + kept;
     }
   }
 }

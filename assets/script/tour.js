@@ -19,6 +19,7 @@ export class Tour {
   #awaited = null;
   /** @type {ViewPanel | null} */
   #panel = null;
+  #begun = false;
 
   /** @param {Lesson} lesson @param {HTMLElement} card */
   constructor(lesson, card) {
@@ -175,6 +176,7 @@ export class Tour {
     const { lesson } = this;
     if (number && number !== this.at) lesson.navigation.expand(false);
     this.at = number;
+    this.#begun ||= number > 0;
     this.predictions.last = number || this.predictions.last;
     lesson.page.tour = number === this.end ? "end" : String(number || "");
     this.card.classList.remove("folded");
@@ -217,7 +219,10 @@ export class Tour {
     const { last } = this.predictions;
     const unfinished = last > 0 && last < this.end;
     showCase(offer, unfinished ? "left" : last ? "done" : "new");
-    offer.hidden = this.at > 0 || (this.lesson.embed && !last);
+    // It is offered on the first screen only. An embedded view offers nothing, unless it was a step.
+    const { embed, open, opening, boot } = this.lesson;
+    const offered = last > 0 || (open?.name ?? opening.view) === boot.first;
+    offer.hidden = this.at > 0 || !(embed ? this.#begun : offered);
     const link = find(offer, "[data-when=left] a");
     link.setAttribute("href", `?tour=${last}`);
     link.dataset.turn = find(link, "span").textContent = String(last);
