@@ -1,0 +1,91 @@
+"""Present mode, on a projector."""
+
+import pytest
+
+from ffn_widget.tour import built_in_tour
+from ffn_widget.views import VIEWS
+
+_MEASURE = """lesson => {
+    const view = lesson.querySelector(".view:not([hidden])");
+    const boxes = [document.documentElement, lesson, lesson.querySelector(".tour-steps")];
+    const type = (each) => parseFloat(getComputedStyle(each).fontSize) / innerHeight;
+    const over = (box) => [box.scrollHeight - box.clientHeight, box.scrollWidth - box.clientWidth];
+    return {
+        scroll: Math.max(...boxes.flatMap(over)),
+        filled: view.querySelector(".stage").getBoundingClientRect().bottom / innerHeight,
+        verdict: type(view.querySelector(".stage .verdict")),
+        step: type(boxes[2]),
+    };
+}"""
+
+
+def check_fit(learner, where):
+    seen = learner.frame.locator(".lesson").evaluate(_MEASURE)
+    assert seen["scroll"] <= 1 and 0.5 < seen["filled"] <= 1, where
+    assert seen["verdict"] >= 22 / 720, where
+    return seen
+
+
+@pytest.mark.parametrize(("width", "height"), [(1280, 720), (1920, 1080)])
+def test_every_view_fills_a_projector_without_scrolling(visit, exported, width, height):
+    learner = visit(f"{exported}?present=1", width=width, height=height)
+    for view in VIEWS:
+        learner.frame.locator(f'nav .views [data-view="{view}"]').dispatch_event("click")
+        learner.settle()
+        assert learner.frame.locator(f".view.{view} .stage").is_visible()
+        check_fit(learner, view)
+
+
+def test_a_clicker_takes_the_whole_tour(visit, exported):
+    learner = visit(f"{exported}?tour=1&present=1")
+    for step in built_in_tour().steps:
+        for _ in range(1 + bool(step.options) + len(step.links)):
+            assert learner.role("heading", str(step.title)).is_visible()
+            assert check_fit(learner, step.title)["step"] >= 18 / 720, step.title
+            learner.frame.keyboard.press("PageDown")
+            learner.settle()
+    assert "0 of 9" in learner.frame.locator(".summary").inner_text()
+
+
+def test_arrows_stay_the_clickers_after_a_click_but_not_after_tab(visit, exported):
+    learner = visit(f"{exported}?tour=4&present=1")
+    page = learner.frame
+    learner.choose("1 layer")
+    page.keyboard.press("ArrowRight")
+    assert page.locator(".result:visible").count() == 1
+    assert learner.role("radio", "1 layer").is_checked()
+    page.keyboard.press("Tab")
+    learner.role("radio", "1 layer").press("ArrowLeft")
+    learner.settle()
+    assert len(learner.column("hidden")) == 32 and "tour=4" in page.url
+
+
+def test_presenting_starts_and_stops_on_the_page(visit, live):
+    def label_size():
+        return page.evaluate(
+            "Bokeh.documents[0].get_model_by_name('output_plot').left[0].major_label_text_font_size"
+        )
+
+    learner = visit(live)
+    page, usual = learner.frame, "12px"
+    learner.click("button", "Present")
+    check_fit(learner, "collapse")
+    assert "present=1" in page.url and label_size() == "17px"
+    learner.see_the_collapse()
+    page.keyboard.press("Escape")
+    assert "present" not in page.url and label_size() == usual
+    assert learner.role("button", "Share").is_visible()
+    assert page.evaluate("getComputedStyle(document.documentElement).fontSize") == "16px"
+
+
+def test_the_quiz_is_shown_a_question_at_a_time(visit, exported):
+    learner = visit(f"{exported}?view=quiz&present=1")
+    shown = learner.frame.locator(".questions > li:visible")
+    first = shown.inner_text()
+    learner.frame.keyboard.press("ArrowRight")
+    shown.get_by_role("radio").first.check()
+    learner.settle()
+    assert shown.locator('[data-slot="q2"] .feedback').is_visible()
+    check_fit(learner, "quiz")
+    learner.click("button", "Previous question")
+    assert shown.inner_text() == first
