@@ -71,7 +71,7 @@ export class AddressBar {
   /** @param {"pushState" | "replaceState"} how @param {URL} url */
   #write(how, url) {
     try {
-      history[how]({ start: this.start }, "", url);
+      history[how]({ ...history.state, start: this.start }, "", url);
     } catch {
       // A sandboxed frame may not change its address. Share still gives the right link.
     }
