@@ -2,6 +2,7 @@
 
 /** @import { Columns, Shell } from "./types.js" */
 import { asImage, embed, forget, readDocument, surfaceOf } from "./bokeh.js";
+import { inNotation } from "./columns.js";
 import { findAll, whenLaidOut } from "./dom.js";
 
 const OFF_SCREEN_DELAY = 150; // ms. Plots that nobody sees wait until the others are painted.
@@ -88,7 +89,8 @@ export class Plots {
     for (const name of names) {
       const model = this.#named.get(name);
       if (!model) continue;
-      const columns = { ...this.sources.get(name) };
+      const box = this.boxes.find((each) => this.models[each.dataset.plot ?? ""].includes(name));
+      const columns = inNotation(box ?? this.section, name, { ...this.sources.get(name) });
       if (columns.image) columns.image = columns.image.map(asImage);
       if (Object.keys(columns).length) model.data = columns;
       if (this.props.has(name)) model.setv(this.props.get(name));

@@ -1,6 +1,7 @@
 // "Show the numbers": a plot's own data as a table, drawn only while it is open.
 
 /** @import { Columns } from "./types.js" */
+import { inNotation } from "./columns.js";
 import { element } from "./dom.js";
 
 /** @param {unknown} value @returns {string} */
@@ -21,7 +22,7 @@ export function drawTable(box, columns) {
   /** @type {[name: string, label: string][]} */
   const wanted = JSON.parse(box.dataset.columns ?? "[]");
   /** @type {number[][]} */
-  const matrix = columns.image?.[0] ?? [];
+  const matrix = inNotation(box, box.dataset.table ?? "", columns).image?.[0] ?? [];
   const headings = wanted.length ? wanted.map(([, label]) => label) : ["Row", ...(matrix[0] ?? []).keys()];
   const rows = wanted.length
     ? columns[wanted[0][0]].map((_, i) => wanted.map(([name]) => columns[name][i]))
@@ -29,5 +30,7 @@ export function drawTable(box, columns) {
   box.hidden = rows.length === 0;
   const caption = element("caption", {}, box.getAttribute("aria-label") ?? "");
   const body = element("tbody", {}, ...rows.map((row) => line("td", row)));
-  box.replaceChildren(element("table", {}, caption, element("thead", {}, line("th", headings)), body));
+  const head = element("thead", {}, line("th", headings));
+  head.toggleAttribute("data-as-written", !wanted.length); // A matrix has rows in either notation.
+  box.replaceChildren(element("table", {}, caption, head, body));
 }

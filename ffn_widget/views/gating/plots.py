@@ -14,7 +14,7 @@ def build() -> list[figure]:
         for name in ("up", "product", "gated_output")
     ]
 
-    scaled = charts.chart("scaled_plot", x=(-2, 2), x_label="t, the factor on the input row")
+    scaled = charts.chart("scaled_plot", x=(-2, 2), x_label="t, the factor on the input")
     curve = charts.source("scaled", "t", "value", "line")
     charts.rule(scaled)
     scaled.line("t", "line", source=curve, line_color=charts.MUTED, line_dash=[2, 4], line_width=2)

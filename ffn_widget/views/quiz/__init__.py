@@ -10,4 +10,10 @@ from ffn_widget.views.quiz.questions import read_quiz
 def build(course: Course) -> View:
     questions = course.quiz or read_quiz(ASSETS / "views/quiz/questions.toml")
     lines = sum(len(question.answers) + 4 for question in questions)
-    return View("quiz", frame.settings(questions), frame.parts(questions), height=100 + 33 * lines)
+    return View(
+        "quiz",
+        frame.settings(questions),
+        frame.parts(questions),
+        facts=lambda: {"teachers": bool(course.quiz)},
+        height=100 + 33 * lines,
+    )
