@@ -70,6 +70,27 @@ export function asImage(rows) {
 }
 
 /**
+ * A plot as SVG. Its heatmaps stay bitmaps, made fine enough for a projector. This spoils the view.
+ * @param {any} view
+ * @returns {SVGSVGElement}
+ */
+export function plotAsSvg(view) {
+  const FINER = 4;
+  const paint = view._paint_primary.bind(view);
+  view._paint_primary = (/** @type {any} */ context) => {
+    const draw = context.drawImage.bind(context);
+    context.drawImage = (/** @type {unknown} */ image, /** @type {number[]} */ ...box) => {
+      context.save();
+      context.scale(1 / FINER, 1 / FINER);
+      draw(image, ...box.map((length) => Math.round(length * FINER)));
+      context.restore();
+    };
+    paint(context);
+  };
+  return view.export("svg", false).ctx.get_svg();
+}
+
+/**
  * Calls back when a live page's websocket closes.
  * @param {any} view The Panel component's.
  * @param {() => void} callback

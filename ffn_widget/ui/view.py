@@ -8,7 +8,7 @@ from typing import Any
 
 import param
 
-from ffn_widget.ui import markup
+from ffn_widget.ui import figures, markup
 from ffn_widget.ui.frame import Frame
 from ffn_widget.ui.settings import Reader, Settings
 
@@ -70,6 +70,7 @@ class View:
             "plots": _plots(self.name),
             "settings": settings,
             "height": self.height,
+            "figures": figures.for_browser(self.name, self.settings, self.parts),
         }
 
 
@@ -77,6 +78,6 @@ class View:
 def _plots(view: str) -> dict[str, Any]:
     """What the view's plots.py builds, once for the process. Only this needs Bokeh."""
     module = f"ffn_widget.views.{view}.plots"
-    figures = import_module(module).build() if find_spec(module) else []
-    plots: dict[str, Any] = import_module("ffn_widget.ui.charts").serialise(view, figures)
+    built = import_module(module).build() if find_spec(module) else []
+    plots: dict[str, Any] = import_module("ffn_widget.ui.charts").serialise(view, built)
     return plots

@@ -6,7 +6,7 @@ import { features } from "../lesson.js";
 import { copyText, saveFile } from "../saving.js";
 
 /** @param {URL} url @param {string} title @param {number} height */
-function iframeSnippet(url, title, height) {
+export function iframeSnippet(url, title, height) {
   const frame = document.implementation.createHTMLDocument().createElement("iframe");
   const attributes = { src: url, title, width: "100%", height, style: "border: 0", loading: "lazy" };
   for (const [name, value] of Object.entries(attributes)) frame.setAttribute(name, String(value));
@@ -21,12 +21,13 @@ function showLinks(lesson) {
   find(root, "[data-full-size]").setAttribute("href", whole);
   if (find(root, ".share").hidden) return;
   const title = `${find(root, "h1").textContent}: ${find(open.section, "h2").textContent}`;
-  const alone = lesson.url({ embed: "1", tour: "", present: "" });
+  const alone = lesson.url({ embed: "1", figure: "", tour: "", present: "" });
   Object.assign(find(root, "#share-link"), { value: whole });
   Object.assign(find(root, "#share-snippet"), { value: iframeSnippet(alone, title, open.shell.height) });
   const isLocal =
     location.protocol === "file:" || ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
   find(root, "[data-local-address]").hidden = !isLocal;
+  root.dispatchEvent(new Event("share-drawn"));
 }
 
 /** @param {Lesson} lesson @param {boolean} shown */
@@ -51,6 +52,7 @@ features.push((lesson) => {
   actions.copy = async (button) => tell(button, await copyText(find(root, button.dataset.from ?? "")));
   actions.save = (button) =>
     tell(button, saveFile(button.value, find(root, button.dataset.from ?? "").textContent));
+  root.addEventListener("page-changed", () => showLinks(lesson));
   lesson.onShown.push(() => {
     showLinks(lesson);
     for (const status of findAll(root, "[data-told]:not(:empty)")) status.replaceChildren();

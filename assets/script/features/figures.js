@@ -1,0 +1,93 @@
+// `figure=NAME` shows one figure with its controls. Share offers its snippet, and its SVG.
+
+/** @import { Lesson } from "../lesson.js" */
+/** @import { ViewPanel } from "../panel.js" */
+import { element, find } from "../dom.js";
+import { companions, figuresOf, findFigures, isolate } from "../figure.js";
+import { features } from "../lesson.js";
+import { saveFile } from "../saving.js";
+import { figureAsSvg, frameHeight, titleOf } from "../sheet.js";
+import { iframeSnippet, tell } from "./share.js";
+
+/** @param {Lesson} lesson @param {ViewPanel} panel */
+function refuse({ root, page, navigation }, panel) {
+  const names = figuresOf(panel).map(({ name }) => name);
+  const view = navigation.titles[panel.name];
+  const text = names.length
+    ? `${view} has no figure “${page.figure.slice(0, 40)}”. Use one of: ${names.join(", ")}.`
+    : `${view} has no figures.`;
+  const notice = find(root, "[data-notice]");
+  if (notice.hidden) find(notice, "div").replaceChildren();
+  find(notice, "div").append(element("p", {}, `${text} The whole view is shown instead.`));
+  notice.hidden = false;
+}
+
+/** Shows the figure that the address names, or else the whole view. @param {Lesson} lesson @param {ViewPanel} panel */
+function showAlone(lesson, panel) {
+  const { root, page } = lesson;
+  const wanted = page.figure?.trim().toLowerCase();
+  const figure = figuresOf(panel).find(({ name }) => name === wanted);
+  if (wanted && !figure) refuse(lesson, panel);
+  page.figure = figure?.name ?? "";
+  root.classList.toggle("alone", Boolean(figure));
+  root.classList.toggle("embed", lesson.embed || Boolean(figure));
+  if (page.figure === (panel.section.dataset.figure ?? "")) return;
+  panel.section.dataset.figure = page.figure;
+  isolate(panel.section, figure?.shows, figure && companions(figure));
+}
+
+/** @param {Lesson} lesson */
+function chosenFigure({ root, open }) {
+  const { value } = /** @type {HTMLSelectElement} */ (find(root, "#share-figure"));
+  return figuresOf(open).find(({ name }) => name === value);
+}
+
+/** @param {Lesson} lesson */
+function showOffer(lesson) {
+  const { root, open } = lesson;
+  const figures = figuresOf(open);
+  const list = /** @type {HTMLSelectElement} */ (find(root, "#share-figure"));
+  const chosen = lesson.page.figure || (list.dataset.of === open?.name ? list.value : "");
+  list.replaceChildren(
+    ...figures.map((each) => new Option(titleOf(root, each), each.name, false, each.name === chosen)),
+  );
+  list.dataset.of = open?.name;
+  find(root, ".share-figure").hidden = !figures.length;
+  showSnippet(lesson);
+}
+
+/** @param {Lesson} lesson */
+function showSnippet(lesson) {
+  const { root, open } = lesson;
+  const figure = chosenFigure(lesson);
+  if (!open || !figure) return;
+  const url = lesson.url({ figure: figure.name, embed: "", tour: "", present: "" });
+  const value = iframeSnippet(url, titleOf(root, figure), frameHeight(root, open, figure));
+  Object.assign(find(root, "#share-figure-snippet"), { value });
+}
+
+features.push((lesson) => {
+  const { root } = lesson;
+  if (lesson.page.figure) root.classList.add("alone", "embed");
+  // Before Share's own listener, whose links must not name a figure that has been left.
+  lesson.onShown.unshift((panel, answer, asked) => {
+    findFigures(panel, answer);
+    const target = asked.reveal?.includes("data-anchor") && panel.all(asked.reveal)[0];
+    const isElsewhere =
+      panel.section.dataset.figure !== lesson.page.figure || (target && !target.offsetParent);
+    const leaves = lesson.page.figure && !asked.opening && !asked.travelled && isElsewhere;
+    if (leaves) Object.assign(lesson, { embed: true }).page = { ...lesson.page, figure: "", embed: "1" };
+    showAlone(lesson, panel);
+    if (leaves) lesson.keepUrl();
+    if (leaves && asked.reveal) lesson.navigation.reveal(panel, asked.reveal);
+  });
+
+  root.addEventListener("share-drawn", () => showOffer(lesson));
+  root.querySelector("#share-figure")?.addEventListener("change", () => showSnippet(lesson));
+  lesson.actions["save-figure"] = async (button) => {
+    const [panel, figure] = [lesson.open, chosenFigure(lesson)];
+    if (!panel || !figure) return;
+    const name = `ffn-${panel.name}-${figure.name}.svg`;
+    tell(button, saveFile(name, await figureAsSvg(root, panel, figure)) || `Saved as ${name}.`);
+  };
+});
