@@ -2,6 +2,7 @@
 
 import html
 import re
+from itertools import pairwise
 from xml.etree.ElementTree import tostring
 
 from latex2mathml.converter import convert_to_element
@@ -41,6 +42,12 @@ def mathml(source: str, block: bool) -> str:
             )
         # The converter leaves its symbols as entities. Writing the tree escapes all text anew.
         element.text = element.text and html.unescape(element.text)
+    for row in root.iter("mrow"):
+        for before, sign in pairwise(
+            row
+        ):  # In (5, −2) the minus is a sign, with no space after it.
+            if sign.text == "−" and before.text in ("(", "[", ",", "=", "×", "<", ">"):
+                sign.set("form", "prefix")
     if block:  # A wide equation scrolls, and so must be reachable by keyboard.
         root.set("tabindex", "0")
     return tostring(root, encoding="unicode", short_empty_elements=False)

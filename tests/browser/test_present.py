@@ -45,6 +45,7 @@ def test_a_clicker_takes_the_whole_tour(visit, exported):
             learner.frame.keyboard.press("PageDown")
             learner.settle()
     assert "0 of 9" in learner.frame.locator(".summary").inner_text()
+    assert learner.frame.locator(".lesson").evaluate(_MEASURE)["scroll"] <= 1
 
 
 def test_arrows_stay_the_clickers_after_a_click_but_not_after_tab(visit, exported):

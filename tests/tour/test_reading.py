@@ -224,6 +224,11 @@ def test_an_equation_holds_only_mathematics(latex):
     assert drawn.attributes == {"display"}
 
 
+def test_a_minus_is_a_sign_only_where_nothing_is_subtracted():
+    text = parse_tour("## A\n$(a - 1, -2)$").steps[0].text
+    assert re.findall(r"<mo([^>]*)>−", text) == ["", ' form="prefix"']
+
+
 def test_equations_are_drawn_and_prices_are_not():
     text = parse_tour("## A\n$a < \\varphi$ for $5 or $6\n\n```math\nb_1\n```").steps[0].text
     assert "<mo>&lt;</mo><mi>φ</mi>" in text and "for $5 or $6" in text
