@@ -95,9 +95,7 @@ class Lesson:
             groups = {
                 g: {n: t for n, t in views.items() if n in key[0]} for g, views in GROUPS.items()
             }
-            self._bodies[key] = page.body(
-                {n: VIEWS[n] for n in key[0]}, live, tour, {g: v for g, v in groups.items() if v}
-            )
+            self._bodies[key] = page.body({g: v for g, v in groups.items() if v}, live, tour)
         return self._bodies[key]
 
     def checked(self, views: list[View], settings: Mapping[str, str]) -> dict[str, str]:

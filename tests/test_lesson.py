@@ -154,5 +154,5 @@ def test_a_download_holds_the_recorded_models_only():
     visit = Visit(Lesson(Course(models=[str(TINY / "llama")])))
     file = settled(visit, {"view": "model", "download": "view"})["file"]
     blocks = re.findall(r"H4sI[\w+/=]+", file)  # as gzip begins, in base64
-    tables = b"".join(gzip.decompress(base64.b64decode(block)) for block in blocks).decode()
-    assert '["gpt2","GPT-2"]' in tables and '["llama","llama"]' not in tables
+    tables = b"".join(gzip.decompress(base64.b64decode(block)) for block in blocks)
+    assert b'["gpt2","GPT-2"]' in tables and b'["llama","llama"]' not in tables

@@ -24,8 +24,6 @@ from ffn_widget.models.lab import Lab
 from ffn_widget.models.loading import load_files
 from ffn_widget.models.study import Study
 
-__all__ = ["Recording", "record"]
-
 MAX_PROMPTS = 50
 
 

@@ -27,14 +27,10 @@ def stylesheet() -> str:
     return "\n".join(path.read_text(encoding="utf-8") for path in paths)
 
 
-def body(
-    views: Mapping[str, str],
-    live: bool,
-    tour: object = None,
-    groups: Mapping[str, Mapping[str, str]] | None = None,
-) -> str:
-    """`views` maps names to titles, and `groups` does so for each part of the menu."""
-    values = {"groups": groups or {"Views": views}, "views": views, "live": live, "tour": tour}
+def body(groups: Mapping[str, Mapping[str, str]], live: bool, tour: object) -> str:
+    """`groups` is the menu: in each group, each view's name and title."""
+    views = {name: title for group in groups.values() for name, title in group.items()}
+    values = {"groups": groups, "views": views, "live": live, "tour": tour}
     return markup.render("page/body.html", title=TITLE, ending=_ending(), **values)
 
 

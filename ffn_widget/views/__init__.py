@@ -6,7 +6,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from ffn_widget.models.recording import Recording
+    from ffn_widget.models.answers import Recording
     from ffn_widget.tour import Tour
     from ffn_widget.ui.view import View
     from ffn_widget.views.own import OwnNetwork

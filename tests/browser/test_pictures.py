@@ -14,9 +14,7 @@ CANVASES = "canvases => canvases.map((canvas) => canvas.toDataURL())"
 def picture(learner):
     page = learner.frame
     page.mouse.move(0, 0)
-    page.evaluate("scrollTo(0, 0)")
-    for focused in page.locator(":focus").all():
-        focused.blur()
+    page.evaluate("document.activeElement.blur(), scrollTo(0, 0)")
     page.wait_for_timeout(400)
     stage = Image.open(io.BytesIO(page.locator(".view:not([hidden]) .stage").screenshot()))
     return stage.convert("RGB"), page.locator(".view:not([hidden]) canvas").evaluate_all(CANVASES)
