@@ -13,6 +13,7 @@ export class Holding {
   /** @type {Map<string, {changes: Values, linked: boolean}>} By view. */
   #held = new Map();
   #isQuiet = false;
+  #resumesLink = false;
 
   /** @param {Lesson} lesson @param {Python} python */
   constructor(lesson, python) {
@@ -33,7 +34,11 @@ export class Holding {
   }
 
   /** @param {ViewPanel} panel @param {Answer} answer @param {Asked} asked */
-  #onShown(panel, { held }, { changes, fresh, linked, opening }) {
+  #onShown(panel, { held, errors }, { changes, fresh, linked, opening }) {
+    // As on a live page, what is wrong with a link is said at the top, where it is in sight.
+    const faults = this.#resumesLink ? Object.values(errors).map(({ message }) => [message]) : [];
+    if (faults.length) this.lesson.alerts.notice(...faults, ["The default is shown instead."]);
+    this.#resumesLink = false;
     if (fresh) this.#held.delete(panel.name);
     const earlier = this.#held.get(panel.name);
     if (held || earlier) {
@@ -51,8 +56,10 @@ export class Holding {
   }
 
   #showProgress() {
+    const { waiting, share } = this.#isQuiet ? {} : this.python.status;
+    const text = waiting && this.#held.size ? `The typed values are not shown yet. ${waiting}` : waiting;
     // An export has nothing else to download, so that line is free.
-    this.lesson.alerts.progress("download", this.#isQuiet ? {} : this.python.status);
+    this.lesson.alerts.progress("download", { waiting: text, share });
   }
 
   #onPython() {
@@ -65,7 +72,7 @@ export class Holding {
       // The next frame would take the notice away.
       if (lesson.requests.busy || this.#held.has(lesson.open?.name ?? "")) lesson.problems.push(notice);
     }
-    this.#resume();
+    if (!lesson.requests.busy) this.#resume(); // or else after the answer that is under way
   }
 
   #resume() {
@@ -81,7 +88,9 @@ export class Holding {
       Object.assign(shared, pick(other.changes, isShared));
       other.changes = pick(other.changes, (name) => !isShared(name));
     }
-    if (own || Object.keys(shared).length)
-      this.lesson.change({ ...shared, ...own?.changes }, { linked: own?.linked });
+    if (!own && !Object.keys(shared).length) return;
+    const newer = this.lesson.requests.pending(open.name);
+    this.#resumesLink = Boolean(own?.linked);
+    this.lesson.change({ ...shared, ...own?.changes, ...newer });
   }
 }

@@ -83,7 +83,7 @@ export class Python {
   #load() {
     const { file, size } = this.runtime;
     const tell = (/** @type {number | null} */ share) =>
-      this.#progress({ waiting: `Loading Python (${Math.round(size / 1e6)} MB) for what you type`, share });
+      this.#progress({ waiting: `Loading Python (${Math.round(size / 1e6)} MB)`, share });
     tell(null);
     if (!origin.startsWith("http")) return byScript(file);
     return byFetch(file, size, tell).catch(() => byScript(file));
