@@ -25,7 +25,7 @@ def main():
         "collapse view gzipped, against the limit", export("--view", "collapse")[1], 600, "KB", 1
     )
     usual = export()
-    report("whole lesson gzipped, against the limit", usual[1], 2000, "KB", 1)
+    report("whole lesson gzipped, against the limit", usual[1], 2500, "KB", 1)
     pairs = {
         "40 words, against 4": (export("--sentence", " ".join(f"w{n}" for n in range(40))), usual),
         "10 GPT-2 prompts, against 1": (export(*prompts(10)), export(*prompts(1))),

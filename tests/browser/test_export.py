@@ -5,13 +5,11 @@ from numpy.testing import assert_array_equal
 
 from ffn_widget.export import export_html
 from ffn_widget.lesson import Lesson
-from ffn_widget.resources import asset
-from ffn_widget.ui.linker import link
 from ffn_widget.views import VIEWS, Course
 from ffn_widget.views.quiz.questions import parse_quiz
 from tests.driver import Learner
 from tests.helpers import Shown
-from tests.walks import essence, walk
+from tests.walks import add_probe, essence, walk
 
 ROW = "1 2 3 4 5 6 7 8"
 LINKS = [f"view=collapse&sentence=Cats++nap&seed=7&row={ROW}", "view=tokens&token=2"]
@@ -25,7 +23,7 @@ PROBE = """
 import { block } from "./blocks.js";
 import { StoredView } from "./stored.js";
 const { indices } = JSON.parse(document.getElementById("boot").text);
-globalThis.stored = async ({ view, changes, values, shown }) => {
+globalThis.probe = async ({ view, changes, values, shown }) => {
   const tables = await block(indices[view], (index) => new StoredView(view, index));
   const fit = tables.nearest(changes, values);
   return { ...(await tables.answer(fit, shown)), errors: tables.errors(fit, changes, "") };
@@ -45,12 +43,10 @@ def teachers(tmp_path_factory):
 def test_the_tables_answer_as_python_does_in_every_view(new_page, exported):
     page, lesson = new_page(), Lesson(Course(models=()))
     page.goto(exported)
-    probe = link(["probe.js"], lambda n: PROBE if n == "probe.js" else asset(f"script/{n}"))
-    page.add_script_tag(content=probe, type="module")
-    page.wait_for_function("'stored' in globalThis")
+    add_probe(page, PROBE)
     for view in VIEWS:
         for request, reply in walk(lesson, view, {}, steps=15):
-            stored = page.evaluate("(request) => stored(request)", request)
+            stored = page.evaluate("(request) => probe(request)", request)
             assert essence(stored) == essence(reply), request
 
 
