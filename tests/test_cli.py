@@ -39,7 +39,7 @@ def test_params_counts_a_file_or_a_folder(tmp_path):
         ("export missing/out.html", "folder that exists"),
         ("export quiz.toml", ".html file"),
         ("export out.html --set theme=dark", "in the address"),
-        ("export out.html" + " --prompt a" * 51, "At most 50"),
+        ("export out.html" + "".join(f" --prompt p{n}" for n in range(51)), "At most 50"),
         ("serve --port 70000", "65535"),
         ("serve --host a:b:c", "a:b:c"),
         ("serve --prefix a(b", "a(b"),
