@@ -72,6 +72,8 @@ def test_watchers_fire_once_for_a_change_and_not_for_none(change):
     "bad",
     [
         {"activation": "banana"},
+        {"activation": None},
+        {"height": "tall"},
         {"expansion": 9},
         {"expansion": 2.5},
         {"token": 4},
@@ -125,6 +127,7 @@ def test_a_clone_is_a_widget_of_its_own():
         0,
     )
     assert_allclose(twin.output, w.output)
+    assert widget().clone(theme="dark", width=300).sizing_mode is None
 
 
 def test_width_is_the_trainings_as_an_argument_and_panels_as_a_parameter():
@@ -134,9 +137,13 @@ def test_width_is_the_trainings_as_an_argument_and_panels_as_a_parameter():
 
 def test_an_update_can_be_undone_by_its_context():
     w = widget()
-    with w.param.update(activation="none"):
-        assert w.activation == "none"
-    assert w.activation == "gelu"
+    with w.param.update(activation="none", margin=5):
+        assert (w.activation, w.margin) == ("none", 5)
+    assert (w.activation, w.margin) == ("gelu", 0)
+
+
+def test_reset_goes_back_to_what_was_given_and_no_more():
+    assert widget(layers=1)._start == {"layers": "1"}
 
 
 def test_a_network_brings_its_activation_and_a_choice_outlives_new_weights():

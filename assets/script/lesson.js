@@ -145,6 +145,13 @@ export class Lesson {
     if (frozen) this.open?.restoreControls();
   }
 
+  /** A frame that Python sends unasked. It passes the line, which a busy kernel holds up. @param {Reply} reply */
+  push(reply) {
+    this.root.classList.remove("late");
+    if (reply.waiting) this.request(this.opening.view, {});
+    else this.#receive(reply, { view: this.opening.view, changes: {} });
+  }
+
   /** @param {Asked} asked */
   async #send(asked) {
     const { view, changes } = asked;

@@ -53,7 +53,7 @@ async function start(el, model, view) {
     if (lesson.frozen && !closed) setConnection("");
     if (resolve) resolve(reply);
     // Python has set a parameter, or this widget was clicked where it is also shown.
-    else if (!id) lesson.requests.add({ view: lesson.opening.view, changes: {}, reply });
+    else if (!id) lesson.push(reply);
     else if ((reply.edition ?? 0) > lesson.edition) lesson.change({});
   });
   onConnectionLost(view, () => {

@@ -14,10 +14,7 @@ export function untilNextTry(reply) {
 
 /** @param {Asked} earlier @param {Asked} later @returns {Asked | null} Both as one, if they can be. */
 function merged(earlier, later) {
-  // Of the frames that Python has pushed, only the last matters. It needs the last shell, though.
-  if (earlier.reply && later.reply)
-    return { ...earlier, reply: { shell: earlier.reply.shell, ...later.reply } };
-  if (earlier.reply || later.reply) return null;
+  if (earlier.reply) return null;
   if (earlier.view !== later.view || later.fresh) return null;
   return { ...earlier, ...later, changes: { ...earlier.changes, ...later.changes } };
 }

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 import param
-from param.parameterized import batch_call_watchers, resolve_ref, resolve_value
+from param.parameterized import batch_call_watchers, discard_events, resolve_ref, resolve_value
 
 from ffn_widget.errors import InputError, quoted
 from ffn_widget.internals import Component, Update, follow, keeping_references
@@ -59,8 +59,11 @@ class Bound(Component):
         panels = [
             n for n, p in self.param.objects().items() if n not in self._ours and not p.readonly
         ]
-        twin = type(self)(**{n: getattr(self, n) for n in names + panels if n != "name"})
-        twin.param.update(params)
+        kept = {n: getattr(self, n) for n in names + panels if n != "name"}
+        if "width" in params:
+            del kept["sizing_mode"]
+        twin = type(self)(**kept | {n: v for n, v in params.items() if n not in self._ours})
+        twin.param.update({n: v for n, v in params.items() if n in self._ours})
         return twin
 
     @property
@@ -88,20 +91,27 @@ class Bound(Component):
         if unused := (plain.keys() & self._ours) - names.keys() - network.keys():
             raise InputError(f"{min(unused)} belongs to the toy block, not to your own network.")
         changes = {names[n]: as_text(v) for n, v in plain.items() if n in names}
+        for name, setting in names.items():  # Empty text is the default, which None does not mean.
+            if name in plain and plain[name] is None and view.settings[setting].options:
+                changes[setting] = "(None)"
         resolved = view.settings.resolve(view.settings.with_cleared(changes), self._kept(view))
         for error in resolved.errors.values():
             raise error
 
+        panels = {n: v for n, v in given.items() if n not in self._ours}
+        before = {n: getattr(self, n) for n in panels}
+        try:  # a trial, since param has no public way just to check a value
+            with discard_events(self):
+                update(panels)
+        finally:
+            with discard_events(self):
+                update(before)
+
         with batch_call_watchers(self):
-            restorer = (
-                update({n: v for n, v in given.items() if n not in self._ours})
-                if given.keys() - self._ours
-                else None
-            )
             self._lesson = lesson
-            own = self._write(resolved.state, network, given, references)
+            restorer = self._write(resolved.state, network | panels, given, references)
             self._changed_in_python()
-        return restorer or own
+        return restorer
 
     def _with_network(self, given: dict[str, Any]) -> tuple[Lesson, dict[str, Any]]:
         if not given.keys() & {"ffn", "rows"} & self._ours:
@@ -130,12 +140,12 @@ class Bound(Component):
     def _write(
         self,
         state: State,
-        network: Mapping[str, Any] = {},
+        others: Mapping[str, Any] = {},
         given: Mapping[str, Any] = {},
         references: Mapping[str, Any] = {},
     ) -> Any:
         """Set each parameter that differs, and each that was given, in one batch."""
-        view, values = self._view, dict(network)
+        view, values = self._view, dict(others)
         for setting in view.settings:
             name, value = python_name(setting.name), state[setting.name]
             text = as_text(value)

@@ -10,7 +10,7 @@ from bokeh.document import Document
 from ffn_widget.internals import class_attributes
 from ffn_widget.lesson import Lesson, Request
 from ffn_widget.live.bound import Bound
-from ffn_widget.live.parameters import declare
+from ffn_widget.live.parameters import declare, python_name
 from ffn_widget.ui import page
 from ffn_widget.ui.frame import compact
 from ffn_widget.views.own import KINDS
@@ -40,7 +40,8 @@ class Widget(Bound):
         self._shell = ""  # as the page has it
         stretch = {} if "width" in params else {"sizing_mode": "stretch_width"}
         super().__init__(**({"margin": 0} | stretch | params))
-        self._start = dict(self._values) if query is None else {}  # what Reset goes back to
+        # What Reset goes back to.
+        self._start = {n: text for n, text in self._values.items() if python_name(n) in params}
         self._edition = 1
 
     @property
