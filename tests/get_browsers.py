@@ -11,7 +11,7 @@ from tests.servers import system_chromium
 def missing():
     """By Debian's names."""
     found = {
-        "chromium": system_chromium(),
+        "chromium-headless-shell": system_chromium(),
         "firefox-esr": shutil.which("firefox-esr") or shutil.which("firefox"),
         "librsvg2-bin": shutil.which("rsvg-convert"),
     }
@@ -25,5 +25,5 @@ if __name__ == "__main__":
         )
     if not system_chromium():
         subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
-    if others := [package for package in missing() if package != "chromium"]:
+    if others := [package for package in missing() if "chromium" not in package]:
         print(f"Some tests will fail until you install {' and '.join(others)}.")
