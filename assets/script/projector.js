@@ -73,7 +73,8 @@ export class Projector {
       this.#largestType(
         STEP_TYPE,
         (size) => root.style.setProperty("--step-type", size),
-        () => !overflows(card),
+        () =>
+          !overflows(card) && findAll(card, "math").every((each) => each.scrollWidth <= each.clientWidth + 1),
       );
     }
   }

@@ -256,6 +256,10 @@ export class Tour {
       showCase(item, item.dataset.standing);
     }
     const right = items.filter((item) => item.dataset.standing === "right");
-    for (const score of findAll(summary, "[data-score]")) score.textContent = String(right.length);
+    const guessed = items.some(({ dataset }) => ["right", "wrong"].includes(dataset.standing ?? ""));
+    for (const score of findAll(summary, "[data-score]")) {
+      score.textContent = String(right.length);
+      score.closest("p")?.toggleAttribute("hidden", !guessed);
+    }
   }
 }

@@ -50,7 +50,7 @@ def test_ones_own_example_is_pasted_and_sent_as_a_link(visit, live):
 
 
 def test_cells_take_typing_and_arrows_and_keep_what_is_refused(visit, live):
-    learner = visit(f"{live}?view=hand&preset=xor")
+    learner = visit(f"{live}?view=hand&preset=xor&point=3")
     keyboard, message = learner.frame.keyboard, learner.frame.locator("#hand-w1-error")
     learner.role("textbox", "x1").focus()
     keyboard.type("−1/3")

@@ -44,7 +44,7 @@ def test_a_clicker_takes_the_whole_tour(visit, exported):
             assert check_fit(learner, step.title)["step"] >= 18 / 720, step.title
             learner.frame.keyboard.press("PageDown")
             learner.settle()
-    assert "0 of 9" in learner.frame.locator(".summary").inner_text()
+    assert "not predicted" in learner.frame.locator(".summary").inner_text()
     assert learner.frame.locator(".lesson").evaluate(_MEASURE)["scroll"] <= 1
 
 

@@ -54,7 +54,7 @@ def drawn(shown, slot, kind):
 
 
 def test_xor_can_be_followed_line_by_line():
-    assert lines(hand(preset="xor"), "forward") == [
+    assert lines(hand(preset="xor", point=3), "forward") == [
         "z1 = 1×1 + 1×1 + 0 = 2",
         "z2 = 1×1 + 1×1 + (−1) = 1",
         "y1 = 2×1 + 1×(−2) + 0 = 0",
@@ -64,7 +64,7 @@ def test_xor_can_be_followed_line_by_line():
 
 
 def test_a_point_where_the_layers_differ_is_one_of_the_presets_own():
-    assert "At x = (0, 0) they differ" in hand(preset="xor").text("verdict")
+    assert "At x = (0, 0) they differ" in hand(preset="xor", point=3).text("verdict")
 
 
 @pytest.mark.parametrize("x", [-3, -2, -0.5, 0, 1, 2, 3])

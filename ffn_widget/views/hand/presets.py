@@ -31,7 +31,7 @@ _XOR = Preset(
     b1=(0, -1),
     w2=((1, 0), (-2, 1)),
     points=CORNERS,
-    first=3,
+    first=0,  # the one corner where ReLU switches a unit off
     target=(1, 0),
     window=(-1, 2),
 )
@@ -68,5 +68,5 @@ PRESETS = {
         points=((1, 1), (-2, 0), (2, 0)),
         target=(1, 0),
     ),
-    "challenge": replace(_XOR, label="Challenge", activation="none"),
+    "challenge": replace(_XOR, label="Challenge", activation="none", first=3),
 }

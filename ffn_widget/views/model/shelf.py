@@ -63,7 +63,7 @@ class Shelf:
         if source not in self._offered:
             raise InputError(
                 f"This lesson does not run {title}: only its recorded examples work. "
-                "To record others, use ffn-widget export with --prompt or --controls."
+                "A teacher can record others: ffn-widget export with --prompt or --controls."
             )
         if name not in self._labs:
             work.slow(f"model {name}", f"Looking for {title}", wish=("load", name))
