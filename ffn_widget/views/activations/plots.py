@@ -27,7 +27,7 @@ def build() -> list[figure]:
     gradient = charts.chart("gradient_plot", y=(ZERO_ROW - 1, LARGEST), x_label="unit")
     ticks = {0: "1", -3: "10⁻³", -6: "10⁻⁶", SMALLEST: "≤10⁻⁹", ZERO_ROW: "0"}
     charts.label_ticks(gradient.yaxis, ticks)
-    charts.rule(gradient, (SMALLEST + ZERO_ROW) / 2, line_dash=[3, 3])
+    charts.rule(gradient, (SMALLEST + ZERO_ROW) / 2)
     gradient.scatter("index", "other_height", source=units, size=7, color=PURPLE)
     gradient.scatter(
         "index", "relu_height", source=units, marker="x", size=9, color=PINK, line_width=1.6
