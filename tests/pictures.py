@@ -27,7 +27,7 @@ def main():
             ROOT / "docs/toggle.gif", save_all=True, append_images=rest, duration=1800, loop=0
         )
 
-        page.set_viewport_size({"width": 1200, "height": 640})
+        page.set_viewport_size({"width": 1200, "height": 700})
         page.goto(f"{server.url}?view=model&silence=5")
         Learner(page)
         picture().save(ROOT / "docs/model.png", optimize=True)

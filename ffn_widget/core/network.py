@@ -61,7 +61,7 @@ class FeedForward:
         *,
         layout: Layout | None = None,
     ) -> "FeedForward":
-        """A copy of a PyTorch module's weights. `layout` is needed only where shapes cannot tell."""
+        """A copy of a PyTorch module's weights. `layout` is for where shapes cannot tell."""
         return cls(**plain_weights(state, layout), activation=activation)
 
     def __call__(self, x: ArrayLike) -> Array:
