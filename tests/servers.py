@@ -1,11 +1,13 @@
 """Servers on loopback, and Chromium, for the tests and benchmarks."""
 
+import asyncio
 import shutil
 import socket
 import subprocess
 import sys
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -15,6 +17,12 @@ import psutil
 
 BIN = Path(sys.executable).parent
 ROOT = Path(__file__).parent.parent
+
+
+def run_async(coroutine):
+    """In a thread, since Playwright keeps an event loop running in the main one."""
+    with ThreadPoolExecutor() as thread:
+        return thread.submit(asyncio.run, coroutine).result()
 
 
 def free_port():

@@ -1,10 +1,8 @@
-import asyncio
 import gzip
 import json
 import re
 import socket
 import urllib.request
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from tornado.websocket import WebSocketClosedError
@@ -12,7 +10,7 @@ from tornado.websocket import WebSocketClosedError
 from ffn_widget import cli
 from tests.benchmarks.client import Client
 from tests.helpers import TINY, cases, command
-from tests.servers import widget_serve
+from tests.servers import run_async, widget_serve
 
 GPT2 = cases("parameters")[0]
 
@@ -84,6 +82,5 @@ def test_an_oversized_message_closes_only_its_own_connection():
             await rude.ask("collapse", sentence="a" * 2_000_001)
         return (await polite.ask("collapse", layers="1"))[0]
 
-    # Playwright keeps an event loop running in the main thread.
-    with widget_serve() as server, ThreadPoolExecutor() as thread:
-        assert thread.submit(asyncio.run, talk(server.url)).result()["values"]["layers"] == "1"
+    with widget_serve() as server:
+        assert run_async(talk(server.url))["values"]["layers"] == "1"

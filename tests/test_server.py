@@ -1,6 +1,5 @@
 """`ffn-widget serve` as a process: whom it lets in, what its page holds, and how it ends."""
 
-import asyncio
 import re
 import secrets
 import signal
@@ -12,7 +11,7 @@ from bokeh.util.token import get_token_payload
 from tornado.httpclient import HTTPClientError
 
 from tests.benchmarks.client import Client
-from tests.servers import free_port, panel_serve, widget_serve
+from tests.servers import free_port, panel_serve, run_async, widget_serve
 
 PORT = free_port()
 
@@ -30,7 +29,7 @@ def test_a_host_is_let_in(server, origin):
     async def visit():
         return await (await Client.open(server.url, Origin=origin)).ask("quiz")
 
-    assert "parts" in asyncio.run(visit())[0]
+    assert "parts" in run_async(visit())[0]
 
 
 @pytest.mark.parametrize(
@@ -38,7 +37,7 @@ def test_a_host_is_let_in(server, origin):
 )
 def test_another_origin_is_not(server, origin):
     with pytest.raises(HTTPClientError, match="403"):
-        asyncio.run(Client.open(server.url, Origin=origin))
+        run_async(Client.open(server.url, Origin=origin))
 
 
 def assert_no_secret_comes_back(url):
@@ -71,7 +70,7 @@ def test_a_signal_ends_every_process_whatever_is_queued(number, processes):
         return family
 
     with widget_serve("--processes", processes) as process:
-        family = asyncio.run(interrupt(process))
+        family = run_async(interrupt(process))
         assert len(family) == (1 if processes == 1 else 3)
         assert process.wait(30) == 0
         for child in psutil.wait_procs(family[1:], timeout=10)[1]:

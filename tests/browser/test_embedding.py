@@ -31,6 +31,7 @@ def test_a_course_page_frames_the_live_and_the_exported_widget(course_page, live
     assert page.evaluate("history.length") == 2
 
 
+@pytest.mark.exhaustive
 def test_live_and_exported_agree_with_the_core_on_a_random_walk(visit, live, exported):
     learners, chance, block = [visit(live), visit(exported)], random.Random(0), ToyBlock.seeded(0)
     words = ["Every", "effort", "moves", "you"]
@@ -107,6 +108,7 @@ def test_a_long_sentence_still_fits_the_frame(visit, live):
 
 
 @pytest.mark.parametrize("view", VIEWS)
+@pytest.mark.exhaustive
 def test_the_share_snippet_shows_its_view_without_scrolling(visit, course_page, exported, view):
     learner = visit(f"{exported}?view={view}")
     learner.click("button", "Share")

@@ -40,6 +40,7 @@ def teachers(tmp_path_factory):
     return file.as_uri()
 
 
+@pytest.mark.exhaustive
 def test_the_tables_answer_as_python_does_in_every_view(new_page, exported):
     page, lesson = new_page(), Lesson(Course(models=()))
     page.goto(exported)

@@ -17,9 +17,11 @@ def test_a_tap_on_a_scrolled_page_shows_a_units_arithmetic_until_the_next_tap(vi
     learner.settle()
     unit = tip.inner_text().split()[1]
     expect(learner.role("combobox", "Marked unit")).to_have_value(unit)
-    assert learner.column("marked_weights", "x").tolist() == [20 + int(unit)] * 2
     page.locator(".equation").tap()
     expect(tip).to_be_hidden()
+    page.locator(".weights").scroll_into_view_if_needed()
+    page.wait_for_function("Bokeh.documents[0].get_model_by_name('marked_weights').data.x.length")
+    assert learner.column("marked_weights", "x").tolist() == [20 + int(unit)] * 2
 
 
 @pytest.mark.parametrize("size", [{}, PHONE], ids=["laptop", "phone"])
@@ -88,6 +90,7 @@ def test_in_a_frame_reset_gives_the_teachers_state_and_history_is_untouched(cour
     assert len(learner.column("hidden")) == 16 and page.evaluate("history.length") == 2
 
 
+@pytest.mark.exhaustive
 def test_a_downloaded_lesson_keeps_the_choices_of_every_view(visit, live, tmp_path):
     learner = visit(live)
     learner.choose("ReLU", "1 layer")

@@ -31,6 +31,7 @@ def follow(learner, link, view):
 
 @pytest.mark.parametrize("embed", ["", "&embed=1"])
 @pytest.mark.parametrize("view", [view for view in VIEWS if view != "quiz"])
+@pytest.mark.exhaustive
 def test_a_views_links(visit, exported, view, embed):
     learner, chance = (
         visit(f"{exported}?view={view}{embed}", width=700, height=500),

@@ -36,6 +36,7 @@ def test_every_view_fills_a_projector_without_scrolling(visit, exported, width, 
         check_fit(learner, view)
 
 
+@pytest.mark.exhaustive
 def test_a_clicker_takes_the_whole_tour(visit, exported):
     learner = visit(f"{exported}?tour=1&present=1")
     for step in built_in_tour().steps:

@@ -36,6 +36,7 @@ def in_sight(learner, selector):
     return box["y"] >= 0 and box["y"] + box["height"] <= learner.frame.viewport_size["height"] + 1
 
 
+@pytest.mark.exhaustive
 def test_the_whole_tour_can_be_taken_on_a_phone(visit, exported):
     learner = visit(exported, **PHONE)
     page = learner.frame

@@ -11,6 +11,7 @@ WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
 
 
 @pytest.mark.parametrize(("theme", "width"), [("light", 1280), ("dark", 360)])
+@pytest.mark.exhaustive
 def test_every_view_passes_axe_and_fits_the_width(visit, url, theme, width):
     learner = visit(url, color_scheme=theme, width=width)
     learner.click("button", "Share")
