@@ -68,3 +68,22 @@ def test_the_docs_links():
             r"&(embed|theme|tour|present|figure|notation)=[\w-]*", "", html.unescape(link)
         )
         check_link(settings, None, {})
+
+
+# The first release's address bar held every view's settings, under their bare names.
+FIRST_RELEASE = (
+    "sentence=A+b+c&seed=5&activation=relu&layers=1&expansion=2&token=1&row=1,+2,+3,+4,+5,+6,+7,+8"
+    "&shift=-1&gate=relu&gate_in=1&up_in=2&d=768&multiplier=1.3&multiple=256&own_d=77"
+    "&preset=gpt2&biases=off&tying=tied&task=xor&width=4&optimiser=sgd&rate=1&bias=-2&step=30"
+    "&model=gpt2&example=1&block=9"
+    "&position=10&unit=2649&silence=5&swap=none&framework=numpy&network=plain&weights=these&q1=b"
+)  # fmt: skip
+
+
+@pytest.mark.parametrize("view", [view for view in VIEWS if view not in ("hand", "experts")])
+def test_an_address_of_the_first_release_opens_whole(view):
+    given = dict(parse_qsl(FIRST_RELEASE))
+    shown = Shown(view, LESSON, **given)
+    assert not shown.errors
+    for name in shown.values.keys() & given.keys():
+        assert shown.values[name] == given[name].replace(", ", ",")

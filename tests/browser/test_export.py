@@ -81,7 +81,7 @@ def test_a_link_to_a_third_word_works_in_a_file_of_two_words(visit, teachers):
 def test_every_view_opens_on_its_own_choices(visit, teachers):
     learner = visit(f"{teachers}?view=collapse")
     assert learner.role("radio", "1 layer").is_checked()
-    learner.click("link", "Tokens")
+    learner.go("tokens")
     assert learner.role("radio", "world").is_checked()
 
 

@@ -1,9 +1,13 @@
 """Fingers, half-typed fields, Back and Forward: no choice and no click is lost."""
 
+import os
+import socket
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.driver import framed
+from tests.servers import widget_serve
 
 PHONE = {"width": 375, "height": 667, "has_touch": True, "is_mobile": True}
 
@@ -122,3 +126,28 @@ def test_a_sandbox_says_why_nothing_opens_or_downloads(course_page, exported):
     expect(learner.frame.get_by_text("forbids downloads")).to_be_hidden()
     learner.click("link", "Open full size ↗")
     expect(learner.frame.get_by_text("forbids new tabs")).to_be_visible()
+
+
+def test_a_hub_that_never_answers_can_be_cancelled_and_a_lost_server_ends_the_wait(visit, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as hub:
+        hub_at = f"http://127.0.0.1:{hub.getsockname()[1]}"
+        silent = {
+            "HF_ENDPOINT": hub_at,
+            "HF_HUB_CACHE": str(tmp_path),
+            "HF_HUB_ETAG_TIMEOUT": "600",
+        }
+        with widget_serve(env=os.environ | silent) as server:
+            learner = visit(f"{server.url}?view=model")
+            prompt, progress = (
+                learner.role("textbox", "Your own prompt"),
+                learner.role("button", "Cancel"),
+            )
+            prompt.fill("Hello")
+            prompt.press("Enter")
+            progress.click()
+            learner.choose("5")
+            assert "0.2%" in learner.slot("verdict") and prompt.input_value() == "Hello"
+            prompt.press("Enter")
+            expect(progress).to_be_visible()
+    expect(learner.frame.get_by_text("connection to the server is lost")).to_be_visible()
+    expect(progress).to_be_hidden()

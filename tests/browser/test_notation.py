@@ -23,7 +23,7 @@ ROW_FORM = (
 )
 QUESTIONS = range(1, 9)
 STATES = {
-    "collapse": ["layers=1&unit=3", "layers=2&activation=none"],
+    "collapse": ["layers=1&marked=3", "layers=2&activation=none"],
     "hand": ["preset=xor&backward=1", "layers=1"],
     "gating": ["gate=none"],
     "quiz": ["&".join(f"q{n}={answer}" for n in QUESTIONS) for answer in "abc"],

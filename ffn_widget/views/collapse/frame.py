@@ -33,7 +33,7 @@ class Settings(toy.ToySettings):
             "area", check=lambda row: tuple(parse_row(row, D)), placeholder=f"{D} numbers"
         ),
     )
-    unit = weights.unit_setting(lambda expansion: weights.unit_options(D * expansion))
+    marked = weights.unit_setting(lambda expansion: weights.unit_options(D * expansion))
 
 
 def _x(sentence: str, seed: int, row: Row, token: int) -> Array:
@@ -92,8 +92,8 @@ def heatmaps(seed: int, expansion: int) -> Frame:
     return weights.heatmaps(ffn, ffn.collapse(), WEIGHT_LIMIT)
 
 
-def marks(expansion: int, unit: int | str) -> Frame:
-    return weights.marks(D, D * expansion, D, unit)
+def marks(expansion: int, marked: int | str) -> Frame:
+    return weights.marks(D, D * expansion, D, marked)
 
 
 @remembered(megabytes=8)

@@ -58,9 +58,9 @@ class Parts:
         corner = np.abs(self._own.ffn.w1[: weights.SIDE, :DRAWN_UNITS])
         return weights.heatmaps(self._own.ffn, self._merged, float(np.quantile(corner, 0.95)) or 1)
 
-    def marks(self, unit: int | str) -> Frame:
+    def marks(self, marked: int | str) -> Frame:
         width, outputs = self._own.ffn.w2.shape
-        return weights.marks(len(self._own.ffn.w1), width, outputs, unit)
+        return weights.marks(len(self._own.ffn.w1), width, outputs, marked)
 
     def pushed_grid(self, activation: ActivationName, layers: int) -> Frame:
         return grid.pushed(self._ffn(activation), layers, self._window)
@@ -73,7 +73,7 @@ def build(own: OwnNetwork) -> View:
         activation = own.activation_setting()
         layers = toy.layers_setting()
         token = own.token_setting()
-        unit = weights.unit_setting(lambda: weights.unit_options(width))
+        marked = weights.unit_setting(lambda: weights.unit_options(width))
 
     of, has_grid = Parts(own), min(d, outputs) >= 2
     parts: list[Part] = [of.bars, of.axes, of.heatmaps, of.marks, *[of.pushed_grid] * has_grid]
