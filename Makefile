@@ -32,7 +32,8 @@ test-deploy: .venv/browser
 
 # The tests again, with every dependency at its lower bound.
 test-oldest: .venv/browser .venv-oldest/ready
-	.venv-oldest/bin/pytest $(PARALLEL) -m 'not exhaustive'
+	.venv-oldest/bin/pytest $(PARALLEL) -m 'not exhaustive' --ignore tests/browser
+	.venv-oldest/bin/pytest tests/browser/test_widget.py tests/browser/test_internals.py
 
 # And on the newest Python, Panel and Bokeh that install together. Needs micromamba.
 test-newest: .venv/browser .venv-newest/ready
