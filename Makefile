@@ -79,7 +79,7 @@ pictures: .venv/browser
 
 .venv-oldest/ready: pyproject.toml
 	$(PYTHON) -m venv .venv-oldest
-	sed -n '/^dependencies/,/^]/s/^ *"\([^>]*\)>=\([^,"]*\).*/\1==\2/p' pyproject.toml > .venv-oldest/pins
+	sed -n '/^dependencies/,/^]/s/^ *"\([^>[]*\)[^>]*>=\([^,"]*\).*/\1==\2/p' pyproject.toml > .venv-oldest/pins
 	.venv-oldest/bin/pip install -q -c .venv-oldest/pins -e '.[test]'
 	touch $@
 
