@@ -79,6 +79,11 @@ export class Plots {
     const urgent = this.boxes.filter((box) => this.#inSight.has(box) || box.closest(".stage"));
     const shown = urgent.flatMap((box) => this.models[box.dataset.plot ?? ""]);
     this.#pour(new Set(shown.filter((name) => this.#changed.has(name))));
+    // The others' sources are current at once for whoever reads them, but nothing is told to paint.
+    for (const name of this.#changed) {
+      const columns = this.sources.get(name);
+      if (columns && !columns.image) Object.assign(this.#named.get(name)?.data ?? {}, columns);
+    }
     clearTimeout(this.#timer);
     if (this.#changed.size)
       this.#timer = setTimeout(() => this.#pour(new Set(this.#changed)), OFF_SCREEN_DELAY);
@@ -92,7 +97,7 @@ export class Plots {
       const box = this.boxes.find((each) => this.models[each.dataset.plot ?? ""].includes(name));
       const columns = inNotation(box ?? this.section, name, { ...this.sources.get(name) });
       if (columns.image) columns.image = columns.image.map(asImage);
-      if (Object.keys(columns).length) model.data = columns;
+      if (Object.keys(columns).length) model.setv({ data: columns }, { check_eq: false });
       if (this.props.has(name)) model.setv(this.props.get(name));
       this.#changed.delete(name);
     }
