@@ -47,7 +47,7 @@ def test_an_export_names_all_that_bokeh_bundles():
     bundle = (scripts / "bokeh.js").read_text(encoding="utf-8")
     folders = set(re.findall(r"^/\* (?:@bokeh/)?((?:@\w+/)?[\w-]+)/\S+ \*/ ", bundle, re.MULTILINE))
     foreign = {name for name in folders if not (scripts / "lib" / name).exists()}
-    assert "flatbush" in foreign
+    assert "tslib" in foreign
     assert [name for name in foreign if name not in notices] == []
     assert "Anaconda" in notices and "Permission is hereby granted" in notices
 
