@@ -58,7 +58,7 @@ def test_no_view_keeps_a_product_in_row_form(visit, live):
 
 
 def test_the_equations_are_the_textbooks(visit, url):
-    learner = visit(f"{url}?notation=columns&unit=3")
+    learner = visit(f"{url}?notation=columns&marked=3")
     assert equations(learner) == ["y=W2GELU(W1x+b1)+b2"]
     assert "row of W1, and writes to the output through its column of W2" in said(learner).replace(
         " | ", ""
