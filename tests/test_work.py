@@ -5,6 +5,7 @@ import sys
 import threading
 import time
 from itertools import count
+from types import SimpleNamespace
 
 import pytest
 
@@ -173,6 +174,27 @@ def test_a_postponed_extra_follows_its_view():
     assert visit.answer({"view": "any"}) == {"parts": ["not yet"], "unfinished": True}
     assert settled(visit, {"view": "any", "finish": True}) == {"parts": ["read"]}
     assert visit.answer({"view": "any"}) == {"parts": ["read"]}
+
+
+def test_a_worker_pauses_for_a_click_but_never_for_longer_than_one(monkeypatch):
+    now, pauses = [time.monotonic() + 1], []
+    clock = SimpleNamespace(monotonic=lambda: now[0], sleep=pauses.append)
+    monkeypatch.setattr(work, "time", clock)
+    monkeypatch.setattr(work, "_clicked", 0)
+
+    def worked():
+        ticket, _ = lanes.lane("test pause").wait(
+            None, len(pauses), lambda: work.report("Working") or {}, work.Deferred("", "", None)
+        )
+        until(lambda: ticket.outcome)
+
+    worked()
+    assert pauses == []
+    for _ in range(100):
+        Visit(Slow()).answer({"view": "any"})
+    now[0] += 0.001
+    worked()
+    assert pauses == [pytest.approx(0.002, abs=1e-6)]
 
 
 TUNING = """

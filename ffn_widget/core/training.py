@@ -167,7 +167,7 @@ def train(
     diverged = np.zeros(len(trials), dtype=bool)
     kept = []
     for step in range(snapshots[-1] + 1):
-        if step % 25 == 0:
+        if step % 5 == 0:
             progress(step / (snapshots[-1] + 1))
         output = networks.forward(x)
         error = output - task.y

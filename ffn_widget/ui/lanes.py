@@ -138,6 +138,7 @@ class Lane:
 
     def _checker(self, job: _Job) -> Callable[[], None]:
         def check() -> None:
+            work.let_a_click_pass()
             with _lock:
                 recently = time.monotonic() - PATIENCE
                 if not any(each.seen > recently and job.serves(each) for each in self._tickets):

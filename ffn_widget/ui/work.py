@@ -8,6 +8,7 @@ A remembered result never reaches `slow()`, and so never waits in a queue.
 import os
 import sys
 import threading
+import time
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from contextvars import ContextVar
@@ -95,8 +96,23 @@ def running(**how: Any) -> Iterator[None]:
         _runner.reset(token)
 
 
+_A_CLICK = 0.003  # seconds that the event loop needs for one
+_clicked = 0.0
+
+
 def on_event_loop() -> AbstractContextManager[None]:
+    global _clicked
+    _clicked = time.monotonic()
     return running(on_event_loop=True)
+
+
+def let_a_click_pass() -> None:
+    """Two threads that hand the interpreter to and fro are far slower than one after the other.
+
+    It waits for one click at most, so that work goes on however many come.
+    """
+    if (left := _clicked + _A_CLICK - time.monotonic()) > 0:
+        time.sleep(left)
 
 
 def in_a_hurry() -> AbstractContextManager[None]:
@@ -129,8 +145,8 @@ def give_way() -> None:
     sys.setswitchinterval(0.0002)
     if sys.platform == "linux":  # where each thread has its own priority
         others = {t.native_id for t in threading.enumerate() if t is not threading.current_thread()}
-        # Only a little: a starved worker would hold the interpreter, and the loop wait for it.
-        nice = os.getpriority(os.PRIO_PROCESS, os.getpid()) + 3
+        # Not the lowest: on a busy machine, a worker would starve as it holds the interpreter.
+        nice = os.getpriority(os.PRIO_PROCESS, os.getpid()) + 7
         with suppress(OSError):
             for thread in {int(task.name) for task in Path("/proc/self/task").iterdir()} - others:
                 os.setpriority(os.PRIO_PROCESS, thread, nice)
