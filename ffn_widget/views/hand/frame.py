@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from ffn_widget.core.activations import ACTIVATIONS, ActivationName
+from ffn_widget.core.fitting import one_layer_misses
 from ffn_widget.core.network import FeedForward, Trace
 from ffn_widget.ui.frame import PRECISE, Frame, around_zero, bar_columns, rounded, slots
 from ffn_widget.ui.markup import captions
@@ -114,8 +115,7 @@ def _xor_error(outputs: Any) -> float:
 
 def best_single_layer() -> float:
     """The lowest error on XOR that any weights and bias can reach, by least squares."""
-    inputs = np.column_stack([CORNERS, np.ones(len(CORNERS))])
-    return _xor_error(inputs @ np.linalg.lstsq(inputs, np.array(XOR))[0])
+    return float(np.mean(one_layer_misses(np.array(CORNERS), np.array(XOR)) ** 2))
 
 
 def _challenge(ffn: FeedForward, layers: int) -> str:

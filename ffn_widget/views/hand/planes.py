@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ffn_widget.core.activations import ACTIVATIONS, ActivationName, Array
+from ffn_widget.core.fitting import one_layer_misses
 from ffn_widget.core.network import FeedForward
 from ffn_widget.ui.frame import Frame
 from ffn_widget.ui.markup import captions, render
@@ -133,8 +134,8 @@ def _outlines(ffn: FeedForward, window: Window) -> Array:
 
 def _is_affine(ffn: FeedForward, window: Window) -> bool:
     points = grid_points(ffn, window)
-    rows, outputs = np.column_stack([points, np.ones(len(points))]), ffn(points)
-    stray = rows @ np.linalg.lstsq(rows, outputs)[0] - outputs
+    outputs = ffn(points)
+    stray = one_layer_misses(points, outputs)
     return bool(np.abs(stray).max() <= ROUNDING * max(1, np.abs(outputs).max()))
 
 

@@ -8,6 +8,7 @@ import numpy as np
 import param
 
 from ffn_widget.core.activations import Array
+from ffn_widget.core.fitting import one_layer_misses
 from ffn_widget.core.training import DIVERGED, Optimiser
 from ffn_widget.ui.frame import NO_IMAGE, Frame, image_columns, rounded, span
 from ffn_widget.ui.markup import captions, number
@@ -98,8 +99,7 @@ def _loss_text(loss: float) -> str:
 @cache
 def _straight_loss(task: str) -> float:
     """The lowest loss that any single layer can reach."""
-    x, y = np.column_stack([TASKS[task].x, np.ones(len(TASKS[task].x))]), TASKS[task].y
-    return float(np.mean((x @ np.linalg.lstsq(x, y)[0] - y) ** 2))
+    return float(np.mean(one_layer_misses(TASKS[task].x, TASKS[task].y) ** 2))
 
 
 def snapshot(
