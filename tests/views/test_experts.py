@@ -47,3 +47,13 @@ def test_the_widgets_rows_are_those_drawn():
     assert_allclose(trace.output, shown.column("output"), atol=1e-9)
     runs = [state == "runs" for state in shown.column("scores", "state")]
     assert trace.hidden.reshape(8, 32).any(axis=1).tolist() == runs
+
+
+def test_a_class_with_their_own_seeds_draws_each_seeds_experts_once(monkeypatch):
+    drawn, draw = [], frame.toy_mixture
+    monkeypatch.setattr(frame, "toy_mixture", lambda *given: drawn.append(1) or draw(*given))
+    seeds = range(70_000, 70_200)
+    for activation in ("none", "relu"):
+        for seed in seeds:
+            frame.outputs("Every effort", seed, 0, 8, 2, activation)
+    assert len(drawn) == len(seeds)

@@ -1,7 +1,6 @@
 """The experts view's settings and frame."""
 
 from dataclasses import replace
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -10,8 +9,10 @@ from numpy.typing import ArrayLike
 
 from ffn_widget.core.activations import ActivationName, Array
 from ffn_widget.core.experts import Mixture, MixtureTrace, route, toy_mixture
+from ffn_widget.core.fitting import one_layer_misses
 from ffn_widget.core.network import Trace
 from ffn_widget.core.toy import D, draw
+from ffn_widget.ui.cache import remembered
 from ffn_widget.ui.frame import (
     PRECISE,
     Frame,
@@ -52,19 +53,18 @@ class Settings(toy.ToySettings):
     token = toy.token_setting()
 
 
-@lru_cache(maxsize=32)
-def _largest(seed: int, activation: ActivationName) -> Mixture:
-    return toy_mixture(toy.block(seed), MAX_EXPERTS, 1, EXPANSION, activation)
+@remembered(megabytes=64)
+def _largest(seed: int) -> Mixture:
+    return toy_mixture(toy.block(seed), MAX_EXPERTS, 1, EXPANSION, "none")
 
 
 def _mixture(seed: int, experts: int, top: int, activation: ActivationName) -> Mixture:
-    whole = _largest(seed, activation)
-    return replace(
-        whole, w_router=whole.w_router[:, :experts], experts=whole.experts[:experts], top=top
-    )
+    whole = _largest(seed)
+    held = [replace(each, activation=activation) for each in whole.experts[:experts]]
+    return Mixture(whole.w_router[:, :experts], held, top)
 
 
-@lru_cache(maxsize=256)
+@remembered(megabytes=8)
 def _trace(
     sentence: str, seed: int, experts: int, top: int, activation: ActivationName = "none"
 ) -> MixtureTrace:
@@ -145,19 +145,18 @@ def _path(seed: int) -> Array:
     return rows
 
 
-@lru_cache(maxsize=32)
+@remembered(megabytes=1)
 def _watched(seed: int) -> int:
     """The output in which a change of expert is easiest to see. It is the same in every state."""
-    steps = np.diff(_largest(seed, "none")(_path(seed)), axis=0)
+    steps = np.diff(_largest(seed)(_path(seed)), axis=0)
     return int(np.abs(steps).max(axis=0).argmax())
 
 
 def straightness(seed: int, experts: int, top: int, activation: ActivationName) -> Frame:
     """Fit one layer to the mixture. With one expert and no activation, nothing is left over."""
     mixture, x = _mixture(seed, experts, top, activation), draw(seed, "trial", TRIAL_ROWS, D)
-    y, with_bias = mixture(x), np.column_stack([x, np.ones(len(x))])
-    fitted = with_bias @ np.linalg.lstsq(with_bias, y)[0]
-    miss = float(np.linalg.norm(y - fitted) / np.linalg.norm(y))
+    y = mixture(x)
+    miss = float(np.linalg.norm(one_layer_misses(x, y)) / np.linalg.norm(y))
     miss = miss if miss > 1e-9 else 0  # Less is rounding.
     walk = mixture(_path(seed))[:, _watched(seed)]
     return Frame(
@@ -174,8 +173,9 @@ def straightness(seed: int, experts: int, top: int, activation: ActivationName) 
 
 def _in_every_state(seed: int, x: Array) -> Array:
     """The outputs for these rows under every choice of experts, top and activation."""
-    each = np.array([[e(x) for e in _largest(seed, a).experts] for a in toy.PLAIN_ACTIVATIONS])
-    scores = x @ _largest(seed, "none").w_router
+    mixtures = [_mixture(seed, MAX_EXPERTS, 1, a) for a in toy.PLAIN_ACTIVATIONS]
+    each = np.array([[expert(x) for expert in mixture.experts] for mixture in mixtures])
+    scores = x @ _largest(seed).w_router
     return np.array(
         [
             np.einsum("te,aetd->atd", route(scores[:, :experts], top)[1], each[:, :experts])
@@ -189,7 +189,7 @@ def axes(sentence: str, seed: int) -> Frame:
     x = toy.input_rows(sentence, seed)
     return Frame(
         props={
-            "scores_plot_x": around_zero(x @ _largest(seed, "none").w_router),
+            "scores_plot_x": around_zero(x @ _largest(seed).w_router),
             "load_plot_x": span(0, 1.9 * len(x)),
             "output_plot_y": around_zero(_in_every_state(seed, x)),
         }
