@@ -134,6 +134,11 @@ def bar_chart(name: str, rows: ColumnDataSource, count: int = 8, tip: str = "") 
     return plot
 
 
+def label_bars(plot: figure, rows: ColumnDataSource, end: str, height: str) -> None:
+    """The column `label`, just past the end of each lying bar."""
+    plot.text(end, height, "label", source=rows, x_offset=5, text_baseline="middle", **TEXT)
+
+
 def hover(plot: figure, renderer: "GlyphRenderer[Any]", tip: str, **options: Any) -> None:
     tool = HoverTool(
         renderers=[renderer],

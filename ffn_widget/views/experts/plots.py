@@ -27,9 +27,7 @@ def _load() -> figure:
     plot = charts.chart("load_plot", y=ROWS, axes="")
     tokens = charts.source("load", "index", "y", "value", "label")
     plot.hbar("y", 0.7, right="value", source=tokens, fill_color=charts.MUTED, line_color=None)
-    plot.text(
-        "value", "y", "label", source=tokens, x_offset=4, text_baseline="middle", **charts.TEXT
-    )
+    charts.label_bars(plot, tokens, "value", "y")
     return plot
 
 

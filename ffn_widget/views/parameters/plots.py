@@ -19,14 +19,6 @@ def build() -> list[figure]:
         bar: dict[str, Any] = {"source": shares, "fill_color": colours, "line_color": None}
         plot.hbar("group", 0.66, right="share", fill_alpha=0.3, **bar)
         plot.hbar("group", 0.66, right="used", **bar)
-        plot.text(
-            "share",
-            "group",
-            "label",
-            source=shares,
-            x_offset=6,
-            text_baseline="middle",
-            **charts.TEXT,
-        )
+        charts.label_bars(plot, shares, "share", "group")
         plots.append(plot)
     return plots

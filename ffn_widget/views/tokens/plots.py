@@ -12,15 +12,7 @@ def build() -> list[figure]:
         plot = charts.chart(f"{name}_plot", axes="")
         moves = charts.source(name, "index", "value", "label")
         plot.hbar("index", 0.7, right="value", source=moves, color=charts.PURPLE)
-        plot.text(
-            "value",
-            "index",
-            "label",
-            source=moves,
-            x_offset=5,
-            text_baseline="middle",
-            **charts.TEXT,
-        )
+        charts.label_bars(plot, moves, "value", "index")
         plots.append(plot)
     for name in ("x", "hidden", "y", "convolved"):
         plot = charts.chart(f"{name}_rows_plot", axes="")
