@@ -50,8 +50,7 @@ def as_choices(view: View, changes: Mapping[str, str]) -> dict[str, str]:
 
 def arrive(view: View, changes: Mapping[str, str], values: Mapping[str, str]) -> Arrival:
     settings = view.settings
-    cleared = {n: "" for name in changes if name in settings for n in settings[name].control.clears}
-    resolved = settings.resolve(cleared | as_choices(view, changes), values)
+    resolved = settings.resolve(settings.with_cleared(changes) | as_choices(view, changes), values)
     texts = {name: as_text(value) for name, value in resolved.state.items()}
     typed = tuple(
         (s.name, texts[s.name])

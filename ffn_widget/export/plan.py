@@ -65,9 +65,8 @@ class Plan:
             if view:
                 self._follow_route([link])
                 continue
-            if (
-                link not in in_prose
-            ):  # Its other changes suit the state that shows it, not this one.
+            if link not in in_prose:
+                # Its other changes suit the state that shows it, not this one.
                 changes = {
                     n: t for n, t in changes.items() if n in settings and settings[n].live_only
                 }

@@ -107,9 +107,8 @@ class Study:
         reworded, rest = self._encoded(controls, True), self._encoded(controls, False)
         draws = [self._random(draw, silence) for draw in range(DRAWS if silence else 0)]
         words = [self._predicted] * len(reworded)
-        words += [word for word, _ in self._lab.first_choices(rest)] + [self._predicted] * len(
-            draws
-        )
+        words += [word for word, _ in self._lab.first_choices(rest)]
+        words += [self._predicted] * len(draws)
         texts = (*reworded, *rest, *[tuple(self._run.token_ids)] * len(draws))
         rows = self._lab.chances(texts, [self._top(silence)] * len(controls) + draws, swap)
         return [significant(row[word]) for row, word in zip(rows, words, strict=True)]
