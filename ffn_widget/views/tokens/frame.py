@@ -60,7 +60,7 @@ def labels(sentence: str, seed: int) -> Frame:
             for activation in toy.PLAIN_ACTIVATIONS
         ),
     )
-    ranges = {"x": span(0, 1.45 * farthest), "y": span(len(words) - 0.5, -0.5)}
+    ranges = {"x": span(0, 1.6 * farthest), "y": span(len(words) - 0.5, -0.5)}
     return Frame(
         props={f"{n}_plot_{axis}": r for n in ("attention", "ffn") for axis, r in ranges.items()},
         html={"words": say.words(words)},
