@@ -45,13 +45,16 @@ def test_the_whole_tour_can_be_taken_on_a_phone(visit, exported):
         assert title(learner) == step.title and f"tour={number}" in page.url
         if step.options:
             assert not sees_verdict(learner) and not page.locator(f"{STEP} .result").is_visible()
+            assert number >= 4 or page.locator(".nodes text.known").first.is_visible()
             page.locator(f"{STEP} .guesses button").nth(0 if number == 4 else step.right).tap()
         for _ in step.links:
             before = page.locator(STAGE).inner_text()
             page.locator(f"{STEP} a.due").tap()
             learner.settle()
             assert page.locator(STAGE).inner_text() != before
-            assert in_sight(learner, ".tour") and in_sight(learner, VERDICT), step.title
+            effect = f"{STAGE} .planes" if number < 4 else VERDICT
+            assert in_sight(learner, ".tour") and in_sight(learner, effect), step.title
+            assert number >= 4 or "collapse" not in page.locator(STAGE).inner_text()
         assert not page.locator("[data-notice]").is_visible()
         assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
         learner.click("button", "Next")
