@@ -17,6 +17,7 @@ export async function embed(document, section, boxes) {
   const views = await library().embed.add_document_standalone(document, section, boxes);
   for (const view of views.all_views()) ignoreCssOverrides(view);
   for (const plot of document.roots()) {
+    paintEarly(views.get(plot));
     const { primary, overlays, events_el } = views.get(plot).canvas_view;
     for (const layer of [primary, overlays]) clearWhole(layer);
     // There is nothing to do in a plot by keyboard: its table and captions say the same.
@@ -116,4 +117,26 @@ function ignoreCssOverrides(view) {
  */
 function clearWhole(layer) {
   layer.clear = () => layer.ctx.clearRect(-1, -1, layer.bbox.width + 2, layer.bbox.height + 2);
+}
+
+/**
+ * An answer from the server comes just after the frame that shows the click. Bokeh would stay idle
+ * until the next one before it began to paint.
+ * @param {any} view
+ */
+function paintEarly(view) {
+  const { port1, port2 } = new MessageChannel();
+  /** @type {Promise<void> | null} */
+  let due = null;
+  const paint = () => {
+    due = null;
+    if (!view.is_destroyed) view.repaint();
+  };
+  const soon = () =>
+    (due ??= new Promise((begin) => {
+      port1.onmessage = begin;
+      port2.postMessage(0);
+      requestAnimationFrame(begin);
+    }).then(paint));
+  view.throttled_paint = Object.assign(soon, { stop() {} });
 }

@@ -13,6 +13,8 @@ NAMES = """() => {
         css: visual._get_css_value,
         font: "base_font_size" in Object.getPrototypeOf(view),
         clear: Object.getPrototypeOf(primary).clear && primary.bbox.width && overlays.ctx,
+        paint: view.throttled_paint?.stop && view.repaint && view.is_destroyed === false
+            && view.schedule_paint.toString().includes("throttled_paint"),
         surface: events_el instanceof HTMLElement,
         scales: view.frame.x_scale.invert && view.frame.y_scale.invert,
     };
