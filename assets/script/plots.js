@@ -82,11 +82,17 @@ export class Plots {
     // The others' sources are current at once for whoever reads them, but nothing is told to paint.
     for (const name of this.#changed) {
       const columns = this.sources.get(name);
-      if (columns && !columns.image) Object.assign(this.#named.get(name)?.data ?? {}, columns);
+      if (columns && !columns.image) Object.assign(this.#named.get(name)?.data ?? {}, this.#drawn(name));
     }
     clearTimeout(this.#timer);
     if (this.#changed.size)
       this.#timer = setTimeout(() => this.#pour(new Set(this.#changed)), OFF_SCREEN_DELAY);
+  }
+
+  /** A source's columns, in the page's notation. @param {string} name */
+  #drawn(name) {
+    const box = this.boxes.find((each) => this.models[each.dataset.plot ?? ""].includes(name));
+    return inNotation(box ?? this.section, name, { ...this.sources.get(name) });
   }
 
   /** @param {Set<string>} names */
@@ -94,8 +100,7 @@ export class Plots {
     for (const name of names) {
       const model = this.#named.get(name);
       if (!model) continue;
-      const box = this.boxes.find((each) => this.models[each.dataset.plot ?? ""].includes(name));
-      const columns = inNotation(box ?? this.section, name, { ...this.sources.get(name) });
+      const columns = this.#drawn(name);
       if (columns.image) columns.image = columns.image.map(asImage);
       if (Object.keys(columns).length) model.setv({ data: columns }, { check_eq: false });
       if (this.props.has(name)) model.setv(this.props.get(name));
