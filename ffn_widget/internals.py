@@ -89,8 +89,3 @@ def load_panel_once() -> None:
 def keeping_references(owner: Component, names: Collection[str]) -> AbstractContextManager[None]:
     """Setting a parameter would otherwise cut it off from the reference that it follows."""
     return _syncing(owner, names)
-
-
-def follow(owner: Component, name: str, reference: Any) -> None:
-    """Link a parameter to a reference, without setting it to the reference's raw value."""
-    owner.param._update_ref(name, reference)

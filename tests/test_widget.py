@@ -1,5 +1,6 @@
 """The widget's parameters, without a browser."""
 
+import gc
 import os
 import sys
 import time
@@ -114,6 +115,21 @@ def test_two_widgets_follow_one_control_also_after_a_click():
     first.expansion = 5  # A plain value ends the link, as everywhere in Panel.
     slider.value = 1
     assert (first.expansion, second.expansion) == (5, 2)
+
+
+def test_a_reference_may_be_spelt_as_a_value_may():
+    name = pn.rx("ReLU")
+    w = widget()
+    seen = events_of(w, "activation")
+    w.activation = pn.bind(str.upper, name)
+    assert (w.activation, len(seen)) == ("relu", 1)
+    with w.param.update(activation="gelu"):
+        name.rx.value = "None"
+        assert w.activation == "gelu"
+    assert w.activation == "none"
+    gc.collect()
+    name.rx.value = "Relu"
+    assert w.activation == "relu"
 
 
 def test_a_clone_is_a_widget_of_its_own():

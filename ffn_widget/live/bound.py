@@ -9,7 +9,7 @@ import param
 from param.parameterized import batch_call_watchers, discard_events, resolve_ref, resolve_value
 
 from ffn_widget.errors import InputError, quoted
-from ffn_widget.internals import Component, Update, follow, keeping_references
+from ffn_widget.internals import Component, Update, keeping_references
 from ffn_widget.lesson import Lesson
 from ffn_widget.live.parameters import ROWS, objects, python_name, python_value, read_only
 from ffn_widget.ui.settings import State
@@ -163,7 +163,7 @@ class Bound(Component):
             self._writing = True
             try:
                 for name, reference in references.items():
-                    follow(self, name, reference)
+                    values[name] = self._link(reference, values.get(name, getattr(self, name)))
                 # Only a plain value that is given cuts a parameter off from its reference.
                 with keeping_references(self, values.keys() - (given.keys() - references.keys())):
                     restorer = self.param.update(values)
@@ -172,6 +172,10 @@ class Bound(Component):
             finally:
                 self._writing = False
         return restorer
+
+    def _link(self, reference: Any, checked: Any) -> Any:
+        """A reference that starts at the checked value, as param would refuse a raw "ReLU"."""
+        return param.bind(lambda raw: checked if self._writing else raw, reference)
 
     def _write_rows(self, trace: Any) -> None:
         for name, (field, _) in ROWS.items():
