@@ -22,6 +22,11 @@ class _Intercepted(Parameters):
         owner: Any = self.self
         return owner.intercept(dict(given, **values), super().update)
 
+    def _update(self, given: Any = (), /, **values: Any) -> Any:
+        """What param itself calls, for references and at the end of `with param.update(…)`."""
+        owner: Any = self.self
+        return owner.intercept(dict(given, **values), super()._update)
+
 
 class _Namespace:
     """Stands in for `.param`, which has no public hook that sees a whole update."""

@@ -18,6 +18,7 @@ ATTRIBUTES = {
     JSComponent: ["_get_properties", "_process_bokeh_event", "_process_event", "_esm", "_rename"],
     param.Parameterized: ["_param__parameters"],
     param.parameterized: ["_syncing"],
+    param.parameterized.Parameters: ["_update"],
     pn.extension: ["_loaded"],
 }
 SET_WHEN_MADE = {ServerSession: "_subscribed_connections", ServerConnection: "_socket"}

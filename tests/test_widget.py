@@ -132,6 +132,35 @@ def test_a_reference_may_be_spelt_as_a_value_may():
     assert w.activation == "relu"
 
 
+def doubling(size):
+    return FeedForward(np.eye(size), np.zeros(size), 2 * np.eye(size), np.zeros(size), "relu")
+
+
+def test_references_that_move_together_are_checked_together():
+    size = pn.widgets.IntSlider(start=2, end=8, value=2)
+    w = widget(ffn=pn.bind(doubling, size), rows=pn.bind(np.eye, size))
+    seen = events_of(w, "output")
+    for size.value in (3, 4):
+        assert_array_equal(w.output, 2 * np.eye(size.value)[0])
+    assert len(seen) == 2
+
+
+def test_a_temporary_update_is_undone_in_one_step():
+    w = widget(ffn=doubling(2), rows=np.eye(2))
+    with w.param.update(ffn=doubling(3), rows=np.eye(3)):
+        assert_array_equal(w.output, [2, 0, 0])
+    assert_array_equal(w.output, [2, 0])
+
+
+def test_a_temporary_network_gives_way_to_the_toy_block_again():
+    w = widget(expansion=3, activation="none", token=2)
+    before = dict(w._values), w.output
+    with w.param.update(ffn=doubling(3), rows=np.eye(3)):
+        assert w.output.size == 3
+    assert w._values == before[0]
+    assert_array_equal(w.output, before[1])
+
+
 def test_a_clone_is_a_widget_of_its_own():
     w = widget(ffn=OWN, rows=CASE["x"], activation="none", width=400, theme="dark")
     twin = w.clone(layers=1)
