@@ -161,6 +161,14 @@ def test_a_temporary_network_gives_way_to_the_toy_block_again():
     assert_array_equal(w.output, before[1])
 
 
+@pytest.mark.parametrize("toy", [{}, {"expansion": 3}], ids=str)
+def test_a_temporary_toy_block_gives_way_to_the_network_again(toy):
+    w = widget(ffn=doubling(2), rows=np.eye(2))
+    with w.param.update(ffn=None, **toy):
+        assert w.hidden.size == 8 * toy.get("expansion", 4)
+    assert_array_equal(w.output, [2, 0])
+
+
 def test_a_clone_is_a_widget_of_its_own():
     w = widget(ffn=OWN, rows=CASE["x"], activation="none", width=400, theme="dark")
     twin = w.clone(layers=1)

@@ -1,7 +1,7 @@
 """The Python side of a widget: its parameters, checked together and changed together."""
 
 import dataclasses
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -107,9 +107,10 @@ class Bound(Component):
             with discard_events(self):
                 update(before)
 
+        gained = [name for name, setting in names.items() if setting not in self._view.settings]
         with batch_call_watchers(self):
             self._lesson = lesson
-            restorer = self._write(resolved.state, network | panels, given, references)
+            restorer = self._write(resolved.state, network | panels, given, references, gained)
             self._changed_in_python()
         return restorer
 
@@ -143,6 +144,7 @@ class Bound(Component):
         others: Mapping[str, Any] = {},
         given: Mapping[str, Any] = {},
         references: Mapping[str, Any] = {},
+        gained: Collection[str] = (),
     ) -> Any:
         """Set each parameter that differs, and each that was given, in one batch."""
         view, values = self._view, dict(others)
@@ -166,6 +168,9 @@ class Bound(Component):
                     values[name] = self._link(reference, values.get(name, getattr(self, name)))
                 # Only a plain value that is given cuts a parameter off from its reference.
                 with keeping_references(self, values.keys() - (given.keys() - references.keys())):
+                    # Not for the restorer: the network that it brings back would refuse them.
+                    if lasting := {name: values.pop(name) for name in gained if name in values}:
+                        self.param.update(lasting)
                     restorer = self.param.update(values)
                 if view.arrays:
                     self._write_rows(view.arrays(state))
