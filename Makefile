@@ -13,7 +13,7 @@ test: .venv/browser
 
 # Under a minute: the core, the widget and the frames, with no browser and no server.
 test-quick: .venv/browser
-	$(BIN)/pytest $(PARALLEL) -m 'not exhaustive' tests/core tests/views tests/test_frames.py tests/test_numbers.py tests/test_widget.py
+	$(BIN)/pytest $(PARALLEL) -m 'not exhaustive' tests/core tests/configs tests/views tests/test_frames.py tests/test_numbers.py tests/test_widget.py
 
 test-all: test test-oracle test-real test-deploy test-oldest test-newest
 

@@ -6,7 +6,7 @@ These six names are the public interface. Everything else may change between rel
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from ffn_widget.core.counting import count_parameters
+from ffn_widget.configs.counting import count_parameters
 from ffn_widget.core.network import FeedForward, GatedFeedForward
 
 if TYPE_CHECKING:

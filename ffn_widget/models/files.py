@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ffn_widget.core.families import MAX_CONFIG_BYTES, parse_config
+from ffn_widget.configs import MAX_CONFIG_BYTES, parse_config
 from ffn_widget.errors import InputError, quoted
 from ffn_widget.models.hub import CONFIG, Forbidden, MissingFile, Repository
 

@@ -3,7 +3,7 @@
 import logging
 from pathlib import Path
 
-from ffn_widget.core.counting import count
+from ffn_widget.configs.counting import count
 from ffn_widget.errors import InputError, quoted
 from ffn_widget.models import gpt2, llama, neox
 from ffn_widget.models.checkpoint import Checkpoint

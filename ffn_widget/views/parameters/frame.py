@@ -9,10 +9,10 @@ from typing import Any
 
 import param
 
+from ffn_widget.configs import Architecture, ConfigReader, parse_config
+from ffn_widget.configs.counting import count, idle
+from ffn_widget.configs.table import FAMILIES, MULTIMODAL, TEACHING
 from ffn_widget.core.activations import ACTIVATIONS
-from ffn_widget.core.counting import count, idle
-from ffn_widget.core.families import Architecture, ConfigReader, parse_config
-from ffn_widget.core.families.table import FAMILIES, MULTIMODAL, TEACHING
 from ffn_widget.errors import InputError
 from ffn_widget.resources import asset
 from ffn_widget.ui.frame import Frame, rounded

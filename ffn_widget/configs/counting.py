@@ -1,11 +1,10 @@
-"""Count a transformer's parameters, and size a gated FFN."""
+"""Count a transformer's parameters from its config."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ffn_widget.core.families import Architecture, ConfigReader, Entry
+from ffn_widget.configs import Architecture, ConfigReader, Entry
 
 
 @dataclass(frozen=True)
@@ -39,10 +38,3 @@ def count(a: Architecture) -> ParameterCount:
 def count_parameters(config: Mapping[str, Any]) -> ParameterCount:
     """The exact parameters of the language model that a config describes."""
     return count(ConfigReader(config).architecture())
-
-
-def gated_width_steps(d: int, multiplier: float, multiple: int) -> tuple[int, int, int]:
-    """Llama's rule: truncate 8d/3, scale and truncate again, then round up to a multiple."""
-    equal_size = 8 * d // 3
-    scaled = int(multiplier * equal_size)
-    return equal_size, scaled, multiple * math.ceil(scaled / multiple)

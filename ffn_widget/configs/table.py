@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from ffn_widget.core.families import attention, ends, ffn
-from ffn_widget.core.families.keys import Keys
+from ffn_widget.configs import attention, ends, ffn
+from ffn_widget.configs.keys import Keys
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from ffn_widget.core.families.architecture import Experts, Sheet
-from ffn_widget.core.families.keys import MAX_BLOCKS, Keys
+from ffn_widget.configs.architecture import Experts, Sheet
+from ffn_widget.configs.keys import MAX_BLOCKS, Keys
 
 # Which blocks have experts.
 

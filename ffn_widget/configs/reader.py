@@ -6,13 +6,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from ffn_widget.configs import ends, strays
+from ffn_widget.configs.architecture import Architecture, Sheet
+from ffn_widget.configs.attention import check_groups
+from ffn_widget.configs.ffn import beside_experts, read_experts
+from ffn_widget.configs.keys import MAX_BLOCKS, Keys, shown
+from ffn_widget.configs.table import FAMILIES, MULTIMODAL, TEACHING
 from ffn_widget.core.activations import ActivationName
-from ffn_widget.core.families import ends, strays
-from ffn_widget.core.families.architecture import Architecture, Sheet
-from ffn_widget.core.families.attention import check_groups
-from ffn_widget.core.families.ffn import beside_experts, read_experts
-from ffn_widget.core.families.keys import MAX_BLOCKS, Keys, shown
-from ffn_widget.core.families.table import FAMILIES, MULTIMODAL, TEACHING
 from ffn_widget.errors import InputError, quoted
 
 ACTIVATION_NAMES: dict[str, ActivationName] = {

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from ffn_widget.core.families.architecture import Sheet
-from ffn_widget.core.families.keys import Keys
+from ffn_widget.configs.architecture import Sheet
+from ffn_widget.configs.keys import Keys
 
 Part = Callable[[Sheet, Keys], None]
 

@@ -2,8 +2,8 @@
 
 import re
 
-from ffn_widget.core.families.architecture import Architecture
-from ffn_widget.core.families.keys import Keys, shown
+from ffn_widget.configs.architecture import Architecture
+from ffn_widget.configs.keys import Keys, shown
 from ffn_widget.errors import InputError, quoted
 
 # A key is taken for a size if it has one of these words, and none of the harmless ones.

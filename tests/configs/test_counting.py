@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ffn_widget import count_parameters
-from ffn_widget.core.counting import gated_width_steps
-from ffn_widget.core.families import ConfigReader, parse_config
-from ffn_widget.core.families.table import FAMILIES, MULTIMODAL
+from ffn_widget.configs import ConfigReader, parse_config
+from ffn_widget.configs.table import FAMILIES, MULTIMODAL
+from ffn_widget.core.widths import gated_width_steps
 from ffn_widget.errors import InputError
 from tests.helpers import ROOT, cases
 
