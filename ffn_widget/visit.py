@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 from ffn_widget.errors import InputError
 from ffn_widget.export import export_html
 from ffn_widget.lesson import Lesson, Request
-from ffn_widget.ui import lanes, work
+from ffn_widget.ui import lanes, priority, stand_ins, work
 from ffn_widget.ui.lanes import Reply
 from ffn_widget.views import VIEWS
 
@@ -63,6 +63,7 @@ class Visit:
         try:
             if earlier and earlier.outcome and earlier.key == key:
                 return dict(earlier.outcome.result())
+            priority.note_click()
             with work.on_event_loop():
                 return function()
         except work.Deferred as why:
@@ -76,9 +77,9 @@ class Visit:
 
 
 def _hurried(lesson: Lesson, request: Request) -> Reply:
-    with work.in_a_hurry():
+    with stand_ins.allowed():
         reply = lesson.answer(request)
-        return {**reply, "unfinished": True} if work.postponements() else reply
+        return {**reply, "unfinished": True} if stand_ins.used() else reply
 
 
 def _finished(lesson: Lesson, request: Request) -> Reply:

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from ffn_widget.core.toy import ToyBlock
-from ffn_widget.ui import work
+from ffn_widget.ui import stand_ins
 from ffn_widget.ui.cache import Cache, remembered
 
 
@@ -44,10 +44,10 @@ def test_what_was_used_longest_ago_goes_first_and_a_large_key_counts():
 
 
 def test_a_stand_in_is_not_remembered_by_any_caller():
-    inner = remembered(megabytes=1)(lambda: "stand-in" if work.postponed() else "real")
+    inner = remembered(megabytes=1)(lambda: "stand-in" if stand_ins.use_one() else "real")
     outer = remembered(megabytes=1)(lambda: inner().upper())
-    with work.in_a_hurry():
+    with stand_ins.allowed():
         assert outer() == "STAND-IN"
     assert outer() == "REAL"
-    with work.in_a_hurry():
+    with stand_ins.allowed():
         assert outer() == "REAL"

@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import pytest
 
 from ffn_widget.errors import InputError
-from ffn_widget.ui import lanes, work
+from ffn_widget.ui import lanes, priority, stand_ins, work
 from ffn_widget.ui.cache import remembered
 from ffn_widget.visit import Visit
 
@@ -161,7 +161,7 @@ def test_a_failure_reaches_only_those_who_asked_for_it(slow):
 def test_a_postponed_extra_follows_its_view():
     @remembered(megabytes=1)
     def extra():
-        if work.postponed():
+        if stand_ins.use_one():
             return "not yet"
         work.slow("test extra", "Reading")
         return "read"
@@ -179,8 +179,8 @@ def test_a_postponed_extra_follows_its_view():
 def test_a_worker_pauses_for_a_click_but_never_for_longer_than_one(monkeypatch):
     now, pauses = [time.monotonic() + 1], []
     clock = SimpleNamespace(monotonic=lambda: now[0], sleep=pauses.append)
-    monkeypatch.setattr(work, "time", clock)
-    monkeypatch.setattr(work, "_clicked", 0)
+    monkeypatch.setattr(priority, "time", clock)
+    monkeypatch.setattr(priority, "_clicked", 0)
 
     def worked():
         ticket, _ = lanes.lane("test pause").wait(
@@ -199,7 +199,7 @@ def test_a_worker_pauses_for_a_click_but_never_for_longer_than_one(monkeypatch):
 
 TUNING = """
 import os, sys, threading
-from ffn_widget.ui import lanes, work
+from ffn_widget.ui import lanes, priority, work
 
 def tuning():
     nice = os.getpriority(os.PRIO_PROCESS, 0) if sys.platform == "linux" else 0
@@ -213,7 +213,7 @@ def in_a_worker(name):
 
 lanes.PATIENCE, before = 600, tuning()
 assert in_a_worker("in a host") == before == tuning()
-work.own_process()
+priority.own_process()
 assert in_a_worker("in our own") != before
 """
 

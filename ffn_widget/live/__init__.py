@@ -12,7 +12,7 @@ from ffn_widget.lesson import Lesson
 from ffn_widget.live.component import Widget, widget_class
 from ffn_widget.live.parameters import python_name
 from ffn_widget.resources import asset
-from ffn_widget.ui import page, work
+from ffn_widget.ui import page, priority
 from ffn_widget.views import VIEWS, first_view
 
 
@@ -31,7 +31,7 @@ def _template() -> Any:
 def serve_page(lesson: Lesson | None = None) -> None:
     """Make the lesson the current visitor's page, in the state that their URL asks for."""
     load_panel_once()
-    work.own_process()
+    priority.own_process()
     query = {
         name.lower(): values[-1].decode(errors="replace")
         for name, values in pn.state.session_args.items()

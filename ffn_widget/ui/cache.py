@@ -9,7 +9,7 @@ from typing import Any, Generic, ParamSpec, TypeVar
 
 import numpy as np
 
-from ffn_widget.ui import work
+from ffn_widget.ui import stand_ins
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -73,9 +73,9 @@ def remembered(megabytes: float) -> Callable[[Callable[P, T]], Callable[P, T]]:
         def recall(*arguments: P.args, **named: P.kwargs) -> T:
             key: Any = (arguments, *named.items()) if named else arguments
             if (found := cache.get(key)) is None:
-                before = work.postponements()
+                before = stand_ins.used()
                 found = (function(*arguments, **named),)
-                if work.postponements() == before:
+                if stand_ins.used() == before:
                     cache.put(key, found)
             return found[0]
 

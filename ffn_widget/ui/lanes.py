@@ -10,7 +10,7 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import Any
 
-from ffn_widget.ui import work
+from ffn_widget.ui import priority, work
 
 MAX_WAITING = 500  # in one lane
 LONGEST_PAUSE = 3.0  # seconds between a page's questions
@@ -108,7 +108,7 @@ class Lane:
         return _waiting(doing, pause + 0.05 * place, place=place)
 
     def _work(self) -> None:
-        work.give_way()
+        priority.give_way()
         while taken := self._take():
             job, function = taken
             outcome: Future[Reply] = Future()
@@ -138,7 +138,7 @@ class Lane:
 
     def _checker(self, job: _Job) -> Callable[[], None]:
         def check() -> None:
-            work.let_a_click_pass()
+            priority.let_a_click_pass()
             with _lock:
                 recently = time.monotonic() - PATIENCE
                 if not any(each.seen > recently and job.serves(each) for each in self._tickets):

@@ -5,15 +5,10 @@ On the event loop it raises `Deferred`, and the server answers that request in a
 A remembered result never reaches `slow()`, and so never waits in a queue.
 """
 
-import os
-import sys
-import threading
-import time
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 Listener = Callable[[str, float | None], None]  # what is happening, and how far along it is
@@ -36,7 +31,6 @@ class _Runner:
     listener: Listener = lambda doing, share: None
     check: Callable[[], None] = lambda: None  # raises Abandoned
     gather: Callable[[int, Fits], list[Any]] = lambda most, fits: []
-    postponed: list[None] | None = None  # an entry for each stand-in, where they are allowed
 
 
 _DIRECTLY = _Runner()
@@ -71,18 +65,6 @@ def other_wishes(most: int, fits: Fits = lambda wish: True) -> list[Any]:
     return _runner.get().gather(most, fits)
 
 
-def postponed() -> bool:
-    """Whether to give a stand-in for a slow extra. If so, the page asks for the real thing next."""
-    entries = _runner.get().postponed
-    if entries is not None:
-        entries.append(None)
-    return entries is not None
-
-
-def postponements() -> int:
-    return len(_runner.get().postponed or ())
-
-
 def is_in_bulk() -> bool:
     return _runner.get().in_bulk
 
@@ -96,28 +78,8 @@ def running(**how: Any) -> Iterator[None]:
         _runner.reset(token)
 
 
-_A_CLICK = 0.003  # seconds that the event loop needs for one
-_clicked = 0.0
-
-
 def on_event_loop() -> AbstractContextManager[None]:
-    global _clicked
-    _clicked = time.monotonic()
     return running(on_event_loop=True)
-
-
-def let_a_click_pass() -> None:
-    """Two threads that hand the interpreter to and fro are far slower than one after the other.
-
-    It waits for one click at most, so that work goes on however many come.
-    """
-    if (left := _clicked + _A_CLICK - time.monotonic()) > 0:
-        time.sleep(left)
-
-
-def in_a_hurry() -> AbstractContextManager[None]:
-    """Slow extras may be postponed."""
-    return running(postponed=[])
 
 
 def reporting_to(listener: Listener | None) -> AbstractContextManager[None]:
@@ -127,26 +89,3 @@ def reporting_to(listener: Listener | None) -> AbstractContextManager[None]:
 def in_bulk() -> AbstractContextManager[None]:
     """Every state will be asked for, so the progress of one is of no interest."""
     return running(in_bulk=True, listener=_DIRECTLY.listener, gather=_DIRECTLY.gather)
-
-
-_owned = threading.Event()
-
-
-def own_process() -> None:
-    """This process serves the lesson, and may be tuned for it. A widget's host never is."""
-    _owned.set()
-
-
-def give_way() -> None:
-    """Let the event loop go before this worker, and before the threads that multiply matrices."""
-    if not _owned.is_set():
-        return
-    # In one answer the loop lets go of the interpreter many times, and would wait 5 ms each time.
-    sys.setswitchinterval(0.0002)
-    if sys.platform == "linux":  # where each thread has its own priority
-        others = {t.native_id for t in threading.enumerate() if t is not threading.current_thread()}
-        # Not the lowest: on a busy machine, a worker would starve as it holds the interpreter.
-        nice = os.getpriority(os.PRIO_PROCESS, os.getpid()) + 7
-        with suppress(OSError):
-            for thread in {int(task.name) for task in Path("/proc/self/task").iterdir()} - others:
-                os.setpriority(os.PRIO_PROCESS, thread, nice)

@@ -8,7 +8,7 @@ from huggingface_hub import constants
 from ffn_widget import load_model
 from ffn_widget.lesson import Lesson
 from ffn_widget.models.model import Model
-from ffn_widget.ui import work
+from ffn_widget.ui import stand_ins, work
 from ffn_widget.views import Course
 from tests.claims.model import check, rows
 from tests.helpers import MARKUP, TINY, Shown, command
@@ -153,14 +153,14 @@ def test_a_first_prediction_comes_before_the_reading(tmp_path, monkeypatch):
     monkeypatch.setattr(constants, "HF_ASSETS_CACHE", str(tmp_path))
     course, state = Course(models=[str(TINY / "qwen3")]), {"model": "qwen3", "prompt": "A cat"}
     lesson = Lesson(course)
-    with work.in_a_hurry():
+    with stand_ins.allowed():
         first = Shown("model", lesson, **state)
     assert "predicts" in first.text("verdict") and "still reading" in first.text("contexts")
     with work.on_event_loop(), pytest.raises(work.Deferred) as deferred:
         Shown("model", lesson, **state)
     assert deferred.value.lane == "reading qwen3"
     contexts = Shown("model", lesson, **state).pieces["html contexts"]
-    with work.in_a_hurry():  # as after a restart
+    with stand_ins.allowed():  # as after a restart
         assert Shown("model", Lesson(course), **state).pieces["html contexts"] == contexts
     assert "<mark>" in contexts
 

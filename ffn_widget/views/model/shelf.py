@@ -13,7 +13,7 @@ from ffn_widget.models.lab import Lab
 from ffn_widget.models.loading import Loader, in_units
 from ffn_widget.models.model import Model
 from ffn_widget.models.study import Study
-from ffn_widget.ui import work
+from ffn_widget.ui import stand_ins, work
 from ffn_widget.ui.cache import Cache, remembered
 from ffn_widget.ui.settings import Offer
 
@@ -94,7 +94,7 @@ class Shelf:
         """None stands in while the sentences are read, in a lane that holds up no prompt."""
         memories = self._labs[name].memories
         if not memories.ready:
-            if work.postponed():
+            if stand_ins.use_one():
                 return None
             work.slow(f"reading {name}", "Reading the sentences", wish=name)
             memories.read(work.report)
