@@ -10,7 +10,7 @@ from ffn_widget.tour import Tour, built_in_tour, checked_tour
 from ffn_widget.ui import page
 from ffn_widget.ui.cache import remembered
 from ffn_widget.ui.frame import Frame, compact
-from ffn_widget.ui.settings import Offer, Reader
+from ffn_widget.ui.settings import Offer, SettingsFunction
 from ffn_widget.ui.spelling import as_text
 from ffn_widget.ui.view import View
 from ffn_widget.views import DEFAULT_VIEW, GROUPS, VIEWS, Course, build_view
@@ -133,9 +133,9 @@ class Lesson:
             s.name: as_text(state[s.name]) for s in view.settings if s.control.kind != "hidden"
         }
 
-        def stale(reader: Reader[Any]) -> bool:
+        def stale(function: SettingsFunction[Any]) -> bool:
             shown = request.shown
-            return shown is None or any(shown.get(n) != values.get(n) for n in reader.reads)
+            return shown is None or any(shown.get(n) != values.get(n) for n in function.reads)
 
         reply = {
             "view": view.name,
@@ -164,5 +164,5 @@ def _explained(error: InputError, earlier: str | None) -> dict[str, Any]:
     return {"message": str(error), "offer": offer, "earlier": earlier}
 
 
-def _part_json(part: Reader[Frame], *arguments: Any) -> str:
+def _part_json(part: SettingsFunction[Frame], *arguments: Any) -> str:
     return compact(part.function(*arguments).pieces())

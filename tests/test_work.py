@@ -27,8 +27,8 @@ class Slow:
     def answer(self, request):
         seed = request.changes.get("seed")
         if seed and seed not in self.known:
-            work.slow(self.lane, "Working", wish=seed)
-            self.started.append(seeds := [seed, *work.other_wishes(self.batch)])
+            work.slow(self.lane, "Working", need=seed)
+            self.started.append(seeds := [seed, *work.other_needs(self.batch)])
             try:
                 while not self.free.wait(0.002):
                     work.report("Working", 0.5)

@@ -1,6 +1,6 @@
 // A view's named figures: what each is made of, and the controls that move it.
 
-/** @import { ViewPanel } from "./panel.js" */
+/** @import { View } from "./view.js" */
 /** @import { Answer } from "./types.js" */
 import { findAll } from "./dom.js";
 
@@ -24,18 +24,18 @@ import { findAll } from "./dom.js";
  * @property {Record<string, string[]>} follows
  */
 
-/** @type {WeakMap<ViewPanel, Figure[]>} */
+/** @type {WeakMap<View, Figure[]>} */
 const known = new WeakMap();
 
-/** @param {ViewPanel | null} panel */
-export function figuresOf(panel) {
-  return (panel && known.get(panel)) ?? [];
+/** @param {View | null} view */
+export function figuresOf(view) {
+  return (view && known.get(view)) ?? [];
 }
 
-/** @param {ViewPanel} panel @returns {[string, Declared][]} */
-function oneForEachPlot(panel) {
-  const title = panel.all("h2")[0].textContent ?? "";
-  return panel.plots.boxes.map(({ dataset: { plot = "" } }) => [
+/** @param {View} view @returns {[string, Declared][]} */
+function oneForEachPlot(view) {
+  const title = view.all("h2")[0].textContent ?? "";
+  return view.plots.boxes.map(({ dataset: { plot = "" } }) => [
     plot.replace(/_plot$/, ""),
     { title, shows: `figure:has([data-plot=${plot}]), [data-plot=${plot}]:not(figure *)` },
   ]);
@@ -43,23 +43,23 @@ function oneForEachPlot(panel) {
 
 /**
  * A view's first answer has all of its parts, in order, and so says which of them fills what.
- * @param {ViewPanel} panel
+ * @param {View} view
  * @param {Answer} answer
  */
-export function findFigures(panel, { parts }) {
-  if (known.has(panel)) return;
+export function findFigures(view, { parts }) {
+  if (known.has(view)) return;
   /** @type {Wiring} */
-  const { declared, reads, follows } = /** @type {any} */ (panel.shell).figures;
+  const { declared, reads, follows } = /** @type {any} */ (view.shell).figures;
   const filledBy = parts.map((part) => Object.keys(part).map((key) => key.split(" ")));
 
-  const figures = (declared ? Object.entries(declared) : oneForEachPlot(panel)).map(([name, figure]) => {
+  const figures = (declared ? Object.entries(declared) : oneForEachPlot(view)).map(([name, figure]) => {
     /** @param {"slot" | "plot"} kind */
     const inside = (kind) =>
-      panel
+      view
         .all(`[data-${kind}]:is(${figure.shows}, :is(${figure.shows}) *)`)
         .map((each) => each.dataset[kind]);
     const slots = inside("slot");
-    const models = inside("plot").flatMap((plot) => panel.plots.models[plot ?? ""]);
+    const models = inside("plot").flatMap((plot) => view.plots.models[plot ?? ""]);
     const read = reads
       .filter((_, i) =>
         filledBy[i]?.some(([kind, filled]) => (kind === "html" ? slots : models).includes(filled)),
@@ -72,8 +72,8 @@ export function findFigures(panel, { parts }) {
   });
   // A layout may leave out a figure that does not apply.
   known.set(
-    panel,
-    figures.filter(({ shows }) => panel.all(shows).length),
+    view,
+    figures.filter(({ shows }) => view.all(shows).length),
   );
 }
 

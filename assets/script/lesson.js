@@ -9,8 +9,8 @@ import { Choices, pick } from "./choices.js";
 import { find, findAll, isFramed, within } from "./dom.js";
 import { offerButton, watchPresses } from "./field.js";
 import { Navigation } from "./navigation.js";
-import { ViewPanel } from "./panel.js";
 import { Requests } from "./requests.js";
+import { View } from "./view.js";
 
 /**
  * Each file in features/ adds a function here, which is called before the first request.
@@ -19,11 +19,11 @@ import { Requests } from "./requests.js";
 export const features = [];
 
 export class Lesson {
-  /** @type {Record<string, ViewPanel>} */
-  panels = {};
-  /** @type {ViewPanel | null} */
+  /** @type {Record<string, View>} */
+  views = {};
+  /** @type {View | null} */
   open = null;
-  /** @type {((panel: ViewPanel, answer: Answer, asked: Asked) => void)[]} */
+  /** @type {((view: View, answer: Answer, asked: Asked) => void)[]} */
   onShown = [];
   /** @type {Record<string, (button: HTMLButtonElement) => unknown>} By a button's `data-action`. */
   actions = {};
@@ -100,7 +100,7 @@ export class Lesson {
   /** @param {string} view @param {Values} changes @param {How} how */
   request(view, changes, how = {}) {
     if (this.frozen) return;
-    this.requests.add({ ...how, view, changes: this.panels[view]?.withCleared(changes) ?? changes });
+    this.requests.add({ ...how, view, changes: this.views[view]?.withCleared(changes) ?? changes });
   }
 
   /** Changes the open view. @param {Values} changes @param {How} how */
@@ -156,7 +156,7 @@ export class Lesson {
   async #send(asked) {
     const { view, changes } = asked;
     /** @type {Request} */
-    const request = { view, changes, shown: this.panels[view]?.shown ?? null, edition: this.edition };
+    const request = { view, changes, shown: this.views[view]?.shown ?? null, edition: this.edition };
     const reply = await this.ask({ ...request, values: this.choices.before(asked) });
     // A link that does not fit the learner's own sentence gets the lesson's.
     const unfit = asked.fresh === "link" && Object.values(reply.errors ?? {}).some(({ offer }) => !offer);
@@ -192,22 +192,22 @@ export class Lesson {
   /** @param {Answer} answer @param {Asked} asked */
   async #show(answer, asked) {
     const from = this.open;
-    const panel = this.#panelFor(answer);
-    const moved = panel.name !== from?.name;
-    this.choices.keep(answer, asked, panel.specs);
-    this.open = Object.assign(panel, { shown: answer.values, implied: answer.implied ?? [] });
+    const view = this.#viewFor(answer);
+    const moved = view.name !== from?.name;
+    this.choices.keep(answer, asked, view.specs);
+    this.open = Object.assign(view, { shown: answer.values, implied: answer.implied ?? [] });
     if (moved) {
       if (from) from.scroll = scrollY;
-      for (const each of Object.values(this.panels)) each.section.hidden = each !== panel;
+      for (const each of Object.values(this.views)) each.section.hidden = each !== view;
     }
-    panel.showControls(answer, answer.adopt ? { fresh: "link" } : asked, this.requests.pending(panel.name));
-    panel.showFrame(answer.parts);
-    this.#showErrors(panel, answer, asked, moved);
-    if (moved) this.navigation.moved(from, panel, asked);
+    view.showControls(answer, answer.adopt ? { fresh: "link" } : asked, this.requests.pending(view.name));
+    view.showFrame(answer.parts);
+    this.#showErrors(view, answer, asked, moved);
+    if (moved) this.navigation.moved(from, view, asked);
     await this.drawPlots();
-    if (asked.reveal) this.navigation.reveal(panel, asked.reveal);
+    if (asked.reveal) this.navigation.reveal(view, asked.reveal);
     if (!asked.opening) this.keepUrl(moved && !asked.travelled ? "push" : "replace");
-    for (const listener of this.onShown) listener(panel, answer, asked);
+    for (const listener of this.onShown) listener(view, answer, asked);
   }
 
   /** Draws the open view's plots, if they are new or the theme is. */
@@ -218,35 +218,35 @@ export class Lesson {
   }
 
   /** A widget that is given another network gets another shell. @param {Answer} answer */
-  #panelFor({ view, shell }) {
-    const old = this.panels[view];
+  #viewFor({ view: name, shell }) {
+    const old = this.views[name];
     if (!shell || shell.html === old?.shell.html) return old;
     old?.plots.remove();
     old?.section.remove();
-    const panel = new ViewPanel(
-      view,
+    const view = new View(
+      name,
       shell,
-      (changes, how) => this.request(view, changes, how),
+      (changes, how) => this.request(name, changes, how),
       (holder) => this.navigation.adoptLinks(holder),
     );
-    find(panel.section, ".inputs").toggleAttribute("disabled", this.frozen);
-    find(this.root, "[data-views]").append(panel.section);
-    this.panels[view] = panel;
-    return panel;
+    find(view.section, ".inputs").toggleAttribute("disabled", this.frozen);
+    find(this.root, "[data-views]").append(view.section);
+    this.views[name] = view;
+    return view;
   }
 
   /**
    * A message goes under its field. It goes to the top when there is no field, or none in sight.
-   * @param {ViewPanel} panel @param {Answer} answer @param {Asked} asked @param {boolean} moved
+   * @param {View} view @param {Answer} answer @param {Asked} asked @param {boolean} moved
    */
-  #showErrors(panel, { errors }, { changes }, moved) {
+  #showErrors(view, { errors }, { changes }, moved) {
     /** @type {(string | Node)[][]} */
     const lines = this.problems.splice(0).map((text) => [text]);
     for (const [name, error] of Object.entries(errors)) {
-      const control = panel.controls[name];
+      const control = view.controls[name];
       const text = changes[name] ?? error.earlier ?? undefined;
       const accept = (/** @type {Values} */ agreed) =>
-        this.request(panel.name, { ...changes, ...agreed, [name]: text ?? "" });
+        this.request(view.name, { ...changes, ...agreed, [name]: text ?? "" });
       control?.showError?.(error, text, accept);
       if (!control?.showError || (moved && !error.offer)) {
         lines.push([error.message, ...(error.offer ? [" ", offerButton(error.offer, accept)] : [])]);

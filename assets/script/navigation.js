@@ -1,7 +1,7 @@
 // Getting about: the menu of views, links, and bringing what a link promises into sight.
 
 /** @import { Lesson } from "./lesson.js" */
-/** @import { ViewPanel } from "./panel.js" */
+/** @import { View } from "./view.js" */
 /** @import { Asked } from "./types.js" */
 import { readQuery } from "./address.js";
 import { find, findAll, within } from "./dom.js";
@@ -34,7 +34,7 @@ export class Navigation {
     }
   }
 
-  /** @param {ViewPanel | null} from @param {ViewPanel} to @param {Asked} asked */
+  /** @param {View | null} from @param {View} to @param {Asked} asked */
   moved(from, to, asked) {
     const { root, boot } = this.lesson;
     for (const link of findAll(root, "nav .views a")) {
@@ -64,14 +64,14 @@ export class Navigation {
   /**
    * Scrolls no further than it must. Where the screen cannot hold a whole stage, its verdict
    * matters most. A field is shown together with the stage that it changes.
-   * @param {ViewPanel} panel
+   * @param {View} view
    * @param {string} selector
    */
-  reveal(panel, selector) {
-    const [target = find(panel.section, ".stage")] = panel.all(selector);
+  reveal(view, selector) {
+    const [target = find(view.section, ".stage")] = view.all(selector);
     target.closest("details")?.setAttribute("open", "");
     if (!target.offsetParent && target.closest(".more")) this.expand(true);
-    const stage = target.closest(".secondary, .controls") ? panel.all(".stage, .stage .verdict") : [];
+    const stage = target.closest(".secondary, .controls") ? view.all(".stage, .stage .verdict") : [];
     const verdicts = findAll(target, ".verdict").slice(0, 1);
     for (const each of [...stage, target, ...verdicts]) each.scrollIntoView({ block: "nearest" });
   }

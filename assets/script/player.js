@@ -5,9 +5,9 @@ import { readQuery } from "./address.js";
 import { block } from "./blocks.js";
 import { pick } from "./choices.js";
 import { find } from "./dom.js";
-import { Holding } from "./holding.js";
 import { Lesson } from "./lesson.js";
 import { Python } from "./python.js";
+import { PythonStart } from "./python_start.js";
 import { StoredView } from "./stored.js";
 
 /** @type {Boot & {indices: Record<string, number>, runtime: {file: string, size: number} | null, computed: string[]}} */
@@ -17,7 +17,7 @@ const anyPython = boot.runtime && new Python(boot.runtime);
 
 /** @type {Ask} */
 async function play({ view = "", changes = {}, values = {}, shown = null, cancel }) {
-  if (cancel === "download") holding?.cancel();
+  if (cancel === "download") pythonStart?.cancel();
   else if (cancel) anyPython?.cancel();
   if (cancel) return {};
 
@@ -48,4 +48,4 @@ async function play({ view = "", changes = {}, values = {}, shown = null, cancel
 
 // The page has already told a browser that is too old.
 const lesson = find(document, "#too-old").hidden && new Lesson(find(document, "#lesson"), boot, play);
-const holding = lesson && anyPython ? new Holding(lesson, anyPython) : null;
+const pythonStart = lesson && anyPython ? new PythonStart(lesson, anyPython) : null;

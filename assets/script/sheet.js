@@ -1,7 +1,7 @@
 // A figure laid out anew, out of sight and at a fixed width: the same from a phone as from a laptop.
 
 /** @import { Figure } from "./figure.js" */
-/** @import { ViewPanel } from "./panel.js" */
+/** @import { View } from "./view.js" */
 import { plotAsSvg } from "./bokeh.js";
 import { turnText } from "./columns.js";
 import { element, find, findAll } from "./dom.js";
@@ -15,12 +15,12 @@ const FRAME_SPARE = 64; // for the toolbar, and a caption that grows by a line
 
 /**
  * @param {HTMLElement} root
- * @param {ViewPanel} panel
+ * @param {View} view
  * @param {string} kind The sheet's classes.
  * @param {number} width
  */
-function copyOf(root, panel, kind, width) {
-  const section = /** @type {HTMLElement} */ (panel.section.cloneNode(true));
+function copyOf(root, view, kind, width) {
+  const section = /** @type {HTMLElement} */ (view.section.cloneNode(true));
   // A second radio button of one name would take the first one's choice away.
   for (const each of findAll(section, "[name], [id]"))
     for (const name of ["name", "id"]) each.removeAttribute(name);
@@ -35,9 +35,9 @@ function copyOf(root, panel, kind, width) {
   return { sheet, section };
 }
 
-/** How tall an iframe must be. @param {HTMLElement} root @param {ViewPanel} panel @param {Figure} figure */
-export function frameHeight(root, panel, figure) {
-  const { sheet, section } = copyOf(root, panel, "embed alone", FRAME_WIDTH);
+/** How tall an iframe must be. @param {HTMLElement} root @param {View} view @param {Figure} figure */
+export function frameHeight(root, view, figure) {
+  const { sheet, section } = copyOf(root, view, "embed alone", FRAME_WIDTH);
   isolate(section, figure.shows, companions(figure));
   const height = sheet.offsetHeight;
   sheet.remove();
@@ -61,14 +61,14 @@ function reading(box) {
 
 /**
  * The figure as it stands, under its title and over the settings that made it.
- * @param {HTMLElement} root @param {ViewPanel} panel @param {Figure} figure
+ * @param {HTMLElement} root @param {View} view @param {Figure} figure
  */
-export async function figureAsSvg(root, panel, figure) {
-  const { sheet, section } = copyOf(root, panel, "alone saved", SAVED_WIDTH);
+export async function figureAsSvg(root, view, figure) {
+  const { sheet, section } = copyOf(root, view, "alone saved", SAVED_WIDTH);
   isolate(section, figure.shows);
   for (const each of findAll(section, "[data-alone^=holds] > :not([data-alone], [data-alone=kept] *)"))
     each.remove();
-  const boxes = panel.all("[data-setting]").filter((box) => figure.reads.includes(box.dataset.setting ?? ""));
+  const boxes = view.all("[data-setting]").filter((box) => figure.reads.includes(box.dataset.setting ?? ""));
   const readings = boxes.map(reading).filter(Boolean);
   const spans = readings.flatMap((text, i) => [
     i ? " · " : "",
@@ -77,9 +77,9 @@ export async function figureAsSvg(root, panel, figure) {
   section.before(element("h2", {}, titleOf(root, figure)));
   section.after(element("p", { className: "hint" }, ...spans));
 
-  const plots = Object.assign(new Plots(section, panel.shell.plots), {
-    sources: panel.plots.sources,
-    props: panel.plots.props,
+  const plots = Object.assign(new Plots(section, view.shell.plots), {
+    sources: view.plots.sources,
+    props: view.plots.props,
   });
   try {
     for (const box of plots.boxes) box.replaceChildren();

@@ -1,7 +1,7 @@
 // A guided lesson. Python has written its steps into the page, and this shows one at a time.
 
 /** @import { Lesson } from "./lesson.js" */
-/** @import { ViewPanel } from "./panel.js" */
+/** @import { View } from "./view.js" */
 /** @import { Asked, How } from "./types.js" */
 import { readQuery, splitQuery } from "./address.js";
 import { find, findAll } from "./dom.js";
@@ -17,8 +17,8 @@ export class Tour {
   at = 0;
   /** @type {object | null} Stands for a step's state that has been asked for, until it is shown. */
   #awaited = null;
-  /** @type {ViewPanel | null} */
-  #panel = null;
+  /** @type {View | null} */
+  #view = null;
   #begun = false;
 
   /** @param {Lesson} lesson @param {HTMLElement} card */
@@ -138,14 +138,14 @@ export class Tour {
     this.#draw();
   }
 
-  /** @param {ViewPanel} panel @param {Asked & {turn?: object}} asked */
-  shown(panel, asked) {
-    const elsewhere = panel !== this.#panel && !asked.turn;
-    this.#panel = panel;
+  /** @param {View} view @param {Asked & {turn?: object}} asked */
+  shown(view, asked) {
+    const elsewhere = view !== this.#view && !asked.turn;
+    this.#view = view;
     if (this.#awaited && asked.turn !== this.#awaited && !elsewhere) return;
     this.#awaited = null;
     const left =
-      this.at === this.end ? elsewhere && !asked.opening && !asked.travelled : !this.#uses(panel.name);
+      this.at === this.end ? elsewhere && !asked.opening && !asked.travelled : !this.#uses(view.name);
     if (this.at && left) {
       this.#moveTo(0);
       this.lesson.keepUrl();

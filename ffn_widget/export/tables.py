@@ -12,7 +12,7 @@ from ffn_widget.export.packing import Pieces, packed
 from ffn_widget.ui import work
 from ffn_widget.ui.cache import remembered
 from ffn_widget.ui.frame import Frame
-from ffn_widget.ui.settings import Reader, Setting, Settings, State
+from ffn_widget.ui.settings import Setting, Settings, SettingsFunction, State
 from ffn_widget.ui.spelling import as_text
 
 _REPORT_EVERY = 50  # states
@@ -24,7 +24,7 @@ class PartTable:
     links: tuple[str, ...]  # those in its captions
 
 
-def part_table(settings: Settings, part: Reader[Frame], typed: Typed) -> PartTable:
+def part_table(settings: Settings, part: SettingsFunction[Frame], typed: Typed) -> PartTable:
     inputs, given = _inputs(settings, part.reads, typed)
     return _part_table(part, inputs, given)
 
@@ -37,7 +37,9 @@ def setting_table(settings: Settings, setting: Setting, typed: Typed) -> str:
 
 # These two are remembered by the typed values that matter to them, and by no others.
 @remembered(megabytes=16)
-def _part_table(part: Reader[Frame], inputs: tuple[Setting, ...], typed: Typed) -> PartTable:
+def _part_table(
+    part: SettingsFunction[Frame], inputs: tuple[Setting, ...], typed: Typed
+) -> PartTable:
     captions: dict[str, None] = {}
 
     def row(state: State) -> Mapping[str, Any]:
@@ -69,7 +71,7 @@ def _setting_table(setting: Setting, inputs: tuple[Setting, ...], typed: Typed) 
 def _depends_on(setting: Setting, is_given: bool) -> tuple[str, ...]:
     control = setting.control
     functions = (control.options, control.default, control.check if is_given else None)
-    return tuple(name for each in functions if each for name in Reader.of(each).reads)
+    return tuple(name for each in functions if each for name in SettingsFunction.of(each).reads)
 
 
 def _inputs(

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ffn_widget.resources import ASSETS
-from ffn_widget.ui.settings import Reader, Setting, Settings
+from ffn_widget.ui.settings import Setting, Settings, SettingsFunction
 
 
 def declared(view: str) -> dict[str, Any] | None:
@@ -17,10 +17,12 @@ def declared(view: str) -> dict[str, Any] | None:
 def _follows(setting: Setting) -> list[str]:
     """The settings that choose this one's options or default."""
     functions = filter(None, (setting.control.options, setting.control.default))
-    return [name for function in functions for name in Reader.of(function).reads]
+    return [name for function in functions for name in SettingsFunction.of(function).reads]
 
 
-def for_browser(view: str, settings: Settings, parts: Sequence[Reader[Any]]) -> dict[str, Any]:
+def for_browser(
+    view: str, settings: Settings, parts: Sequence[SettingsFunction[Any]]
+) -> dict[str, Any]:
     """The page sees which parts fill a figure, and so finds the controls that move it."""
     return {
         "declared": declared(view),

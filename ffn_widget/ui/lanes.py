@@ -29,7 +29,7 @@ class Ticket:
     lane: "Lane"
     key: object  # equal for equal requests
     function: Callable[[], Reply]
-    wish: Hashable
+    need: Hashable
     number: int = field(default_factory=lambda: next(_numbers))
     seen: float = 0
     outcome: Future[Reply] | None = None
@@ -41,14 +41,14 @@ class Ticket:
 @dataclass
 class _Job:
     key: object
-    wishes: set[Hashable]
+    needs: set[Hashable]
     doing: str = ""
     share: float | None = None
     # the time and share at which this stage was first seen
     since: tuple[float, float] = field(default_factory=lambda: (time.monotonic(), 0))
 
     def serves(self, ticket: Ticket) -> bool:
-        return ticket.wish in self.wishes or ticket.key == self.key
+        return ticket.need in self.needs or ticket.key == self.key
 
     def note(self, doing: str, share: float | None) -> None:
         if doing != self.doing or (self.share is None) != (share is None):
@@ -74,7 +74,7 @@ class Lane:
         """Take or keep a place, and say how things stand. A full lane gives no ticket."""
         with _lock:
             earlier, job = ticket, self._job
-            ticket = Ticket(self, key, function, why.wish, seen=time.monotonic())
+            ticket = Ticket(self, key, function, why.need, seen=time.monotonic())
             if earlier and earlier.lane is self and earlier.outcome and earlier.key == key:
                 return earlier, _waiting(why.doing, 0.01)  # done a moment ago
             if earlier:
@@ -148,16 +148,16 @@ class Lane:
 
     def _gather(self, most: int, fits: work.Fits) -> list[Any]:
         with _lock:
-            job, wishes = self._job, dict.fromkeys(ticket.wish for ticket in self._present())
+            job, needs = self._job, dict.fromkeys(ticket.need for ticket in self._present())
         assert job is not None
-        others = (wish for wish in wishes if wish is not None and wish not in job.wishes)
+        others = (need for need in needs if need is not None and need not in job.needs)
         taken = list(itertools.islice(filter(fits, others), most))
-        job.wishes.update(taken)
+        job.needs.update(taken)
         return taken
 
 
 def _job_for(ticket: Ticket) -> _Job:
-    return _Job(ticket.key, {ticket.wish} - {None})
+    return _Job(ticket.key, {ticket.need} - {None})
 
 
 def _waiting(

@@ -17,14 +17,14 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Reader(Generic[T]):
+class SettingsFunction(Generic[T]):
     """A function of some settings. Its parameters' names say which."""
 
     function: Callable[..., T]
     reads: tuple[str, ...]
 
     @classmethod
-    def of(cls, function: Callable[..., T]) -> "Reader[T]":
+    def of(cls, function: Callable[..., T]) -> "SettingsFunction[T]":
         return cls(function, tuple(inspect.signature(function).parameters))
 
     def __call__(self, state: State) -> T:
@@ -113,11 +113,13 @@ class Setting:
         # Where an earlier value is looked for, in order. A bare name is for any view that has it.
         self.keys = (*[f"shared.{name}"] * self.control.shared, f"{view}.{name}", name)
         self.options = (
-            None if self.typed else Reader.of(self.control.options or cache(self._declared))
+            None
+            if self.typed
+            else SettingsFunction.of(self.control.options or cache(self._declared))
         )
-        self._check = Reader.of(self.control.check) if self.control.check else None
-        self._adapt = Reader.of(self.control.adapt) if self.control.adapt else self._check
-        self._default = Reader.of(self.control.default) if self.control.default else None
+        self._check = SettingsFunction.of(self.control.check) if self.control.check else None
+        self._adapt = SettingsFunction.of(self.control.adapt) if self.control.adapt else self._check
+        self._default = SettingsFunction.of(self.control.default) if self.control.default else None
 
     def _declared(self) -> Options:
         p = self.parameter

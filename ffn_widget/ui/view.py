@@ -10,9 +10,9 @@ import param
 
 from ffn_widget.ui import figures, markup
 from ffn_widget.ui.frame import Frame
-from ffn_widget.ui.settings import Reader, Settings
+from ffn_widget.ui.settings import Settings, SettingsFunction
 
-Part = Callable[..., Frame] | Reader[Frame]
+Part = Callable[..., Frame] | SettingsFunction[Frame]
 
 
 class View:
@@ -35,8 +35,11 @@ class View:
     ) -> None:
         self.name, self.height = name, height
         self.settings = Settings(name, settings)
-        self.parts = [part if isinstance(part, Reader) else Reader.of(part) for part in parts]
-        self.arrays = Reader.of(arrays) if arrays else None
+        self.parts = [
+            part if isinstance(part, SettingsFunction) else SettingsFunction.of(part)
+            for part in parts
+        ]
+        self.arrays = SettingsFunction.of(arrays) if arrays else None
         self._facts = facts
 
     @cached_property

@@ -16,8 +16,8 @@ Fits = Callable[[Any], bool]
 
 
 class Deferred(Exception):
-    def __init__(self, lane: str, doing: str, wish: Hashable) -> None:
-        self.lane, self.doing, self.wish = lane, doing, wish
+    def __init__(self, lane: str, doing: str, need: Hashable) -> None:
+        self.lane, self.doing, self.need = lane, doing, need
 
 
 class Abandoned(BaseException):
@@ -37,10 +37,10 @@ _DIRECTLY = _Runner()
 _runner: ContextVar[_Runner] = ContextVar("runner", default=_DIRECTLY)
 
 
-def slow(lane: str, doing: str, wish: Hashable = None) -> None:
-    """`wish` names what is missing, so that those who miss the same can share the work."""
+def slow(lane: str, doing: str, need: Hashable = None) -> None:
+    """`need` names what is missing, so that those who miss the same can share the work."""
     if _runner.get().on_event_loop:
-        raise Deferred(lane, doing, wish)
+        raise Deferred(lane, doing, need)
     report(doing)
 
 
@@ -60,7 +60,7 @@ def reporter() -> Listener:
     return tell
 
 
-def other_wishes(most: int, fits: Fits = lambda wish: True) -> list[Any]:
+def other_needs(most: int, fits: Fits = lambda need: True) -> list[Any]:
     """What the next in line are missing. The caller computes it too, and remembers it."""
     return _runner.get().gather(most, fits)
 

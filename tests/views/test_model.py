@@ -172,7 +172,7 @@ def test_prompts_that_wait_are_run_together(monkeypatch):
         Model, "_run_together", lambda m, texts: batches.append(len(texts)) or together(m, texts)
     )
     waiting = [("load", "llama"), "A dog", "A cow", "~" * 128, "!" * 128]
-    with work.running(gather=lambda most, fits: [wish for wish in waiting if fits(wish)]):
+    with work.running(gather=lambda most, fits: [need for need in waiting if fits(need)]):
         Shown("model", lesson, model="llama", prompt="A cat")
     behind = Shown("model", lesson, model="llama", prompt="A cow")
     assert batches == [4]

@@ -7,7 +7,7 @@ from ffn_widget.core.network import FeedForward, GatedFeedForward
 from ffn_widget.core.training import Trial, _start, train
 from ffn_widget.ui import work
 from ffn_widget.views.training import runs as training
-from ffn_widget.views.training.runs import KINDS, STEPS, TASKS, runs
+from ffn_widget.views.training.runs import NETWORKS, STEPS, TASKS, runs
 from tests.claims.training import check
 from tests.helpers import LESSON, Shown
 
@@ -66,7 +66,7 @@ def test_the_toy_blocks_seed_is_not_the_trainings():
 
 
 @pytest.mark.parametrize("task", TASKS)
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", NETWORKS)
 def test_a_step_goes_down_the_gradient_of_the_lessons_own_networks(kind, task):
     examples, trial = TASKS[task], Trial(3, 0.1, 0)
     w = {n: a[:, 0] for n, a in _start(kind, examples.x.shape[1], 4, [trial]).items()}
@@ -88,20 +88,20 @@ def test_a_run_is_the_same_alone_in_a_class_and_in_an_export(task):
     alone = runs(51, *state)
     with work.in_bulk():
         exported = runs(51, *state)
-    wishes = [training._Wish(state[:3], seed, 1.0, 0) for seed in (50, 51, 52)]
-    for other in (exported, training._train(wishes)[1]):
-        for kind in KINDS:
+    setups = [training._Setup(state[:3], seed, 1.0, 0) for seed in (50, 51, 52)]
+    for other in (exported, training._train(setups)[1]):
+        for kind in NETWORKS:
             assert other is not alone and np.array_equal(other[kind].loss, alone[kind].loss)
             assert np.array_equal(other[kind].fit, alone[kind].fit)
 
 
 def test_after_a_class_has_trained_no_step_trains_again():
-    wishes = [training._Wish(("xor", 4, "sgd"), seed, 0.1, 0) for seed in range(600, 606)]
-    with work.running(gather=lambda most, fits: wishes[1:]):
+    setups = [training._Setup(("xor", 4, "sgd"), seed, 0.1, 0) for seed in range(600, 606)]
+    with work.running(gather=lambda most, fits: setups[1:]):
         runs(600, "xor", 4, "sgd", 0.1, 0)
     with work.on_event_loop():
-        for wish, step in zip(wishes, STEPS, strict=False):
+        for setup, step in zip(setups, STEPS, strict=False):
             shown = Shown(
-                "training", seed=wish.seed, task="xor", width=4, optimiser="sgd", step=step
+                "training", seed=setup.seed, task="xor", width=4, optimiser="sgd", step=step
             )
             check(shown)

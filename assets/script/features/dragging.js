@@ -52,8 +52,8 @@ features.push((lesson) => {
     if (plane && byFinger && !within(event, "[data-unit]")) move(plane, event);
   });
   const holdStill = (/** @type {Event} */ event) => held && event.preventDefault();
-  lesson.onShown.push((panel) => {
-    for (const plane of panel.all("[data-drag]")) {
+  lesson.onShown.push((view) => {
+    for (const plane of view.all("[data-drag]")) {
       plane.addEventListener("touchstart", holdStill, { passive: false });
     }
   });

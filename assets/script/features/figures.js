@@ -1,7 +1,7 @@
 // `figure=NAME` shows one figure with its controls. Share offers its snippet, and its SVG.
 
 /** @import { Lesson } from "../lesson.js" */
-/** @import { ViewPanel } from "../panel.js" */
+/** @import { View } from "../view.js" */
 import { element, find } from "../dom.js";
 import { companions, figuresOf, findFigures, isolate } from "../figure.js";
 import { features } from "../lesson.js";
@@ -9,31 +9,31 @@ import { saveFile } from "../saving.js";
 import { figureAsSvg, frameHeight, titleOf } from "../sheet.js";
 import { iframeSnippet, tell } from "./share.js";
 
-/** @param {Lesson} lesson @param {ViewPanel} panel */
-function refuse({ root, page, navigation }, panel) {
-  const names = figuresOf(panel).map(({ name }) => name);
-  const view = navigation.titles[panel.name];
+/** @param {Lesson} lesson @param {View} view */
+function refuse({ root, page, navigation }, view) {
+  const names = figuresOf(view).map(({ name }) => name);
+  const title = navigation.titles[view.name];
   const text = names.length
-    ? `${view} has no figure “${page.figure.slice(0, 40)}”. Use one of: ${names.join(", ")}.`
-    : `${view} has no figures.`;
+    ? `${title} has no figure “${page.figure.slice(0, 40)}”. Use one of: ${names.join(", ")}.`
+    : `${title} has no figures.`;
   const notice = find(root, "[data-notice]");
   if (notice.hidden) find(notice, "div").replaceChildren();
   find(notice, "div").append(element("p", {}, `${text} The whole view is shown instead.`));
   notice.hidden = false;
 }
 
-/** Shows the figure that the address names, or else the whole view. @param {Lesson} lesson @param {ViewPanel} panel */
-function showAlone(lesson, panel) {
+/** Shows the figure that the address names, or else the whole view. @param {Lesson} lesson @param {View} view */
+function showAlone(lesson, view) {
   const { root, page } = lesson;
   const wanted = page.figure?.trim().toLowerCase();
-  const figure = figuresOf(panel).find(({ name }) => name === wanted);
-  if (wanted && !figure) refuse(lesson, panel);
+  const figure = figuresOf(view).find(({ name }) => name === wanted);
+  if (wanted && !figure) refuse(lesson, view);
   page.figure = figure?.name ?? "";
   root.classList.toggle("alone", Boolean(figure));
   root.classList.toggle("embed", lesson.embed || Boolean(figure));
-  if (page.figure === (panel.section.dataset.figure ?? "")) return;
-  panel.section.dataset.figure = page.figure;
-  isolate(panel.section, figure?.shows, figure && companions(figure));
+  if (page.figure === (view.section.dataset.figure ?? "")) return;
+  view.section.dataset.figure = page.figure;
+  isolate(view.section, figure?.shows, figure && companions(figure));
 }
 
 /** @param {Lesson} lesson */
@@ -70,24 +70,24 @@ features.push((lesson) => {
   const { root } = lesson;
   if (lesson.page.figure) root.classList.add("alone", "embed");
   // Before Share's own listener, whose links must not name a figure that has been left.
-  lesson.onShown.unshift((panel, answer, asked) => {
-    findFigures(panel, answer);
-    const target = asked.reveal?.includes("data-anchor") && panel.all(asked.reveal)[0];
+  lesson.onShown.unshift((view, answer, asked) => {
+    findFigures(view, answer);
+    const target = asked.reveal?.includes("data-anchor") && view.all(asked.reveal)[0];
     const isElsewhere =
-      panel.section.dataset.figure !== lesson.page.figure || (target && !target.offsetParent);
+      view.section.dataset.figure !== lesson.page.figure || (target && !target.offsetParent);
     const leaves = lesson.page.figure && !asked.opening && !asked.travelled && isElsewhere;
     if (leaves) Object.assign(lesson, { embed: true }).page = { ...lesson.page, figure: "", embed: "1" };
-    showAlone(lesson, panel);
+    showAlone(lesson, view);
     if (leaves) lesson.keepUrl();
-    if (leaves && asked.reveal) lesson.navigation.reveal(panel, asked.reveal);
+    if (leaves && asked.reveal) lesson.navigation.reveal(view, asked.reveal);
   });
 
   root.addEventListener("share-drawn", () => showOffer(lesson));
   root.querySelector("#share-figure")?.addEventListener("change", () => showSnippet(lesson));
   lesson.actions["save-figure"] = async (button) => {
-    const [panel, figure] = [lesson.open, chosenFigure(lesson)];
-    if (!panel || !figure) return;
-    const name = `ffn-${panel.name}-${figure.name}.svg`;
-    tell(button, saveFile(name, await figureAsSvg(root, panel, figure)) || `Saved as ${name}.`);
+    const [view, figure] = [lesson.open, chosenFigure(lesson)];
+    if (!view || !figure) return;
+    const name = `ffn-${view.name}-${figure.name}.svg`;
+    tell(button, saveFile(name, await figureAsSvg(root, view, figure)) || `Saved as ${name}.`);
   };
 });

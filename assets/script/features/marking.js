@@ -9,14 +9,14 @@ features.push((lesson) => {
   let chosen;
   /** @type {string | undefined} */
   let pointed;
-  let view = lesson.open;
+  let marking = lesson.open;
 
   const show = () => {
-    if (!view) return;
+    if (!marking) return;
     const unit = pointed ?? chosen;
-    const all = view.all("[data-unit]");
+    const all = marking.all("[data-unit]");
     const marked = all.filter((each) => each.classList.toggle("marked", each.dataset.unit === unit));
-    view.section.classList.toggle("marking", marked.length > 0);
+    marking.section.classList.toggle("marking", marked.length > 0);
   };
   /** @param {Event} event */
   const unitOf = (event) => within(event, "[data-unit]")?.dataset.unit;
@@ -38,12 +38,12 @@ features.push((lesson) => {
       show();
     });
   }
-  lesson.onShown.push((panel, _answer, asked) => {
-    if (panel !== view || asked.fresh) {
+  lesson.onShown.push((view, _answer, asked) => {
+    if (view !== marking || asked.fresh) {
       chosen = pointed = undefined;
       show();
     }
-    view = panel;
+    marking = view;
     if (pointed ?? chosen) show();
   });
 });

@@ -68,10 +68,10 @@ features.push((lesson) => {
       turn(root);
       observer.observe(root, { childList: true, subtree: true });
     }
-    for (const panel of Object.values(lesson.panels)) {
-      panel.restoreControls();
-      panel.plots.update(panel.plots.sources.keys());
-      panel.showFrame([]);
+    for (const view of Object.values(lesson.views)) {
+      view.restoreControls();
+      view.plots.update(view.plots.sources.keys());
+      view.showFrame([]);
     }
   };
 

@@ -7,9 +7,9 @@ import { features } from "../lesson.js";
 features.push((lesson) => {
   lesson.root.addEventListener("click", (event) => {
     const name = within(event, "[data-picks]")?.dataset.picks;
-    const view = lesson.open?.plots.view(within(event, "[data-plot]")?.dataset.plot ?? "");
-    if (!name || !view) return;
-    const index = Math.round(dataPoint(view, event)[0]);
+    const plotView = lesson.open?.plots.view(within(event, "[data-plot]")?.dataset.plot ?? "");
+    if (!name || !plotView) return;
+    const index = Math.round(dataPoint(plotView, event)[0]);
     if (lesson.open?.all(`[data-setting="${name}"] [value="${index}"]`).length) {
       lesson.change({ [name]: String(index) });
     }

@@ -13,7 +13,7 @@ features.push((lesson) => {
   }
   const tour = new Tour(lesson, find(root, ".tour"));
   tour.begin();
-  lesson.onShown.push((panel, _answer, asked) => tour.shown(panel, asked));
+  lesson.onShown.push((view, _answer, asked) => tour.shown(view, asked));
   addEventListener("popstate", () => tour.travel());
 
   actions.predict = (button) => tour.predict(button.value);

@@ -8,8 +8,8 @@ features.push((lesson) => {
   const unfinished = new Set();
   let fetching = false;
 
-  lesson.onShown.push(async (panel, answer) => {
-    if (answer.unfinished) unfinished.add(panel.name);
+  lesson.onShown.push(async (view, answer) => {
+    if (answer.unfinished) unfinished.add(view.name);
     if (fetching) return;
     fetching = true;
     while (lesson.open && unfinished.has(lesson.open.name) && !lesson.frozen) {

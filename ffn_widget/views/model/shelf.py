@@ -66,7 +66,7 @@ class Shelf:
                 "A teacher can record others: ffn-widget export with --prompt or --controls."
             )
         if name not in self._labs:
-            work.slow(f"model {name}", f"Looking for {title}", wish=("load", name))
+            work.slow(f"model {name}", f"Looking for {title}", need=("load", name))
             files = ModelFiles(source, work.reporter())
             loader = Loader(files)
             if not may_download and (size := files.download_size()):
@@ -96,12 +96,12 @@ class Shelf:
         if not memories.ready:
             if stand_ins.use_one():
                 return None
-            work.slow(f"reading {name}", "Reading the sentences", wish=name)
+            work.slow(f"reading {name}", "Reading the sentences", need=name)
             memories.read(work.report)
         return memories.contexts(block, unit, sign)
 
     def _new_answer(self, name: str, prompt: str, question: str, arguments: tuple[Any, ...]) -> Any:
-        work.slow(f"model {name}", f"Running {self.titles[name]}", wish=prompt)
+        work.slow(f"model {name}", f"Running {self.titles[name]}", need=prompt)
         study = self._studies.get((name, prompt)) or self._study_with_others(name, prompt)
         return study(question, *arguments)
 
@@ -110,14 +110,14 @@ class Shelf:
         lab = self._labs[name]
         room = BATCH_TOKENS - len(lab.model._encode(prompt))
 
-        def fits(wish: object) -> bool:
+        def fits(need: object) -> bool:
             nonlocal room
-            if not isinstance(wish, str) or wish == prompt or (name, wish) in self._studies:
+            if not isinstance(need, str) or need == prompt or (name, need) in self._studies:
                 return False
-            room -= len(lab.model._encode(wish))
+            room -= len(lab.model._encode(need))
             return room >= 0
 
-        prompts = [prompt, *work.other_wishes(BATCH_PROMPTS - 1, fits)]
+        prompts = [prompt, *work.other_needs(BATCH_PROMPTS - 1, fits)]
         studies = Study.each(lab, prompts)
         for text, study in reversed(list(zip(prompts, studies, strict=True))):
             self._studies.put((name, text), study, size=study.nbytes)

@@ -9,7 +9,7 @@ import param
 
 from ffn_widget.ui.frame import Frame
 from ffn_widget.ui.markup import captions
-from ffn_widget.ui.settings import Options, Reader, choice
+from ffn_widget.ui.settings import Options, SettingsFunction, choice
 from ffn_widget.views import DEFAULT_VIEW
 from ffn_widget.views.quiz.questions import Question
 
@@ -37,8 +37,8 @@ def feedback(name: str, question: Question, letter: str) -> Frame:
     return Frame(html={name: say.feedback(answer.right, answer.why, link, answer.anchor)})
 
 
-def parts(questions: Sequence[Question]) -> list[Reader[Frame]]:
+def parts(questions: Sequence[Question]) -> list[SettingsFunction[Frame]]:
     return [
-        Reader(partial(feedback, f"q{n}", question), (f"q{n}",))
+        SettingsFunction(partial(feedback, f"q{n}", question), (f"q{n}",))
         for n, question in enumerate(questions, start=1)
     ]

@@ -14,7 +14,7 @@ from ffn_widget.ui.frame import NO_IMAGE, Frame, image_columns, rounded, span
 from ffn_widget.ui.markup import captions, number
 from ffn_widget.ui.settings import choice, control
 from ffn_widget.views.toy import MAX_SEED
-from ffn_widget.views.training.runs import BIASES, KINDS, RATES, SEEDS, STEPS, TASKS, runs
+from ffn_widget.views.training.runs import BIASES, NETWORKS, RATES, SEEDS, STEPS, TASKS, runs
 
 LOSS_EXPONENTS = (-4, 1)  # the loss plot's range; losses below it count as an exact fit
 CURVE_REACH = 2
@@ -68,7 +68,7 @@ def setting_up(task: str) -> Frame:
     reach = CURVE_REACH if curve else 1.6
     return Frame(
         data={"examples": examples},
-        props={f"{kind}_plot_y": span(-reach, reach) for kind in KINDS},
+        props={f"{kind}_plot_y": span(-reach, reach) for kind in NETWORKS},
         html={"fit-key": say.fit_key(task)},
     )
 
@@ -125,7 +125,7 @@ def snapshot(
             data[f"{kind}_map"] = image_columns(surface, (-1.5, -1.5, 3, 3), decimals=1)
             if np.abs(fit).max() < 0.1:
                 html[f"{kind}-blank"] = say.flat()
-        html[f"{kind}-title"] = say.title(KINDS[kind], each.parameters)
+        html[f"{kind}-title"] = say.title(NETWORKS[kind], each.parameters)
         html[f"{kind}-result"] = say.result(
             seed + shown,
             _loss_text(loss),
@@ -135,7 +135,7 @@ def snapshot(
             task == "xor",
             int(each.correct[now, shown]),
         )
-    named = {KINDS[kind]: row for kind, row in ordered.items()}
+    named = {NETWORKS[kind]: row for kind, row in ordered.items()}
     html["spread"] = say.spread({name: list(map(_loss_text, row)) for name, row in named.items()})
     relu = trained["relu"]
     html["verdict"] = say.verdict(
@@ -164,4 +164,4 @@ def _standings(ordered: dict[str, list[float]], straight: float) -> dict[str, An
 
 
 def facts() -> dict[str, Any]:
-    return {"kinds": KINDS, "seeds": SEEDS, "diverged_at": int(DIVERGED)}
+    return {"kinds": NETWORKS, "seeds": SEEDS, "diverged_at": int(DIVERGED)}

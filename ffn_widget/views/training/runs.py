@@ -14,14 +14,14 @@ from ffn_widget.core.training import History, Kind, Optimiser, Trial, curve_task
 from ffn_widget.ui import work
 from ffn_widget.ui.cache import Cache
 
-KINDS: dict[Kind, str] = {"none": "none", "relu": "ReLU", "gelu": "GELU", "swiglu": "SwiGLU"}
+NETWORKS: dict[Kind, str] = {"none": "none", "relu": "ReLU", "gelu": "GELU", "swiglu": "SwiGLU"}
 TASKS = {"curve": curve_task(), "xor": xor_task()}
 RATES, BIASES, SEEDS = (0.01, 0.1, 1.0), (0, -2), 5
 STEPS = (0, 1, 2, 5, 10, 20, 30, 50, 75, 100, 150, 200, 300, 400, 500)
 _BATCH = 10  # learners at a time. More outgrow the processor's cache, and gain nothing.
 
 
-class _Wish(NamedTuple):
+class _Setup(NamedTuple):
     together: tuple[str, int, Optimiser]  # task, width and optimiser, which a batch shares
     seed: int
     rate: float
@@ -49,33 +49,33 @@ def runs(
     seed: int, task: str, width: int, optimiser: Optimiser, rate: float, bias: int
 ) -> dict[Kind, Runs]:
     """Each kind of network on several seeds, of which the first is `seed`."""
-    wish = _Wish((task, width, optimiser), seed, rate, bias)
+    setup = _Setup((task, width, optimiser), seed, rate, bias)
     cache = _exports if work.is_in_bulk() else _learners
-    if found := cache.get(wish):
+    if found := cache.get(setup):
         return found
-    work.slow("training", "Training", wish)
+    work.slow("training", "Training", setup)
     if work.is_in_bulk():
-        wishes = [wish._replace(rate=r, bias=b) for r, b in product(RATES, BIASES)]
+        setups = [setup._replace(rate=r, bias=b) for r, b in product(RATES, BIASES)]
     else:
-        others = work.other_wishes(_BATCH - 1, lambda other: other.together == wish.together)
-        wishes = list(dict.fromkeys([wish, *others]))
-    trained = dict(zip(wishes, _train(wishes), strict=True))
+        others = work.other_needs(_BATCH - 1, lambda other: other.together == setup.together)
+        setups = list(dict.fromkeys([setup, *others]))
+    trained = dict(zip(setups, _train(setups), strict=True))
     for each, result in trained.items():
         cache.put(each, result)
-    return trained[wish]
+    return trained[setup]
 
 
-def _train(wishes: Sequence[_Wish]) -> list[dict[Kind, Runs]]:
+def _train(setups: Sequence[_Setup]) -> list[dict[Kind, Runs]]:
     """A trial's numbers do not depend on which others are trained beside it."""
-    task, width, optimiser = wishes[0].together
-    trials = [Trial(w.seed + n, w.rate, w.bias) for w in wishes for n in range(SEEDS)]
+    task, width, optimiser = setups[0].together
+    trials = [Trial(w.seed + n, w.rate, w.bias) for w in setups for n in range(SEEDS)]
 
     def progress(kinds_done: int, share: float) -> None:
-        work.report("Training", (kinds_done + share) / len(KINDS))
+        work.report("Training", (kinds_done + share) / len(NETWORKS))
 
     histories = {
         kind: train(kind, TASKS[task], width, optimiser, trials, STEPS, partial(progress, done))
-        for done, kind in enumerate(KINDS)
+        for done, kind in enumerate(NETWORKS)
     }
     return [
         {kind: _cut(history, first) for kind, history in histories.items()}

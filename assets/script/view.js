@@ -6,7 +6,7 @@ import { element, find, findAll } from "./dom.js";
 import { Plots } from "./plots.js";
 import { drawTable } from "./tables.js";
 
-export class ViewPanel {
+export class View {
   /** @type {Values | null} The settings that the frame on screen was made for. */
   shown = null;
   /** @type {string[]} */

@@ -1,7 +1,7 @@
 // While Python starts, stored frames answer, and what they cannot show is held to be asked again.
 
 /** @import { Lesson } from "./lesson.js" */
-/** @import { ViewPanel } from "./panel.js" */
+/** @import { View } from "./view.js" */
 /** @import { Python } from "./python.js" */
 /** @import { Answer, Asked, Values } from "./types.js" */
 import { pick } from "./choices.js";
@@ -9,7 +9,7 @@ import { within } from "./dom.js";
 
 const FIELD = "[data-setting] :is(textarea, input:not([type=radio], [type=range], [type=checkbox]))";
 
-export class Holding {
+export class PythonStart {
   /** @type {Map<string, {changes: Values, linked: boolean}>} By view. */
   #held = new Map();
   #isQuiet = false;
@@ -20,7 +20,7 @@ export class Holding {
     this.lesson = lesson;
     this.python = python;
     python.onChange = () => this.#onPython();
-    lesson.onShown.push((panel, answer, asked) => this.#onShown(panel, answer, asked));
+    lesson.onShown.push((view, answer, asked) => this.#onShown(view, answer, asked));
     lesson.root.addEventListener("focusin", (event) => {
       if (lesson.open && within(event, FIELD)) python.start(lesson.open.name);
     });
@@ -33,23 +33,23 @@ export class Holding {
     this.lesson.open?.restoreControls();
   }
 
-  /** @param {ViewPanel} panel @param {Answer} answer @param {Asked} asked */
-  #onShown(panel, { held, errors }, { changes, fresh, linked, opening }) {
+  /** @param {View} view @param {Answer} answer @param {Asked} asked */
+  #onShown(view, { held, errors }, { changes, fresh, linked, opening }) {
     // As on a live page, what is wrong with a link is said at the top, where it is in sight.
     const faults = this.#resumesLink ? Object.values(errors).map(({ message }) => [message]) : [];
     if (faults.length) this.lesson.alerts.notice(...faults, ["The default is shown instead."]);
     this.#resumesLink = false;
-    if (fresh) this.#held.delete(panel.name);
-    const earlier = this.#held.get(panel.name);
+    if (fresh) this.#held.delete(view.name);
+    const earlier = this.#held.get(view.name);
     if (held || earlier) {
       const isLink = Boolean(held && (linked || opening));
       const all = { ...earlier?.changes, ...changes };
-      this.#held.set(panel.name, { changes: all, linked: isLink || Boolean(earlier?.linked) });
-      if (isLink || (held && !Object.keys(changes).length)) panel.restoreControls();
+      this.#held.set(view.name, { changes: all, linked: isLink || Boolean(earlier?.linked) });
+      if (isLink || (held && !Object.keys(changes).length)) view.restoreControls();
     }
     if (held) {
       this.#isQuiet = false;
-      this.python.start(panel.name);
+      this.python.start(view.name);
       this.#showProgress();
     }
     this.#resume();
@@ -84,7 +84,7 @@ export class Holding {
     const shared = {};
     for (const [view, other] of this.#held) {
       const isShared = (/** @type {string} */ name) =>
-        open.specs[name]?.typed && open.specs[name].shared && this.lesson.panels[view].specs[name]?.shared;
+        open.specs[name]?.typed && open.specs[name].shared && this.lesson.views[view].specs[name]?.shared;
       Object.assign(shared, pick(other.changes, isShared));
       other.changes = pick(other.changes, (name) => !isShared(name));
     }
