@@ -13,8 +13,7 @@ from ffn_widget.ui.frame import Frame, compact
 from ffn_widget.ui.settings import Offer, SettingsFunction
 from ffn_widget.ui.spelling import as_text
 from ffn_widget.ui.view import View
-from ffn_widget.views import DEFAULT_VIEW, GROUPS, VIEWS, Course, build_view
-from ffn_widget.views.own import KINDS, own_network
+from ffn_widget.views import DEFAULT_VIEW, GROUPS, VIEWS, Course, build_view, showing
 
 MAX_VALUES = 400  # Every view's choices travel together, a quiz's 50 answers among them.
 MAX_VALUE_CHARACTERS = 200_000  # above every setting's own limit, which so gives the message
@@ -50,7 +49,8 @@ def _texts(values: object) -> dict[str, str]:
 class Lesson:
     """The views of one course, each built when it is first opened and then shared by all."""
 
-    def __init__(self, course: Course | None = None) -> None:
+    def __init__(self, course: Course | None = None, tour: Tour | None = None) -> None:
+        """`tour` is a teacher's guided lesson, in place of the built-in one."""
         self.course = course or Course()
         self._views: dict[str, View] = {}
         self._shells: dict[str, dict[str, Any]] = {}
@@ -65,13 +65,13 @@ class Lesson:
                     raise InputError(
                         f"Question {number} of the quiz has a bad link. {error}"
                     ) from error
-        self._tour = self.course.tour and checked_tour(self.course.tour, self.view)
+        self.own_tour = tour and checked_tour(tour, self.view)
 
     @property
     def tour(self) -> Tour:
         """The built-in one loses the steps whose claims a teacher's material would make false."""
-        replaced = [name for name in KINDS if own_network(self.course.network, name)]
-        return self._tour or built_in_tour(*replaced, *["model"] * bool(self.course.recordings))
+        recorded = showing("models") if self.course.recordings else []
+        return self.own_tour or built_in_tour(*self.course.network_views, *recorded)
 
     def view(self, name: str) -> View:
         name = name.strip().lower()

@@ -100,14 +100,14 @@ def _lesson_file(lesson: Lesson, request: Request) -> Reply:
 
 def _file(live: Lesson, names: list[str], request: Request) -> Reply:
     if live not in _recorded_only:  # One for all visitors: the export remembers its views.
-        _recorded_only[live] = Lesson(dataclasses.replace(live.course, models=()))
+        _recorded_only[live] = Lesson(dataclasses.replace(live.course, models=()), live.own_tour)
     lesson = _recorded_only[live]
     # A file gets passed around, so what was typed stays out, unless it is what a view shows.
     kept = {
         key
         for name in names
         for setting in lesson.view(name).settings
-        if not setting.live_only or setting.name in ("sentence", "seed") or name == "hand"
+        if not setting.live_only or setting.control.in_downloads
         for key in setting.keys
     }
     start = {key: text for key, text in request.values.items() if key in kept}

@@ -10,7 +10,7 @@ import typer
 from ffn_widget.cli.options import LessonFile, NetworkFile, Progress, Quiz, read_course
 from ffn_widget.errors import InputError, quoted
 from ffn_widget.saving import write_file
-from ffn_widget.views import VIEWS
+from ffn_widget.views import VIEWS, showing
 
 
 def export(
@@ -58,35 +58,36 @@ def export(
     from ffn_widget.models.controls import read_controls
     from ffn_widget.models.recording import record
     from ffn_widget.runtime import bundle
+    from ffn_widget.tour import read_tour
     from ffn_widget.ui import work
-    from ffn_widget.views.own import KINDS, own_network
 
     if out.suffix.lower() not in (".html", ".htm") or out.is_dir() or not out.parent.is_dir():
         raise InputError(f"Cannot write {out}: name an .html file in a folder that exists.")
     settings = _named_values(start or [])
     settings |= {n: v for n, v in {"sentence": sentence, "seed": seed}.items() if v is not None}
-    course = dataclasses.replace(read_course(quiz, lesson_file, network_file), models=())
+    course = dataclasses.replace(read_course(quiz, network_file), models=())
+    tour = read_tour(lesson_file) if lesson_file else None
     records = bool(model or prompt or controls)
+    # For each kind of material that is given, the views of which the file needs one.
+    wanted = [course.network_views, showing("quiz") if quiz else [], showing("models") * records]
     # A lesson file's links are checked below, against the teacher's recordings.
-    lesson, progress = Lesson(dataclasses.replace(course, tour=None)), Progress()
-    if course.tour:
+    lesson, progress = Lesson(course), Progress()
+    if tour:
         if "view" in settings:
             raise InputError("A lesson file opens on its first step, so leave out --set view=….")
-        view = [*course.tour.views, *(view or []), *["quiz"] * bool(quiz), *["model"] * records]
+        view = [*tour.views, *(view or []), *(name for group in wanted[1:] for name in group)]
     names = list(dict.fromkeys(lesson.view(name).name for name in view or VIEWS))
-    showing_own = [name for name in KINDS if own_network(course.network, name)]
-    usual = next((name for name in names if name in showing_own), names[0])
+    usual = next((name for name in names if name in course.network_views), names[0])
     first = lesson.view(settings.pop("view", usual)).name
-    unseen = showing_own[:1] if usual not in showing_own else []
-    for needed in [first, *["quiz"] * bool(quiz), *["model"] * records, *unseen]:
-        if needed not in names:
-            raise InputError(f"These options need the {needed} view. Add --view {needed}.")
-    if "quiz" in names and len(names) < len(VIEWS):
+    for group in filter(None, [[first], *wanted]):
+        if set(group).isdisjoint(names):
+            raise InputError(f"These options need the {group[0]} view. Add --view {group[0]}.")
+    if set(showing("quiz")) & set(names) and len(names) < len(VIEWS):
         typer.echo("The quiz’s links to views that are not in this file are left out.", err=True)
     if records:
         recording = record(model, prompt, progress, read_controls(controls) if controls else {})
         course = dataclasses.replace(course, recordings=[recording])
-    lesson = Lesson(course)
+    lesson = Lesson(course, tour)
     views = [lesson.view(name) for name in names]
     for each in views:
         settings = as_choices(each, settings)

@@ -18,16 +18,12 @@ NetworkFile = Annotated[
 ]
 
 
-def read_course(
-    quiz: Path | None, lesson_file: Path | None = None, network_file: Path | None = None
-) -> Course:
+def read_course(quiz: Path | None, network_file: Path | None = None) -> Course:
     from ffn_widget.cli.network_file import read_network
-    from ffn_widget.tour import read_tour
     from ffn_widget.views.quiz.questions import read_quiz
 
     return Course(
         quiz=read_quiz(quiz) if quiz else None,
-        tour=read_tour(lesson_file) if lesson_file else None,
         network=read_network(network_file) if network_file else None,
     )
 

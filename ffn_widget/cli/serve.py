@@ -34,13 +34,13 @@ def serve(
     """Run the live lesson."""
     from ffn_widget import server
     from ffn_widget.lesson import Lesson
+    from ffn_widget.tour import read_tour
 
     offered = None if model is None else [source for source in model if source != "none"]
     for source in offered or []:
         ModelFiles(source).config()  # A wrong name is the operator's to see, not a visitor's.
-    lesson = Lesson(
-        dataclasses.replace(read_course(quiz, lesson_file, network_file), models=offered)
-    )
+    course = dataclasses.replace(read_course(quiz, network_file), models=offered)
+    lesson = Lesson(course, read_tour(lesson_file) if lesson_file else None)
     server.serve(
         lesson,
         address,

@@ -16,7 +16,7 @@ from ffn_widget.runtime import Runtime
 from ffn_widget.ui import markup, page, work
 from ffn_widget.ui.frame import compact
 from ffn_widget.ui.view import View
-from ffn_widget.views.own import KINDS, own_network
+from ffn_widget.views import showing
 
 
 def export_html(
@@ -33,7 +33,7 @@ def export_html(
     settings have only the values that `start` or a link gives them.
     """
     # The browser's Python has neither a real model's weights nor a teacher's.
-    stored_only = ["model", *(name for name in KINDS if own_network(lesson.course.network, name))]
+    stored_only = [*showing("models"), *lesson.course.network_views]
     computed = [name for name in names if runtime and name not in stored_only]
     body = lesson.body(names, live=False, tour=lesson.tour)
     routes = lesson.tour.routes() if set(lesson.tour.views) <= set(names) else []

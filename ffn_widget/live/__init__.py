@@ -13,7 +13,7 @@ from ffn_widget.live.component import Widget, widget_class
 from ffn_widget.live.parameters import python_name
 from ffn_widget.resources import asset
 from ffn_widget.ui import page, priority
-from ffn_widget.views import VIEWS, first_view
+from ffn_widget.views import VIEWS
 
 
 @cache
@@ -38,7 +38,7 @@ def serve_page(lesson: Lesson | None = None) -> None:
     }
     view = query.get("view", "").strip().lower()
     lesson = lesson or _default_lesson()
-    kind = widget_class(lesson, view if view in VIEWS else first_view(lesson.course))
+    kind = widget_class(lesson, view if view in VIEWS else lesson.course.first_view)
     # Panel's own URL syncing adds history entries, so the page keeps its URL itself.
     document = kind(query).server_doc(title=page.TITLE, location=False)
     document.template = _template()

@@ -12,10 +12,11 @@ from ffn_widget.errors import InputError, quoted
 from ffn_widget.internals import Component, Update, keeping_references
 from ffn_widget.lesson import Lesson
 from ffn_widget.live.parameters import ROWS, objects, python_name, python_value, read_only
+from ffn_widget.ui.about import about
 from ffn_widget.ui.settings import State
 from ffn_widget.ui.spelling import as_text
 from ffn_widget.ui.view import View
-from ffn_widget.views.own import KINDS, OwnNetwork
+from ffn_widget.views.own import NETWORK_CLASSES, OwnNetwork
 
 
 class Bound(Component):
@@ -121,7 +122,7 @@ class Bound(Component):
         rows = given.get("rows", None if ffn is None else self.param.get_value_generator("rows"))
         if ffn is None and rows is None:
             return self._first_lesson, {"ffn": None, "rows": None}
-        if not isinstance(ffn, kind := KINDS[self._view_name]):
+        if not isinstance(ffn, kind := NETWORK_CLASSES[about(self._view_name).shows]):
             raise InputError(
                 f"The {self._view_name} view needs ffn= to be a {kind.__name__}, not "
                 f"{type(ffn).__name__}. {kind.__name__}.from_state_dict reads PyTorch’s weights."

@@ -12,8 +12,9 @@ from ffn_widget.lesson import Lesson, Request
 from ffn_widget.live.bound import Bound
 from ffn_widget.live.parameters import declare, python_name
 from ffn_widget.ui import page
+from ffn_widget.ui.about import about
 from ffn_widget.ui.frame import compact
-from ffn_widget.views.own import KINDS
+from ffn_widget.views.own import NETWORK_CLASSES
 from ffn_widget.visit import Visit
 
 Reply = dict[str, Any]
@@ -115,9 +116,9 @@ class Widget(Bound):
 @cache
 def widget_class(lesson: Lesson, name: str) -> type[Widget]:
     parameters = declare(lesson.view(name))
-    if name in KINDS:
+    if kind := NETWORK_CLASSES.get(about(name).shows):
         parameters |= {
-            "ffn": param.Parameter(doc=f"Your own {KINDS[name].__name__}.", allow_refs=True),
+            "ffn": param.Parameter(doc=f"Your own {kind.__name__}.", allow_refs=True),
             "rows": param.Parameter(doc="Its input rows, (tokens, d).", allow_refs=True),
         }
     attributes = {

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from ffn_widget.resources import ASSETS
 from ffn_widget.runtime import download
+from ffn_widget.views import showing
 
 Files = dict[str, bytes]
 
@@ -39,8 +40,8 @@ _UNUSED = re.compile(
     | numpy/(f2py|fft|testing|_pyinstaller|random/_examples)/ | numpy/linalg/lapack_lite
     | numpy/_core/_\w*(tests|simd)\.
     | pygments/(styles/(?!__init__|_mapping|default)|lexers/(?!__init__|_mapping|python\.))
-    | ffn_widget/(cli|export|models|views/model)/ | .*/plots\.py
-    | ffn_widget/assets/(script|style|views/model)/ | .*\.css$
+    | ffn_widget/(cli|export|models)/ | .*/plots\.py
+    | ffn_widget/assets/(script|style)/ | .*\.css$
     """,
     re.VERBOSE,
 )
@@ -75,8 +76,11 @@ def libraries() -> Files:
 
 
 def lesson() -> Files:
-    package = dict(_copied(Path(__file__).parent.parent, "ffn_widget"))
-    return package | dict(_copied(ASSETS, "ffn_widget/assets"))
+    """Of the views that need a real model, only what they say of themselves."""
+    files = dict(_copied(Path(__file__).parent.parent, "ffn_widget"))
+    files |= _copied(ASSETS, "ffn_widget/assets")
+    unused = re.compile(rf"/views/({'|'.join(showing('models'))})/(?!about\.toml)")
+    return {path: data for path, data in files.items() if not unused.search(path)}
 
 
 def _unzipped(data: bytes, folder: str) -> Files:

@@ -90,6 +90,8 @@ class Control:
     adapt: Callable[..., Any] | None = None  # in place of `check`, for an earlier value
     live_only: bool = False  # a typed setting always is
     shared: bool = False  # A choice carries over to the other views that share this name.
+    outlives_links: bool = False  # A link that opens the view afresh leaves it as it was.
+    in_downloads: bool = False  # Share's file keeps it, though it was typed.
     clears: tuple[str, ...] = ()  # settings that go back to their default when this one changes
     replaced_by: str = ""  # a typed setting that is used instead, while it holds something
 

@@ -9,6 +9,7 @@ from typing import Any
 import param
 
 from ffn_widget.ui import figures, markup
+from ffn_widget.ui.about import about
 from ffn_widget.ui.frame import Frame
 from ffn_widget.ui.settings import Settings, SettingsFunction
 
@@ -53,6 +54,7 @@ class View:
         html = markup.render(
             f"{folder}/layout.html",
             view=self.name,
+            about=about(self.name),
             settings=self.settings,
             live=live,
             prose=markup.prose(f"{folder}/prose.md", live=live, **facts),
@@ -60,9 +62,11 @@ class View:
         )
         settings = {
             s.name: {
+                "label": s.label,
                 "kind": s.control.kind,
                 "typed": s.typed,
                 "shared": s.control.shared,
+                "outlivesLinks": s.control.outlives_links,
                 "clears": s.control.clears,
                 "replacedBy": s.control.replaced_by,
             }

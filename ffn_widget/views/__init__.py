@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from ffn_widget.ui.about import Material, about
+
 if TYPE_CHECKING:
     from ffn_widget.models.answers import Recording
-    from ffn_widget.tour import Tour
     from ffn_widget.ui.view import View
     from ffn_widget.views.own import OwnNetwork
     from ffn_widget.views.quiz.questions import Question
@@ -33,20 +34,31 @@ VIEWS = {name: title for group in GROUPS.values() for name, title in group.items
 DEFAULT_VIEW = "collapse"
 
 
-def first_view(course: "Course") -> str:
-    """A gated network of one's own does not appear in the default view."""
-    return "gating" if course.network and hasattr(course.network.ffn, "w_gate") else DEFAULT_VIEW
+def showing(material: Material) -> list[str]:
+    """The views that show this kind of a teacher's material."""
+    return [name for name in VIEWS if about(name).shows == material]
 
 
 @dataclass(frozen=True)
 class Course:
-    """What a teacher may bring. None stands for what ships with the lesson."""
+    """What a teacher may bring for the views to show. None stands for what ships."""
 
     quiz: "Sequence[Question] | None" = None
     models: Sequence[str] | None = None  # Hub ids or folders that visitors may run
     recordings: "Sequence[Recording] | None" = None
-    tour: "Tour | None" = None  # a guided lesson
     network: "OwnNetwork | None" = None  # in place of the toy block, in the views that fit it
+
+    @property
+    def network_views(self) -> list[str]:
+        """The views in which the teacher's network takes the toy block's place."""
+        return showing(self.network.kind) if self.network else []
+
+    @property
+    def first_view(self) -> str:
+        return next(iter(self.network_views), DEFAULT_VIEW)
+
+    def network_in(self, view: str) -> "OwnNetwork | None":
+        return self.network if view in self.network_views else None
 
 
 def build_view(name: str, course: Course) -> "View":

@@ -13,6 +13,7 @@ from ffn_widget.core.shapes import as_floats
 from ffn_widget.core.toy import draw
 from ffn_widget.errors import InputError
 from ffn_widget.ui import work
+from ffn_widget.ui.about import Material
 from ffn_widget.ui.settings import Options, choice
 
 MAX_WEIGHTS = 50_000_000
@@ -23,11 +24,9 @@ SEEDED_ROWS = 4
 DRAWN_NUMBERS, DRAWN_UNITS = 32, 64
 LEAST_RANGE = 1e-4  # of an axis. A network that has not been trained may give tiny numbers.
 
-# The views that can show one's own network, and the kind that each shows.
-KINDS: dict[str, type[FeedForward | GatedFeedForward]] = {
-    "collapse": FeedForward,
-    "activations": FeedForward,
-    "gating": GatedFeedForward,
+NETWORK_CLASSES: dict[Material | None, type[FeedForward | GatedFeedForward]] = {
+    "network": FeedForward,
+    "gated network": GatedFeedForward,
 }
 
 
@@ -54,6 +53,10 @@ class OwnNetwork:
         copies: dict[str, Any] = {name: _copied(name, w) for name, w in weights.items()}
         return cls(dataclasses.replace(ffn, **copies), x, rows is None, ffn.w2.dtype.name)
 
+    @property
+    def kind(self) -> Material:
+        return "gated network" if isinstance(self.ffn, GatedFeedForward) else "network"
+
     def slow_if_large(self, doing: str) -> None:
         if self.ffn.w2.size > 200_000:
             work.slow("own network", doing)
@@ -76,11 +79,6 @@ class OwnNetwork:
         sizes = {"d": self.rows.shape[1], "width": width, "outputs": outputs}
         drawn = {"numbers": DRAWN_NUMBERS, "units": DRAWN_UNITS}
         return {"own": {**sizes, **drawn, "seeded": self.seeded, "precision": self.precision}}
-
-
-def own_network(network: OwnNetwork | None, view: str) -> OwnNetwork | None:
-    """The network, if it is of the kind that this view shows."""
-    return network if network and isinstance(network.ffn, KINDS[view]) else None
 
 
 def _seeded_rows(d: int) -> Array:

@@ -36,7 +36,7 @@ def seed_setting() -> Any:
         bounds=(0, MAX_SEED),
         label="Seed",
         doc="Each seed gives other random weights.",
-        metadata=control("number", shared=True),
+        metadata=control("number", shared=True, outlives_links=True, in_downloads=True),
     )
 
 
@@ -45,7 +45,14 @@ class ToySettings(param.Parameterized):
         default="Every effort moves you",
         label="Sentence",
         doc=f"Up to {MAX_WORDS} words. Here each word is one token.",
-        metadata=control("text", check=_clean_sentence, clears=("row",), shared=True),
+        metadata=control(
+            "text",
+            check=_clean_sentence,
+            clears=("row",),
+            shared=True,
+            outlives_links=True,
+            in_downloads=True,
+        ),
     )
     seed = seed_setting()
 

@@ -12,7 +12,6 @@ from hypothesis import strategies as st
 from ffn_widget.errors import InputError
 from ffn_widget.lesson import Lesson
 from ffn_widget.tour import checked_tour, parse_tour, read_tour
-from ffn_widget.views import Course
 from tests.helpers import LESSON, MARKUP, ROOT, command
 
 FILE = Path(__file__).with_name("lesson.md")
@@ -208,7 +207,7 @@ class Elements(HTMLParser):
 
 def test_markup_stays_text_wherever_it_is_written():
     text = f"# {MARKUP}\n## {MARKUP}\n{MARKUP}\n- [x] {MARKUP}\n- [ ] b\n\n<b>{MARKUP}"
-    lesson = Lesson(Course(tour=parse_tour(text)))
+    lesson = Lesson(tour=parse_tour(text))
     page = Elements(lesson.body(tour=lesson.tour))
     assert not page.tags & {"img", "script"} and "49" not in page.text
     assert page.text.count("</script><img/src=x/onerror=window.hacked=1>") >= 5

@@ -3,11 +3,10 @@
 from ffn_widget.ui.view import View
 from ffn_widget.views import Course
 from ffn_widget.views.activations import frame
-from ffn_widget.views.own import own_network
 
 
 def build(course: Course) -> View:
-    own = own_network(course.network, "activations")
+    own = course.network_in("activations")
     settings, units, arrays = (
         frame.of_own(own) if own else (frame.Settings, frame.units, frame.arrays)
     )

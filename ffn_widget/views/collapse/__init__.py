@@ -3,11 +3,10 @@
 from ffn_widget.ui.view import Part, View
 from ffn_widget.views import Course
 from ffn_widget.views.collapse import frame, own
-from ffn_widget.views.own import own_network
 
 
 def build(course: Course) -> View:
-    if network := own_network(course.network, "collapse"):
+    if network := course.network_in("collapse"):
         return own.build(network)
     parts: list[Part] = [frame.bars, frame.axes, frame.heatmaps, frame.marks, frame.pushed_grid]
     return View("collapse", frame.Settings, parts, facts=frame.facts, arrays=frame.arrays)

@@ -3,11 +3,10 @@
 from ffn_widget.ui.view import View
 from ffn_widget.views import Course
 from ffn_widget.views.gating import frame, sums
-from ffn_widget.views.own import own_network
 
 
 def build(course: Course) -> View:
-    own = own_network(course.network, "gating")
+    own = course.network_in("gating")
     of_the_toy = frame.Settings, [frame.rows, frame.axes], frame.arrays
     settings, parts, arrays = frame.of_own(own) if own else of_the_toy
     return View(

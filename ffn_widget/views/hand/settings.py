@@ -88,7 +88,8 @@ def _points(preset: str) -> Options:
 
 
 def _array(label: str, doc: str, **details: Any) -> Any:
-    return param.Array(default=None, label=label, doc=doc, metadata=control("matrix", **details))
+    metadata = control("matrix", in_downloads=True, **details)
+    return param.Array(default=None, label=label, doc=doc, metadata=metadata)
 
 
 class Settings(param.Parameterized):
@@ -158,6 +159,7 @@ class Settings(param.Parameterized):
         0.01,
         doc="A step moves each weight by this much of its gradient.",
         live_only=True,
+        in_downloads=True,
     )
 
 

@@ -21,7 +21,13 @@ def _answer_setting(question: Question) -> object:
         texts = (answer.text for answer in question.answers)
         return Options({"": ""} | dict(zip(ascii_lowercase, texts, strict=False)), "")
 
-    return choice(question.ask, answers, doc="The chosen answer’s letter, if any.", kind="list")
+    return choice(
+        question.ask,
+        answers,
+        doc="The chosen answer’s letter, if any.",
+        kind="list",
+        outlives_links=True,
+    )
 
 
 def settings(questions: Sequence[Question]) -> type[param.Parameterized]:

@@ -31,7 +31,7 @@ class Settings(param.Parameterized):
         bounds=(0, MAX_SEED),
         label="Seed",
         doc=f"The first of the {SEEDS} seeds, each of which gives other starting weights.",
-        metadata=control("number"),
+        metadata=control("number", outlives_links=True, in_downloads=True),
     )
     task = choice("Task", {"a curve": "curve", "XOR": "xor"}, "curve", "What is to be learned.")
     width = choice(
