@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
-from urllib.parse import parse_qsl
 
 from ffn_widget.errors import InputError, quoted
 from ffn_widget.tour import Tour, built_in_tour, checked_tour
 from ffn_widget.ui import page
 from ffn_widget.ui.cache import remembered
 from ffn_widget.ui.frame import Frame, compact
+from ffn_widget.ui.link import Link
 from ffn_widget.ui.settings import Offer, SettingsFunction
 from ffn_widget.ui.spelling import as_text
 from ffn_widget.ui.view import View
@@ -27,12 +27,15 @@ class Request:
     changes: Mapping[str, str]  # just typed, chosen, or read from the URL
     values: Mapping[str, str]  # the last good state, of this view and others
     shown: Mapping[str, str] | None = None  # what this view shows now; None before it is opened
+    afresh: bool = False  # The changes are those of a link that names the view.
 
     @classmethod
     def from_message(cls, message: Mapping[str, Any]) -> "Request":
         shown = None if message.get("shown") is None else _texts(message["shown"])
         changes, values = _texts(message.get("changes", {})), _texts(message.get("values", {}))
-        return cls(str(message.get("view"))[:100], changes, values, shown)
+        return cls(
+            str(message.get("view"))[:100], changes, values, shown, bool(message.get("afresh"))
+        )
 
 
 def _texts(values: object) -> dict[str, str]:
@@ -119,15 +122,15 @@ class Lesson:
                 raise errors.get(name, unknown)
         return good
 
-    def check_link(self, query: str) -> None:
-        if query:
-            settings = dict(parse_qsl(query, keep_blank_values=True))
-            self.checked([self.view(settings.pop("view", DEFAULT_VIEW))], settings)
+    def check_link(self, link: Link | None) -> None:
+        if link:
+            self.checked([self.view(link.view or DEFAULT_VIEW)], link.settings)
 
     def answer(self, request: Request) -> dict[str, Any]:
         """The state that the request leads to, and whatever of it the browser does not show yet."""
         view = self.view(request.view)
-        resolved = view.settings.resolve(request.changes, request.values)
+        link = Link(view.name if request.afresh else "", request.changes)
+        resolved = link.follow(view.settings, request.values)
         state = resolved.state
         values = {
             s.name: as_text(state[s.name]) for s in view.settings if s.control.kind != "hidden"
@@ -140,6 +143,7 @@ class Lesson:
         reply = {
             "view": view.name,
             "values": values,
+            "changed": [n for n in values if values[n] != as_text(view.settings[n].default(state))],
             "errors": {
                 name: _explained(error, None if name in request.changes else resolved.refused[name])
                 for name, error in resolved.errors.items()

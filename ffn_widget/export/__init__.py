@@ -6,7 +6,7 @@ from typing import Any
 
 from bokeh.resources import Resources
 
-from ffn_widget.export.links import links_in, read_link
+from ffn_widget.export.links import links_in
 from ffn_widget.export.packing import packed
 from ffn_widget.export.plan import Plan, ViewPlan
 from ffn_widget.export.tables import setting_table
@@ -15,6 +15,7 @@ from ffn_widget.resources import asset
 from ffn_widget.runtime import Runtime
 from ffn_widget.ui import markup, page, work
 from ffn_widget.ui.frame import compact
+from ffn_widget.ui.link import Link
 from ffn_widget.ui.view import View
 from ffn_widget.views import showing
 
@@ -38,7 +39,9 @@ def export_html(
     body = lesson.body(names, live=False, tour=lesson.tour)
     routes = lesson.tour.routes() if set(lesson.tour.views) <= set(names) else []
     # The menu's links change nothing, and one that names no view is a step on some route.
-    routes += [[link] for link in links_in(body) if all(read_link(link))]
+    routes += [
+        [text] for text in links_in(body) if (link := Link.parse(text)).view and link.settings
+    ]
     layouts = {}
     for done, name in enumerate(names):
         work.report("Preparing the views", done / len(names))

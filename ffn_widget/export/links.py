@@ -4,9 +4,9 @@ import html
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from urllib.parse import parse_qsl
 
 from ffn_widget.errors import InputError
+from ffn_widget.ui.link import Link
 from ffn_widget.ui.spelling import as_text
 from ffn_widget.ui.view import View
 
@@ -15,8 +15,8 @@ Typed = tuple[tuple[str, str], ...]
 
 
 @dataclass(frozen=True)
-class Arrival:
-    """The state that some changes lead to."""
+class LinkedState:
+    """The state that a link leads to."""
 
     values: dict[str, str]
     typed: Typed
@@ -27,13 +27,6 @@ def links_in(*markup: str) -> Iterator[str]:
     """The distinct links into the lesson, without their anchors."""
     found = (link for text in markup for link in re.findall(r'href="\?([^"#]+)', text))
     return map(html.unescape, dict.fromkeys(found))
-
-
-def read_link(link: str) -> tuple[str | None, dict[str, str]]:
-    """The view that a link names, if any, and its changes."""
-    query = link.removeprefix("?").partition("#")[0]
-    changes = {name.lower(): text for name, text in parse_qsl(query, keep_blank_values=True)}
-    return changes.pop("view", "").strip().lower() or None, changes
 
 
 def as_choices(view: View, changes: Mapping[str, str]) -> dict[str, str]:
@@ -48,13 +41,13 @@ def as_choices(view: View, changes: Mapping[str, str]) -> dict[str, str]:
     return result
 
 
-def arrive(view: View, changes: Mapping[str, str], values: Mapping[str, str]) -> Arrival:
+def state_after(link: Link, view: View, values: Mapping[str, str]) -> LinkedState:
     settings = view.settings
-    resolved = settings.resolve(settings.with_cleared(changes) | as_choices(view, changes), values)
+    resolved = Link(link.view, as_choices(view, link.settings)).follow(settings, values)
     texts = {name: as_text(value) for name, value in resolved.state.items()}
     typed = tuple(
         (s.name, texts[s.name])
         for s in settings
         if s.live_only and texts[s.name] != as_text(s.default(resolved.state))
     )
-    return Arrival(texts, typed, list(resolved.errors.values()))
+    return LinkedState(texts, typed, list(resolved.errors.values()))

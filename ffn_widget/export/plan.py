@@ -4,16 +4,16 @@ from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from ffn_widget.export.links import Arrival, Typed, arrive, links_in, read_link
+from ffn_widget.export.links import LinkedState, Typed, links_in, state_after
 from ffn_widget.export.tables import PartTable, part_table
 from ffn_widget.ui import work
+from ffn_widget.ui.link import Link
 from ffn_widget.ui.view import View
 from ffn_widget.views import VIEWS
 
 # Links can be followed in any order, and each order may give another combination. Past this many
 # for a view, only a link's first step from the teacher's state, or along a route, is computed.
 MAX_COMBINATIONS = 40
-_KEPT_BY_LINKS = ("sentence", "seed", "shared.sentence", "shared.seed")  # as in choices.js
 
 
 @dataclass
@@ -35,36 +35,38 @@ class Plan:
         self.views = {view.name: ViewPlan(view, layout) for view, layout in layouts.items()}
         self.warnings: dict[str, None] = {}
         self._start = start
-        self._waiting: deque[tuple[ViewPlan, Typed, Arrival, bool]] = deque()
+        self._waiting: deque[tuple[ViewPlan, Typed, LinkedState, bool]] = deque()
         self._followed: set[object] = set()
         for plan in self.views.values():
-            self._need(plan, self._arrive(plan, {}, start), first_step=True)
+            self._need(plan, self._state_after(plan, Link(), start), first_step=True)
         for route in routes:
             self._follow_route(route)
         done = 0
         while self._waiting:
-            plan, typed, arrival, is_start = self._waiting.popleft()
+            plan, typed, state, is_start = self._waiting.popleft()
             share = done / (done + 1 + len(self._waiting))
             doing = f"Computing the {VIEWS[plan.view.name]} view" if is_start else "Following links"
             work.report(doing, share)
             with work.in_bulk():
-                self._compute(plan, typed, arrival, is_start)
+                self._compute(plan, typed, state, is_start)
             done += 1
 
-    def _compute(self, plan: ViewPlan, typed: Typed, at: Arrival, is_start: bool) -> None:
+    def _compute(self, plan: ViewPlan, typed: Typed, at: LinkedState, is_start: bool) -> None:
         settings = plan.view.settings
         plan.tables[typed] = [part_table(settings, part, typed) for part in plan.view.parts]
         for setting in settings:  # A control may clear what a link has typed.
             if not setting.live_only and set(setting.control.clears) & dict(typed).keys():
                 chosen = {setting.name: at.values[setting.name]}
-                self._need(plan, self._arrive(plan, chosen, at.values), first_step=True)
+                self._need(
+                    plan, self._state_after(plan, Link(settings=chosen), at.values), first_step=True
+                )
         in_prose = list(links_in(plan.layout))
         in_captions = [link for table in plan.tables[typed] for link in table.links]
         for link in dict.fromkeys([*in_prose, *in_captions]):
-            view, changes = read_link(link)
-            if view:
+            if (parsed := Link.parse(link)).view:
                 self._follow_route([link])
                 continue
+            changes = parsed.settings
             if link not in in_prose:
                 # Its other changes suit the state that shows it, not this one.
                 changes = {
@@ -72,10 +74,10 @@ class Plan:
                 }
             if (key := (plan.view, typed, *changes.items())) not in self._followed:
                 self._followed.add(key)
-                arrival = self._arrive(plan, changes, at.values)
-                self._need(plan, arrival, first_step=is_start)
+                state = self._state_after(plan, Link(settings=changes), at.values)
+                self._need(plan, state, first_step=is_start)
                 if is_start:
-                    self._warn(plan, link, arrival)
+                    self._warn(plan, link, state)
 
     def _follow_route(self, links: Sequence[str]) -> None:
         if tuple(links) in self._followed:
@@ -83,39 +85,29 @@ class Plan:
         self._followed.add(tuple(links))
         plan, values = None, dict(self._start)
         for link in links:
-            view, changes = read_link(link)
-            plan = self.views.get(view) if view else plan
+            parsed = Link.parse(link)
+            plan = self.views.get(parsed.view) if parsed.view else plan
             if plan is None:  # The page shows a link to a view that it lacks as plain text.
                 continue
-            if view:
-                values = {key: text for key, text in values.items() if key in _KEPT_BY_LINKS}
-            arrival = self._arrive(plan, changes, values)
-            if view and arrival.errors:  # as the page does, if the link does not fit the sentence
-                arrival = self._arrive(plan, changes, {})
-            self._need(plan, arrival, first_step=True)
-            self._warn(plan, link, arrival)
-            values |= {s.keys[0]: arrival.values[s.name] for s in plan.view.settings}
+            state = self._state_after(plan, parsed, values)
+            self._need(plan, state, first_step=True)
+            self._warn(plan, link, state)
+            values |= {s.keys[0]: state.values[s.name] for s in plan.view.settings}
 
-    def _arrive(
-        self, plan: ViewPlan, changes: Mapping[str, str], values: Mapping[str, str]
-    ) -> Arrival:
-        arrival = arrive(plan.view, changes, values)
-        for name, value in arrival.values.items():
-            text = changes.get(name, "")
-            if (
-                plan.view.settings[name].live_only
-                and text not in ("", value)
-                and not arrival.errors
-            ):
+    def _state_after(self, plan: ViewPlan, link: Link, values: Mapping[str, str]) -> LinkedState:
+        state = state_after(link, plan.view, values)
+        for name, value in state.values.items():
+            text = link.settings.get(name, "")
+            if plan.view.settings[name].live_only and text not in ("", value) and not state.errors:
                 plan.spellings.setdefault(name, {})[text] = value
-        return arrival
+        return state
 
-    def _need(self, plan: ViewPlan, arrival: Arrival, first_step: bool) -> None:
-        if arrival.typed not in plan.tables and (first_step or len(plan.tables) < MAX_COMBINATIONS):
-            self._waiting.append((plan, arrival.typed, arrival, not plan.tables))
-            plan.tables[arrival.typed] = []
+    def _need(self, plan: ViewPlan, state: LinkedState, first_step: bool) -> None:
+        if state.typed not in plan.tables and (first_step or len(plan.tables) < MAX_COMBINATIONS):
+            self._waiting.append((plan, state.typed, state, not plan.tables))
+            plan.tables[state.typed] = []
 
-    def _warn(self, plan: ViewPlan, link: str, arrival: Arrival) -> None:
-        for error in arrival.errors:
+    def _warn(self, plan: ViewPlan, link: str, state: LinkedState) -> None:
+        for error in state.errors:
             where = f"The link ?{link} does not work in this file’s {VIEWS[plan.view.name]} view."
             self.warnings[f"{where} {error}"] = None

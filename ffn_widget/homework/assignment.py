@@ -1,19 +1,19 @@
 """What every format is written from: the variants, a teacher's questions, and links to a lesson."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
-from urllib.parse import parse_qsl, quote, urlencode, urlsplit
+from urllib.parse import quote, urlsplit
 
 import numpy as np
 from markupsafe import Markup
 
 from ffn_widget.errors import InputError, quoted
 from ffn_widget.homework.problems import PROBLEMS, Variant, draw
+from ffn_widget.ui.link import Link
 from ffn_widget.ui.markup import render
-from ffn_widget.views import DEFAULT_VIEW
 from ffn_widget.views.quiz.questions import Answer, Question
 
 MAX_URL_CHARACTERS = 1000
@@ -48,17 +48,13 @@ class Assignment:
     def network_link(self, variant: Variant) -> str:
         if not (self.url and variant.state):
             return ""
-        return self._link({"view": "hand"} | {n: _in_url(v) for n, v in variant.state.items()})
+        return self._address(Link("hand", {n: _in_url(v) for n, v in variant.state.items()}))
 
     def answer_link(self, answer: Answer) -> str:
-        if not (self.url and answer.link):
-            return ""
-        link = self._link({"view": DEFAULT_VIEW} | dict(parse_qsl(answer.link)))
-        return f"{link}#{answer.anchor}" if answer.anchor else link
+        return self._address(answer.link) if self.url and answer.link else ""
 
-    def _link(self, state: Mapping[str, str]) -> str:
-        # Each ; is escaped, since some servers split a query there.
-        return f"{self.url}?{urlencode(state, safe=',')}"
+    def _address(self, link: Link) -> str:
+        return self.url + link.href.replace(";", "%3B")  # Some servers split a query at a ;.
 
     def render(self, template: str) -> str:
         return render(f"homework/{template}", work=self, literal=literal)

@@ -2,25 +2,22 @@
 
 import re
 from difflib import get_close_matches
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import urlsplit
 
 from ffn_widget.errors import InputError, quoted
-from ffn_widget.tour.steps import Link
+from ffn_widget.tour.steps import WrittenLink
+from ffn_widget.ui.link import Link, parameters
 from ffn_widget.views import VIEWS
 
-# Share and the address bar add these. They belong to whoever opens the page.
-_OF_THE_PAGE = ("embed", "theme", "tour", "present", "figure", "notation")
 
-
-def read_address(address: str, line: int) -> Link | int | None:
+def read_address(address: str, line: int) -> WrittenLink | int | None:
     """A state of the lesson, the number of a step, or None for a page on the web."""
     try:
-        url = urlsplit(address.replace("&amp;", "&"))
+        url = urlsplit(address)
     except ValueError as error:
         raise InputError(f"The link {quoted(address)} is not an address.") from error
-    pairs = [(n.strip().lower(), text) for n, text in parse_qsl(url.query, keep_blank_values=True)]
-    query = dict(pairs)
-    view = query.get("view", "").strip().lower()
+    pairs, link = parameters(f"?{url.query}"), Link.parse(f"?{url.query}")
+    query, view = dict(pairs), link.view
     on_the_web = url.scheme in ("http", "https") and bool(url.netloc)
     # Other sites have a `view` too. A misspelt one of ours should still be caught.
     ours = view and (url.path.endswith("/app") or get_close_matches(view, VIEWS, cutoff=0.85))
@@ -39,10 +36,9 @@ def read_address(address: str, line: int) -> Link | int | None:
             raise InputError(f"The link {quoted(address)} gives {quoted(name)} two values.")
     if not re.fullmatch(r"[\w-]*", url.fragment):
         raise InputError(f"The link {quoted(address)} has a # in it. Write that as %23.")
-    # The address bar also holds the other views' settings, as `view.name`.
-    settings = {n: t for n, t in pairs if n not in ("view", *_OF_THE_PAGE) and "." not in n}
-    if not (view or settings):
+    if not (view or link.settings):
         raise InputError(
             f"The link {quoted(address)} changes no setting. Put that in the page’s own address."
         )
-    return Link(line, view, settings, url.fragment)
+    # The page's own parameters, such as its theme, belong to whoever opens it.
+    return WrittenLink(view, link.settings, anchor=url.fragment, line=line)

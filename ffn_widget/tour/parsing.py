@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from ffn_widget.errors import InputError
 from ffn_widget.tour.prose import Passage, line_of, tokenise
-from ffn_widget.tour.steps import LineError, Link, Step, Tour
+from ffn_widget.tour.steps import LineError, Step, Tour, WrittenLink
 
 MAX_STEPS = 100
 MAX_OPTIONS = 8
@@ -67,7 +67,7 @@ def _step(section: Blocks, count: int) -> Step:
     elif outcome.links and outcome.links[0].view:
         opening = outcome.take_opening()
     else:  # It stays where the step before it ended. A change after the prediction is its answer.
-        opening = Link(_line(heading), "", {})
+        opening = WrittenLink(line=_line(heading))
     links = (*text.links, *outcome.links)
     if len(links) >= MAX_LINKS:
         raise LineError(links[MAX_LINKS - 1].line, f"A step has at most {MAX_LINKS} links.")

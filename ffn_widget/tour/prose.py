@@ -12,7 +12,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from ffn_widget.errors import InputError
 from ffn_widget.tour.addresses import read_address
 from ffn_widget.tour.equations import mathml
-from ffn_widget.tour.steps import LineError, Link
+from ffn_widget.tour.steps import LineError, WrittenLink
 from ffn_widget.views import VIEWS
 
 # What people type, or word processors write, where Markdown is stricter. Lines keep their numbers.
@@ -80,7 +80,7 @@ class Passage:
 
     def __init__(self, tokens: Sequence[Token], steps: int) -> None:
         self._tokens, self._steps = tokens, steps
-        self.links: list[Link] = []
+        self.links: list[WrittenLink] = []
         self._anchors: list[Token] = []
         for line, token, following in _with_lines(tokens):
             try:
@@ -118,7 +118,7 @@ class Passage:
             self.links.append(target)
             self._anchors.append(token)
 
-    def take_opening(self) -> Link:
+    def take_opening(self) -> WrittenLink:
         """The first link, which from now on is the way back to the start of its step."""
         self._anchors.pop(0).attrs["data-state"] = "opening"
         return self.links.pop(0)

@@ -4,13 +4,11 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from ffn_widget.errors import InputError, quoted
-from ffn_widget.tour.steps import LineError, Link, Tour
+from ffn_widget.tour.steps import LineError, Tour, WrittenLink
 from ffn_widget.ui.settings import Offer
 from ffn_widget.ui.spelling import as_text
 from ffn_widget.ui.view import View
 from ffn_widget.views import DEFAULT_VIEW
-
-_CARRIED = ("sentence", "seed")  # A link to a view keeps these, unless it names them.
 
 
 def checked_tour(tour: Tour, view_named: Callable[[str], View]) -> Tour:
@@ -19,12 +17,11 @@ def checked_tour(tour: Tour, view_named: Callable[[str], View]) -> Tour:
     A link that does not work is an error.
     """
     links = [link for step in tour.steps for link in (step.opening, *step.links)]
-    pinned = [name for name in _CARRIED if any(name in link.settings for link in links)]
-    walk = _Walk(view_named, pinned)
+    walk = _Walk(view_named, {name for link in links for name in link.settings})
     steps = []
     try:
         for link in tour.asides:
-            _Walk(view_named, []).follow(link)
+            _Walk(view_named, set()).follow(link)
         for step in tour.steps:
             opening = walk.follow(step.opening)
             for link in step.links:
@@ -36,13 +33,14 @@ def checked_tour(tour: Tour, view_named: Callable[[str], View]) -> Tour:
 
 
 class _Walk:
-    def __init__(self, view_named: Callable[[str], View], pinned: list[str]) -> None:
-        self._view_named, self._pinned = view_named, pinned
+    def __init__(self, view_named: Callable[[str], View], mentioned: set[str]) -> None:
+        """`mentioned` is every setting that some link of the lesson names."""
+        self._view_named, self._mentioned = view_named, mentioned
         self._view = DEFAULT_VIEW
         self._named: dict[str, str] = {}  # what links have set in this view
         self._carried: dict[str, str] = {}
 
-    def follow(self, link: Link) -> Link:
+    def follow(self, link: WrittenLink) -> WrittenLink:
         """A link that leads from anywhere to where this one leads from here."""
         try:
             self._arrive(self._view_named(link.view or self._view), link)
@@ -50,16 +48,18 @@ class _Walk:
             raise LineError(link.line, f"The link {quoted(link.href)} fails. {error}") from error
         return replace(link, view=self._view, settings=self._named)
 
-    def _arrive(self, view: View, link: Link) -> None:
+    def _arrive(self, view: View, link: WrittenLink) -> None:
         settings = view.settings
         if unknown := [name for name in link.settings if name not in settings]:
             known = ", ".join(s.name for s in settings if s.control.kind != "hidden")
             missing = f"The {view.name} view has no setting {quoted(unknown[0])}."
             raise InputError(f"{missing} Use one of: {known}.")
-        cleared = {name for changed in link.settings for name in settings[changed].control.clears}
-        kept = {} if link.view else {n: t for n, t in self._named.items() if n not in cleared}
-        resolved = settings.resolve(link.settings, self._carried | kept)
-        named = [*kept, *link.settings, *(name for name in self._pinned if name in settings)]
+        changes = settings.with_cleared(link.settings)
+        kept = {} if link.view else {n: t for n, t in self._named.items() if n not in changes}
+        resolved = link.follow(settings, self._carried | kept)
+        # What outlives a link would depend on the way to a step, so every step names it.
+        lasting = [s for s in settings if s.control.outlives_links and s.name in self._mentioned]
+        named = [*kept, *link.settings, *(setting.name for setting in lasting)]
         self._view = view.name
         self._named = {name: as_text(resolved.state[name]) for name in named}
         # What waits for the learner to agree to a download cannot be checked yet.
@@ -67,6 +67,4 @@ class _Walk:
             self._named |= kept | dict(link.settings)
         elif resolved.errors:
             raise next(iter(resolved.errors.values()))
-        for name in self._pinned:
-            if name in settings and settings[name].control.shared:
-                self._carried[f"shared.{name}"] = self._named[name]
+        self._carried |= {s.keys[0]: self._named[s.name] for s in lasting if s.control.shared}

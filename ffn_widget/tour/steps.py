@@ -1,14 +1,13 @@
 """What a guided lesson is, once it has been read. Its text is HTML by then."""
 
 import zlib
-from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import permutations
-from urllib.parse import urlencode
 
 from markupsafe import Markup
 
 from ffn_widget.errors import InputError
+from ffn_widget.ui.link import Link
 
 
 class LineError(InputError):
@@ -17,21 +16,8 @@ class LineError(InputError):
 
 
 @dataclass(frozen=True)
-class Link:
-    """A link into the lesson. One with no view changes the current state."""
-
-    line: int
-    view: str
-    settings: Mapping[str, str]
-    anchor: str = ""
-
-    @property
-    def query(self) -> str:
-        return urlencode({**({"view": self.view} if self.view else {}), **self.settings}, safe=",;")
-
-    @property
-    def href(self) -> str:
-        return f"?{self.query}#{self.anchor}" if self.anchor else f"?{self.query}"
+class WrittenLink(Link):
+    line: int = 0  # of the lesson's file
 
 
 @dataclass(frozen=True)
@@ -41,8 +27,8 @@ class Step:
     options: tuple[Markup, ...]  # to predict from; none, if the step only tells
     right: int
     outcome: Markup  # shown once the learner has chosen
-    opening: Link
-    links: tuple[Link, ...]  # the later ones, in order
+    opening: WrittenLink
+    links: tuple[WrittenLink, ...]  # the later ones, in order
 
     @property
     def views(self) -> list[str]:
@@ -70,7 +56,7 @@ class Tour:
     title: Markup
     introduction: Markup
     steps: tuple[Step, ...]
-    asides: tuple[Link, ...] = ()  # the introduction's links
+    asides: tuple[WrittenLink, ...] = ()  # the introduction's links
     file: str = ""  # a teacher's
 
     @property

@@ -56,15 +56,15 @@ def test_a_link_may_be_pasted_from_a_snippet():
     ("typed", "link", "anchor"),
     [
         ("view=collapse&expansion=8#width", "view=collapse&expansion=8", "width"),
-        ("https://example.edu/app?layers=1&embed=1#width", "layers=1", "width"),
-        ("sentence=C# is no. #1", "sentence=C%23+is+no.+%231", ""),
-        ("sentence=a%23b", "sentence=a%23b", ""),
-        ("?sentence=Why not?&token=1", "sentence=Why+not%3F&token=1", ""),
+        ("https://example.edu/app?layers=1&embed=1#width", "view=collapse&layers=1", "width"),
+        ("sentence=C# is no. #1", "view=collapse&sentence=C%23+is+no.+%231", ""),
+        ("sentence=a%23b", "view=collapse&sentence=a%23b", ""),
+        ("?sentence=Why not?&token=1", "view=collapse&sentence=Why+not%3F&token=1", ""),
     ],
 )
 def test_a_links_last_value_is_whole_and_apart_from_its_anchor(typed, link, anchor):
     answer = parse_quiz(ONE.replace("view=collapse&activation=none", typed))[0].answers[1]
-    assert (answer.link, answer.anchor) == (link, anchor)
+    assert (answer.link.query, answer.link.anchor) == (link, anchor)
 
 
 @pytest.mark.parametrize("space", "\u00a0\u2003\u2009\u202f\u3000")

@@ -3,14 +3,12 @@
 from collections.abc import Sequence
 from functools import partial
 from string import ascii_lowercase
-from urllib.parse import parse_qsl, urlencode
 
 import param
 
 from ffn_widget.ui.frame import Frame
 from ffn_widget.ui.markup import captions
 from ffn_widget.ui.settings import Options, SettingsFunction, choice
-from ffn_widget.views import DEFAULT_VIEW
 from ffn_widget.views.quiz.questions import Question
 
 say = captions("quiz")
@@ -39,8 +37,7 @@ def feedback(name: str, question: Question, letter: str) -> Frame:
     if not letter:
         return Frame(html={name: ""})
     answer = question.answers[ascii_lowercase.index(letter)]
-    link = answer.link and urlencode({"view": DEFAULT_VIEW} | dict(parse_qsl(answer.link)))
-    return Frame(html={name: say.feedback(answer.right, answer.why, link, answer.anchor)})
+    return Frame(html={name: say.feedback(answer.right, answer.why, answer.link)})
 
 
 def parts(questions: Sequence[Question]) -> list[SettingsFunction[Frame]]:

@@ -6,9 +6,10 @@ import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-from urllib.parse import parse_qsl, urlencode
 
 from ffn_widget.errors import InputError, quoted
+from ffn_widget.ui.link import Link
+from ffn_widget.views import DEFAULT_VIEW
 
 MAX_QUIZ_BYTES = 200_000
 MAX_QUESTIONS = 50
@@ -21,8 +22,6 @@ _EATEN_BACKSLASH = re.compile(r"[\b\f\r]|(?<![\n\t])\t[a-z]")
 # Web pages and word processors put these where a space was typed. TOML takes none of them.
 _OTHER_SPACES = re.compile("[\u00a0\u1680\u2000-\u200a\u202f\u205f\u3000]")
 _IN_A_FENCE = re.compile(r"(\s*)```\w* *(\r?\n.*\n) *```\s*", re.DOTALL)
-_BEFORE_QUERY = re.compile(r"^(\w+://[^?]*|[^=?]*)\?")  # A later ? belongs to a sentence.
-_ANCHOR = re.compile(r"#([A-Za-z][\w-]*)$")
 
 
 @dataclass(frozen=True)
@@ -30,8 +29,7 @@ class Answer:
     text: str
     why: str
     right: bool
-    link: str  # URL parameters of a state that shows why, or nothing
-    anchor: str = ""  # what the link scrolls to, without its #
+    link: Link | None  # to a state that shows why
 
 
 @dataclass(frozen=True)
@@ -105,18 +103,17 @@ def _answer(table: dict[str, Any]) -> Answer:
     right = table.get("right", False)
     if not isinstance(right, bool):
         raise InputError(f"“right” is {quoted(right)}. Use true or false, without quotes.")
-    link, anchor = _link(_text(table, "link")) if table.get("link", "") != "" else ("", "")
-    return Answer(_text(table, "text"), _text(table, "why"), right, link, anchor)
+    link = _link(_text(table, "link")) if table.get("link", "") != "" else None
+    return Answer(_text(table, "text"), _text(table, "why"), right, link)
 
 
-def _link(text: str) -> tuple[str, str]:
+def _link(text: str) -> Link:
     """A whole address from Share will do: its parameters and its anchor are what count."""
     if "=" not in text:
         raise InputError("“link” can only point into the lesson, like view=collapse&layers=1.")
-    anchor = _ANCHOR.search(text)
-    pairs = parse_qsl(_BEFORE_QUERY.sub("", _ANCHOR.sub("", text)).replace("&amp;", "&"))
-    state = [(name, value) for name, value in pairs if name not in ("embed", "theme")]
-    return urlencode(state), anchor[1] if anchor else ""
+    link = Link.parse(text)
+    # The page's own parameters, such as its theme, belong to whoever opens it.
+    return Link(link.view or DEFAULT_VIEW, link.settings, anchor=link.anchor)
 
 
 def _known(table: dict[str, Any], *keys: str) -> dict[str, Any]:
