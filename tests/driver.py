@@ -16,7 +16,16 @@ class Learner:
         self.frame.wait_for_selector(READY, timeout=timeout)
 
     def role(self, role, name):
-        return self.frame.get_by_role(role, name=name, exact=True)
+        """If it is folded away, its fold is opened first."""
+        shown = self.frame.get_by_role(role, name=name, exact=True)
+        if not shown.count():
+            self.unfold(self.frame.get_by_role(role, name=name, exact=True, include_hidden=True))
+        return shown
+
+    def unfold(self, held=None):
+        """Opens the open view's folds that hold something, or all of them."""
+        folds = self.frame.locator(".view:not([hidden]) details:not([open])", has=held)
+        folds.evaluate_all("folds => folds.forEach(fold => fold.open = true)")
 
     def choose(self, *names):
         for name in names:
@@ -29,11 +38,13 @@ class Learner:
 
     def go(self, view):
         """By the menu."""
-        link = self.frame.locator(f'nav .views [data-view="{view}"]')
-        if not link.is_visible():
-            self.frame.locator(f'nav .group:has([data-view="{view}"]) > a').click()
-            self.settle()
-        link.click()
+        self.frame.locator(".menu > summary").click()
+        self.frame.locator(f'.menu [data-view="{view}"]').click()
+        self.settle()
+
+    def go_on(self):
+        """To the next view."""
+        self.frame.locator(".onward a").click()
         self.settle()
 
     def slide(self, name, value):

@@ -29,6 +29,12 @@ export class Alerts {
     else find(line, "progress").removeAttribute("value");
   }
 
+  /** The script has failed. What is on screen may no longer be what the controls say. */
+  fault() {
+    find(this.root, "[data-fault]").hidden = false;
+    this.progress("view");
+  }
+
   /** @param {"" | "slow" | "lost" | "no-kernel"} state */
   connection(state) {
     for (const each of findAll(this.root, "[data-connection]"))

@@ -1,13 +1,17 @@
 // What the learner has chosen, in all views. A key is `view.name` for a view's own setting,
 // `shared.name` for one that views share, and a bare name for any view that has such a setting.
 
-/** @import { Answer, Asked, Spec, Values } from "./types.js" */
-
-const KEPT_BY_LINKS = /^(shared\.)?(sentence|seed)$/; // A link to a view resets all but these.
+/** @import { Answer, Asked, Spec, Undo, Values } from "./types.js" */
 
 /** @param {Values} values @param {(key: string, value: string) => unknown} test */
 export function pick(values, test) {
   return Object.fromEntries(Object.entries(values).filter(([key, value]) => test(key, value)));
+}
+
+/** These changes, and an empty one for each setting that they clear. @param {Record<string, Spec>} specs @param {Values} changes */
+export function withCleared(specs, changes) {
+  const cleared = Object.keys(changes).flatMap((name) => specs[name]?.clears ?? []);
+  return { ...Object.fromEntries(cleared.map((name) => [name, ""])), ...changes };
 }
 
 export class Choices {
@@ -26,22 +30,52 @@ export class Choices {
 
   /** The earlier values that a request begins from. @param {Asked} asked */
   before({ fresh }) {
-    if (fresh === "reset") return this.start;
-    return fresh ? pick(this.all, (key) => KEPT_BY_LINKS.test(key)) : this.all;
+    return fresh === "reset" ? this.start : this.all;
   }
 
-  /** @param {Answer} answer @param {Asked} asked @param {Record<string, Spec>} specs */
+  /**
+   * Takes in an answer's values.
+   * @param {Answer} answer @param {Asked} asked @param {Record<string, Spec>} specs
+   * @returns {Undo}
+   */
   keep({ view, values, errors, adopt, held }, asked, specs) {
+    /** @type {Undo} */
+    const undo = {};
     for (const [name, value] of Object.entries(values)) {
       if (held?.includes(name)) continue;
       const own = `${view}.${name}`;
       const chosen = asked.fresh || adopt || (name in asked.changes && !errors[name]);
-      if (chosen || own in this.made) this.made[own] = value;
+      const isNew = name in asked.changes || !specs[name].outlivesLinks;
+      /** @param {string} key */
+      const set = (key) => {
+        const before = this.made[key] ?? this.made[name];
+        if (before === undefined ? isNew : before !== value) undo[key] = before ?? null;
+        this.made[key] = value;
+      };
+      if (chosen || own in this.made) set(own);
+      if (specs[name].shared) {
+        this.#copies.add(own);
+        // An address that names both was written when this view could not show the shared value.
+        if (chosen && !(asked.opening && `shared.${name}` in this.made)) set(`shared.${name}`);
+      }
       delete this.made[name];
-      if (!specs[name].shared) continue;
-      this.#copies.add(own);
-      // An address that names both was written when this view could not show the shared value.
-      if (chosen && !(asked.opening && `shared.${name}` in this.made)) this.made[`shared.${name}`] = value;
+    }
+    return undo;
+  }
+
+  /** Changes to a view that is no longer open. They show when it is. @param {Asked} asked @param {Record<string, Spec>} specs */
+  note({ view, changes }, specs) {
+    for (const [name, value] of Object.entries(changes)) {
+      for (const owner of specs[name]?.shared ? [view, "shared"] : [view])
+        this.made[`${owner}.${name}`] = value;
+    }
+  }
+
+  /** @param {Undo} undo */
+  restore(undo) {
+    for (const [key, value] of Object.entries(undo)) {
+      if (value === null) delete this.made[key];
+      else this.made[key] = value;
     }
   }
 

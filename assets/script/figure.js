@@ -99,6 +99,7 @@ export function isolate(section, shows, others) {
     for (const each of selector ? findAll(section, selector) : []) {
       for (let up = each.parentElement; up && section.contains(up); up = up.parentElement) {
         if (up.dataset.alone !== "kept") up.dataset.alone = mark;
+        if (up.matches(".fold")) up.setAttribute("open", "");
       }
       each.dataset.alone = "kept";
     }

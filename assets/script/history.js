@@ -1,51 +1,49 @@
-// The page's address and its history.
+// The browser's history: an entry for each link that was followed, and the address of the current one.
 
-/** @import { Values } from "./types.js" */
-import { pick } from "./choices.js";
+/** @import { Undo, Values } from "./types.js" */
 import { isFramed } from "./dom.js";
 
-// These are about the page. All other parameters but `view` are settings.
-const OF_THE_PAGE = ["embed", "theme", "tour", "present", "figure", "notation"];
+/**
+ * @typedef {object} Entry
+ * @property {string} [view]
+ * @property {Values} [values] All of that view's, also those that its address leaves out.
+ * @property {Undo} [undo] For what the link that led here replaced, in any view.
+ */
 
-/** @param {string} search @returns {Values} */
-export function readQuery(search) {
-  return Object.fromEntries(
-    [...new URLSearchParams(search)].map(([name, value]) => [name.toLowerCase(), value]),
-  );
+/** The query with which this page was first opened. Its address has moved on since. */
+export function firstQuery() {
+  return /** @type {string} */ (history.state?.first ?? location.search);
 }
 
-/** @param {Values} query */
-export function splitQuery({ view, ...others }) {
-  const settings = pick(others, (name) => !OF_THE_PAGE.includes(name));
-  return {
-    view: /** @type {string | undefined} */ (view?.trim().toLowerCase()),
-    page: pick(others, (name) => OF_THE_PAGE.includes(name)),
-    settings,
-    changes: pick(settings, (name) => !name.includes(".")),
-  };
-}
-
-/** This page, with these parameters. @param {Record<string, string | undefined>} query */
-export function addressOf(query) {
-  const url = new URL(location.href);
-  const given = Object.entries(query).flatMap(([name, value]) => (value ? [[name, value]] : []));
-  // A matrix stays readable.
-  url.search = String(new URLSearchParams(given)).replaceAll("%2C", ",").replaceAll("%3B", ";");
-  url.hash = "";
-  return url;
-}
-
-export class AddressBar {
+export class History {
+  /** @type {number} The current entry's. A request belongs to the entry in which it was made. */
+  place = history.state?.place ?? 0;
+  /** @type {Entry[]} A reply may come after its entry was left, when the browser's is out of reach. */
+  #entries = [];
+  #first = firstQuery();
   #timer = 0;
   /** @type {URL | null} */
   #unwritten = null;
 
-  /** @param {Values} start Kept with the page's history, since the address itself moves on. */
-  constructor(start) {
-    this.start = start;
+  /** @param {(entry: () => Entry, undone: () => Undo[]) => void} onTravel For Back and Forward. */
+  constructor(onTravel) {
+    this.#entries[this.place] = history.state?.entry ?? {};
     addEventListener("popstate", () => {
+      const [from, to] = [this.place, history.state?.place ?? this.place];
+      this.#entries[to] = history.state?.entry ? (this.#entries[to] ?? history.state.entry) : {};
+      const [entry, ...left] = this.#entries.slice(to, Math.max(from, to) + 1);
       this.#unwritten = null;
+      this.place = to;
+      onTravel(
+        () => entry,
+        () => left.map((each) => each?.undo ?? {}).reverse(),
+      );
     });
+  }
+
+  /** The current entry, for a request to write to when its answer comes. */
+  get entry() {
+    return this.#entries[this.place];
   }
 
   /** Soon, and at most a few times a second, since browsers refuse a flood of these. @param {URL} url */
@@ -60,6 +58,9 @@ export class AddressBar {
   /** Makes a step for Back. A frame leaves its course page's history alone. @param {URL} url */
   push(url) {
     this.#flush();
+    const { view, values } = this.entry;
+    if (!isFramed) this.place++;
+    this.#entries.splice(this.place, Infinity, { view, values });
     this.#write(isFramed ? "replaceState" : "pushState", url);
   }
 
@@ -68,12 +69,17 @@ export class AddressBar {
     this.#unwritten = null;
   }
 
-  /** @param {"pushState" | "replaceState"} how @param {URL} url */
+  /** @param {"pushState" | "replaceState"} how @param {URL | string} url */
   #write(how, url) {
     try {
-      history[how]({ ...history.state, start: this.start }, "", url);
+      history[how]({ ...history.state, first: this.#first, place: this.place, entry: this.entry }, "", url);
     } catch {
       // A sandboxed frame may not change its address. Share still gives the right link.
     }
+  }
+
+  /** Marks the entry that the page opened on as one of ours, and leaves its address as it is. */
+  claim() {
+    this.#write("replaceState", location.href);
   }
 }

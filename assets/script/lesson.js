@@ -1,15 +1,18 @@
 // The page: it turns the learner's changes into requests, and shows the replies.
 // `ask(request)` gives a promise of a reply. Live, Python answers; exported, the player does.
 
-/** @import { Answer, Ask, Asked, Boot, How, Reply, Request, Values } from "./types.js" */
-import { AddressBar, addressOf, readQuery, splitQuery } from "./address.js";
+/** @import { Entry } from "./history.js" */
+/** @import { Answer, Ask, Asked, Boot, How, Reply, Undo, Values } from "./types.js" */
 import { Alerts } from "./alerts.js";
 import { putFirst } from "./bokeh.js";
-import { Choices, pick } from "./choices.js";
+import { Choices, pick, withCleared } from "./choices.js";
 import { find, findAll, isFramed, within } from "./dom.js";
 import { offerButton, watchPresses } from "./field.js";
+import { firstQuery, History } from "./history.js";
+import { addressOf, Link, parameters } from "./link.js";
 import { Navigation } from "./navigation.js";
 import { Requests } from "./requests.js";
+import { keepOnLeaving, lastVisit } from "./resuming.js";
 import { View } from "./view.js";
 
 /**
@@ -23,7 +26,7 @@ export class Lesson {
   views = {};
   /** @type {View | null} */
   open = null;
-  /** @type {((view: View, answer: Answer, asked: Asked) => void)[]} */
+  /** @type {((view: View, answer: Answer, asked: Asked, undo: Undo) => void)[]} */
   onShown = [];
   /** @type {Record<string, (button: HTMLButtonElement) => unknown>} By a button's `data-action`. */
   actions = {};
@@ -40,30 +43,36 @@ export class Lesson {
     this.root = find(host, ".lesson");
     this.alerts = new Alerts(this.root);
     this.navigation = new Navigation(this);
-    this.requests = new Requests(
-      this.root,
-      (asked) => this.#send(asked),
-      (reply, asked) => this.#receive(reply, asked),
-      () => this.#abandon(),
-    );
+    this.requests = new Requests(this.root, {
+      send: (asked) => this.#send(asked),
+      receive: (reply, asked) => this.#receive(reply, asked),
+      abandon: () => this.#abandon(),
+      fail: (error) => this.#fail(error),
+    });
 
-    const { view, page, settings, changes } = splitQuery(boot.query);
+    const last = boot.wholePage ? lastVisit() : null;
+    /** What the page opens on. */
+    this.link = last ? Link.parse(last.query) : new Link(boot.query);
     /** The address's parameters that are not settings. Features read and change them. */
-    this.page = page;
+    this.page = this.link.page;
     this.embed = ["1", "true"].includes(this.pageChoice("embed", ["1", "0", "true", "false"]) ?? "");
     this.root.classList.toggle("embed", this.embed);
     this.root.classList.toggle("inside", !boot.wholePage);
-    // On a course page, the address is the teacher's.
-    const teachers = this.embed || isFramed ? (boot.wholePage && history.state?.start) || settings : {};
-    this.choices = new Choices({ ...boot.start, ...teachers }, settings);
-    this.address = boot.wholePage ? new AddressBar(teachers) : null;
 
-    const known = this.#allowed("view", view, Object.keys(this.navigation.titles));
+    // On a course page, the first address is the teacher's.
+    const first = boot.wholePage ? Link.parse(firstQuery()) : this.link;
+    const teachers = this.embed || isFramed ? first.choices : {};
+    this.choices = new Choices({ ...boot.start, ...teachers }, this.link.choices);
+    this.history = boot.wholePage ? new History((entry, undone) => this.#travel(entry, undone)) : null;
+
+    const view = this.#allowed("view", this.link.view, Object.keys(this.navigation.titles)) ?? boot.first;
     /** @type {Asked} The first request. A feature may put another in its place. */
-    this.opening = { view: known ?? boot.first, changes, opening: true, reply: boot.reply };
+    this.opening = { view, changes: this.link.settings, opening: true, reply: last ? undefined : boot.reply };
     this.#listen();
     for (const feature of features) feature(this);
-    this.requests.add(this.opening);
+    for (const asked of [this.opening, ...(last?.unanswered ?? [])]) {
+      this.requests.add({ ...asked, entry: this.history?.entry });
+    }
   }
 
   /** One of the page's parameters. A value that is not allowed gets a notice. @param {string} name @param {string[]} allowed */
@@ -86,21 +95,51 @@ export class Lesson {
     this.actions.cancel = () => this.requests.cancel();
     this.root.addEventListener("click", (event) => {
       const button = /** @type {HTMLButtonElement | null} */ (within(event, "button"));
-      if (button?.dataset.set) this.change(readQuery(button.dataset.set), { linked: true });
+      if (button?.dataset.set) this.#press(button);
       else if (button?.dataset.action) this.actions[button.dataset.action]?.(button);
     });
-    if (!this.address) return;
-    addEventListener("popstate", () => {
-      const { view = this.opening.view, page, changes } = splitQuery(readQuery(location.search));
-      this.page = page;
-      this.request(view, changes, { travelled: true, linked: true, returning: true });
+    if (!this.history) return;
+    keepOnLeaving(() => {
+      const unanswered = this.requests.unanswered.filter((asked) => !asked.opening);
+      const plain = unanswered.map(({ after, entry, ...asked }) => asked);
+      return this.open && { query: this.#wholeUrl().search, unanswered: plain };
     });
   }
 
-  /** @param {string} view @param {Values} changes @param {How} how */
-  request(view, changes, how = {}) {
+  /**
+   * A button in a caption holds the changes that suit its frame. If a frame is on its way, the
+   * button that will stand in its place is meant.
+   * @param {HTMLButtonElement} button
+   */
+  #press(button) {
+    const slot = /** @type {HTMLElement} */ (button.closest("[data-slot], .view"));
+    const place = findAll(slot, "button").indexOf(button);
+    this.requests.inTurn(() => {
+      const changes = slot.closest("[hidden]") ? "" : findAll(slot, "button")[place]?.dataset.set;
+      if (changes) this.change(parameters(changes), { linked: true, byButton: true });
+    });
+  }
+
+  /** Back and Forward. @param {() => Entry} entry @param {() => Undo[]} undone */
+  #travel(entry, undone) {
+    const link = Link.parse(location.search);
+    this.page = link.page;
+    this.requests.cancel();
+    this.requests.inTurn(() => {
+      for (const undo of undone()) this.choices.restore(undo);
+      const { view = link.view || this.opening.view, values = link.settings } = entry();
+      // What has been answered since stays answered.
+      const changes = pick(values, (name, text) => text || !this.views[view]?.specs[name]?.outlivesLinks);
+      if (this.frozen) return;
+      this.requests.add({ view, changes, entry: entry(), travelled: true, linked: true, returning: true });
+    });
+  }
+
+  /** @param {string} view @param {Values} named @param {How} how */
+  request(view, named, how = {}) {
     if (this.frozen) return;
-    this.requests.add({ ...how, view, changes: this.views[view]?.withCleared(changes) ?? changes });
+    const changes = withCleared(this.views[view]?.specs ?? {}, named);
+    this.requests.add({ ...how, view, changes, named, entry: this.history?.entry });
   }
 
   /** Changes the open view. @param {Values} changes @param {How} how */
@@ -108,17 +147,13 @@ export class Lesson {
     if (this.open) this.request(this.open.name, changes, how);
   }
 
-  /**
-   * A link that names a view opens that state afresh. One that does not changes the current state.
-   * @param {string} href Such as `?view=gating&d=576#width`.
-   * @param {How} how
-   */
-  follow(href, how = {}) {
-    const [search, anchor] = href.split("#");
-    const { view, changes } = splitQuery(readQuery(search));
-    const reveal = anchor ? `[data-anchor="${CSS.escape(anchor)}"]` : ".stage";
-    if (view) this.request(view, changes, { linked: true, fresh: "link", reveal, ...how });
-    else this.change(changes, { linked: true, reveal, ...how });
+  /** Every link is a step for Back. ui/link.py says where it leads. @param {Link} link @param {How} how */
+  follow(link, how = {}) {
+    if (this.frozen) return;
+    if (!how.stays) this.keepUrl("push");
+    const all = { linked: true, reveal: link.target, ...how };
+    if (link.view) this.request(link.view, link.settings, { fresh: "link", ...all });
+    else this.request(this.requests.unanswered.at(-1)?.view ?? this.open?.name ?? "", link.settings, all);
   }
 
   /**
@@ -130,10 +165,14 @@ export class Lesson {
     return addressOf({ view: this.open?.name, ...shown, ...this.page, ...others });
   }
 
-  /** Writes the state of all views to the address bar. @param {"push" | "replace"} how */
+  /** The address that holds the state of all views. */
+  #wholeUrl() {
+    return this.url(this.choices.elsewhere(this.open?.name ?? "", this.open?.shown ?? {}));
+  }
+
+  /** Writes the state to the address bar. @param {"push" | "replace"} how */
   keepUrl(how = "replace") {
-    if (this.open)
-      this.address?.[how](this.url(this.choices.elsewhere(this.open.name, this.open.shown ?? {})));
+    if (this.open) this.history?.[how](this.#wholeUrl());
   }
 
   /** Controls that still moved over frozen plots would fake the collapse. @param {boolean} frozen */
@@ -154,13 +193,20 @@ export class Lesson {
 
   /** @param {Asked} asked */
   async #send(asked) {
-    const { view, changes } = asked;
-    /** @type {Request} */
-    const request = { view, changes, shown: this.views[view]?.shown ?? null, edition: this.edition };
-    const reply = await this.ask({ ...request, values: this.choices.before(asked) });
-    // A link that does not fit the learner's own sentence gets the lesson's.
-    const unfit = asked.fresh === "link" && Object.values(reply.errors ?? {}).some(({ offer }) => !offer);
-    return unfit ? this.ask({ ...request, values: {}, edition: reply.edition }) : reply;
+    const { view, changes, fresh } = asked;
+    if (asked.byControl && view !== this.open?.name) {
+      this.choices.note(asked, this.views[view].specs); // It was changed while it was being left.
+      return { skipped: true };
+    }
+    const [values, shown] = [this.choices.before(asked), this.views[view]?.shown ?? null];
+    return this.ask({ view, changes, values, shown, afresh: fresh === "link", edition: this.edition });
+  }
+
+  /** @param {unknown} error */
+  #fail(error) {
+    this.alerts.fault();
+    this.#ready();
+    reportError(error);
   }
 
   #abandon() {
@@ -173,6 +219,7 @@ export class Lesson {
   /** @param {Reply} reply @param {Asked} asked */
   async #receive(reply, asked) {
     this.alerts.progress("view", reply);
+    if (reply.skipped) return this.keepUrl();
     if (reply.waiting && !reply.view) return;
     if (reply.problem) {
       this.alerts.notice([reply.problem]);
@@ -194,20 +241,28 @@ export class Lesson {
     const from = this.open;
     const view = this.#viewFor(answer);
     const moved = view.name !== from?.name;
-    this.choices.keep(answer, asked, view.specs);
+    const undo = this.choices.keep(answer, asked, view.specs);
+    const isLink = asked.fresh === "link" || (asked.linked && !asked.byButton && !asked.travelled);
+    Object.assign(asked.entry ?? {}, { view: view.name, values: answer.values }, isLink && { undo });
     this.open = Object.assign(view, { shown: answer.values, implied: answer.implied ?? [] });
     if (moved) {
       if (from) from.scroll = scrollY;
       for (const each of Object.values(this.views)) each.section.hidden = each !== view;
     }
-    view.showControls(answer, answer.adopt ? { fresh: "link" } : asked, this.requests.pending(view.name));
+    view.showControls(
+      answer,
+      answer.adopt || asked.restoring ? { fresh: "link" } : asked,
+      this.requests.pending(view.name),
+    );
     view.showFrame(answer.parts);
+    if (moved || asked.linked || asked.fresh === "link") view.unfold(answer.changed);
     this.#showErrors(view, answer, asked, moved);
-    if (moved) this.navigation.moved(from, view, asked);
+    if (moved) this.navigation.moved(from, view, asked, undo);
     await this.drawPlots();
     if (asked.reveal) this.navigation.reveal(view, asked.reveal);
-    if (!asked.opening) this.keepUrl(moved && !asked.travelled ? "push" : "replace");
-    for (const listener of this.onShown) listener(view, answer, asked);
+    if (asked.opening) this.history?.claim();
+    else if (!asked.entry || asked.entry === this.history?.entry) this.keepUrl();
+    for (const listener of this.onShown) listener(view, answer, asked, undo);
   }
 
   /** Draws the open view's plots, if they are new or the theme is. */
@@ -226,7 +281,7 @@ export class Lesson {
     const view = new View(
       name,
       shell,
-      (changes, how) => this.request(name, changes, how),
+      (changes, how) => this.request(name, changes, { ...how, byControl: true }),
       (holder) => this.navigation.adoptLinks(holder),
     );
     find(view.section, ".inputs").toggleAttribute("disabled", this.frozen);

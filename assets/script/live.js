@@ -35,9 +35,9 @@ async function start(el, model, view) {
   const ask = (request) =>
     new Promise((resolve) => {
       const id = `${prefix}-${count++}`;
+      model.send_msg(JSON.parse(JSON.stringify({ ...request, id }))); // Bokeh cannot send `undefined`.
       waiting.set(id, resolve);
       silence ||= setTimeout(() => closed || setConnection(navigator.onLine ? "slow" : "lost"), PATIENCE);
-      model.send_msg({ ...request, id });
     });
 
   /** @type {Boot} */
@@ -61,6 +61,10 @@ async function start(el, model, view) {
     setConnection("lost");
   });
 
+  // A page that Back brings out of the browser's cache has lost its socket.
+  addEventListener("pageshow", ({ persisted }) => {
+    if (persisted && boot.wholePage) location.reload();
+  });
   if (boot.wholePage) return;
   // A saved notebook shows its widgets with no Python behind them. So they wait to hear from it.
   silence = setTimeout(() => setConnection("no-kernel"), KERNEL_PATIENCE);

@@ -1,5 +1,5 @@
-// The line of requests. One is under way at a time, and changes made meanwhile merge into the
-// next, so a fast drag queues no frames and ends on its last value.
+// The line of requests. They are answered one at a time, in the order in which they were made.
+// Changes to one control merge while they wait, so a fast drag queues no frames.
 
 /** @import { Asked, Reply, Values } from "./types.js" */
 import { pause } from "./dom.js";
@@ -7,47 +7,67 @@ import { pause } from "./dom.js";
 const POLL_INTERVAL = 80; // ms between questions about slow work
 const LATE = 400; // ms until the frame on screen fades
 
+/** @typedef {Asked | (() => unknown)} Turn A request, or an action that waits for those before it. */
+
+/**
+ * @typedef {object} Handlers
+ * @property {(asked: Asked) => Promise<Reply>} send
+ * @property {(reply: Reply, asked: Asked) => Promise<void>} receive
+ * @property {() => void} abandon Nobody waits for a slow request any more.
+ * @property {(error: unknown) => void} fail
+ */
+
 /** @param {Reply} reply */
 export function untilNextTry(reply) {
   return pause(reply.retry ?? POLL_INTERVAL);
 }
 
-/** @param {Asked} earlier @param {Asked} later @returns {Asked | null} Both as one, if they can be. */
-function merged(earlier, later) {
-  if (earlier.reply) return null;
-  if (earlier.view !== later.view || later.fresh) return null;
+/** @param {Asked} earlier @param {Asked} later @returns {Asked} */
+function joined(earlier, later) {
   return { ...earlier, ...later, changes: { ...earlier.changes, ...later.changes } };
 }
 
+/** @param {Asked} earlier @param {Asked} later */
+function isSameControl(earlier, later) {
+  const control = (/** @type {Asked} */ { view, changes, byControl }) =>
+    byControl && `${view} ${Object.keys(changes)}`;
+  return control(earlier) && control(earlier) === control(later);
+}
+
 export class Requests {
-  /** @type {Asked[]} */
+  /** @type {Turn[]} */
   #line = [];
+  /** @type {Asked | null} */
+  #current = null;
+  #acting = false;
   #cancelled = false;
   /** Ends a pause, which can last seconds in a long line. */
   #wake = () => {};
   busy = false;
 
-  /**
-   * @param {HTMLElement} root
-   * @param {(asked: Asked) => Promise<Reply>} send
-   * @param {(reply: Reply, asked: Asked) => Promise<void>} receive
-   * @param {() => void} abandon Called when nobody waits for a slow request any more.
-   */
-  constructor(root, send, receive, abandon) {
+  /** @param {HTMLElement} root @param {Handlers} handlers */
+  constructor(root, handlers) {
     this.root = root;
-    this.send = send;
-    this.receive = receive;
-    this.abandon = abandon;
+    this.handlers = handlers;
   }
 
   /** @param {Asked} asked */
   add(asked) {
     const last = this.#line.at(-1);
-    const both = last && merged(last, asked);
-    if (both) this.#line.pop();
-    this.#line.push(both ?? asked);
+    if (typeof last === "object" && isSameControl(last, asked)) this.#line.splice(-1, 1, joined(last, asked));
+    else this.#line.push(asked);
     this.#wake();
     if (!this.busy) this.#work();
+  }
+
+  /**
+   * For an action whose meaning depends on what is shown, such as "take a step" or "next": it is
+   * done once all earlier requests are answered, and what it asks for goes before any later one.
+   * @param {() => unknown} action
+   */
+  inTurn(action) {
+    if (this.busy && !this.#acting) this.#line.push(action);
+    else action();
   }
 
   cancel() {
@@ -55,22 +75,49 @@ export class Requests {
     this.#wake();
   }
 
+  get #waiting() {
+    return this.#line.filter((turn) => typeof turn === "object");
+  }
+
+  get unanswered() {
+    return [...(this.#current ? [this.#current] : []), ...this.#waiting];
+  }
+
   /** The changes to a view that are still in line. @param {string} view @returns {Values} */
   pending(view) {
-    return Object.assign({}, ...this.#line.filter((each) => each.view === view).map((each) => each.changes));
+    return Object.assign(
+      {},
+      ...this.#waiting.filter((each) => each.view === view).map((each) => each.changes),
+    );
   }
 
   async #work() {
     this.busy = true;
     this.root.classList.add("asking");
-    try {
-      while (this.#line.length) {
-        if (this.#line[0].after) await this.#line[0].after;
-        await this.#serve(/** @type {Asked} */ (this.#line.shift()));
+    while (this.#line.length) {
+      const [turn] = this.#line;
+      try {
+        if (typeof turn === "function") this.#act();
+        else {
+          if (turn.after) await turn.after;
+          await this.#serve(/** @type {Asked} */ (this.#line.shift()));
+        }
+      } catch (error) {
+        this.handlers.fail(error);
       }
+    }
+    this.busy = false;
+    this.root.classList.remove("asking");
+  }
+
+  #act() {
+    const [action, ...later] = this.#line.splice(0);
+    this.#acting = true;
+    try {
+      /** @type {() => unknown} */ (action)();
     } finally {
-      this.busy = false;
-      this.root.classList.remove("asking", "late");
+      this.#acting = false;
+      this.#line.push(...later);
     }
   }
 
@@ -78,30 +125,43 @@ export class Requests {
   async #serve(first) {
     const fading = setTimeout(() => this.root.classList.add("late"), LATE);
     this.#cancelled = false;
-    /** @type {Asked | null} */
+    this.#current = first;
+    let reply;
     let asked = first;
-    while (asked) {
-      const reply = asked.reply ?? (await this.send(asked));
-      if (!reply.waiting || reply.view) {
-        clearTimeout(fading);
-        this.root.classList.remove("late");
-        return this.receive(reply, asked);
+    try {
+      while (this.#current) {
+        asked = this.#current;
+        reply = asked.reply ?? (await this.handlers.send(asked));
+        if (!reply.waiting || reply.view) break;
+        await this.handlers.receive(reply, asked);
+        this.#current = await this.#nextTry(asked, reply);
+        reply = undefined;
       }
-      await this.receive(reply, asked);
-      if (!this.#cancelled && !this.#line.length) {
-        await new Promise((resume) => {
-          this.#wake = () => resume(null);
-          untilNextTry(reply).then(resume);
-        });
-      }
-      // A newer change joins a slow request. Any other request takes its place.
-      asked = this.#cancelled ? null : { ...asked, reply: undefined };
-      if (asked && this.#line.length) {
-        asked = merged(asked, this.#line[0]);
-        if (asked) this.#line.shift();
-      }
+    } finally {
+      clearTimeout(fading);
+      this.root.classList.remove("late");
+      this.#current = null;
     }
-    clearTimeout(fading);
-    this.abandon();
+    if (reply) await this.handlers.receive(reply, asked);
+    else this.handlers.abandon();
+  }
+
+  /**
+   * A newer change joins a slow request. Any other request takes its place.
+   * @param {Asked} asked @param {Reply} reply @returns {Promise<Asked | null>}
+   */
+  async #nextTry(asked, reply) {
+    if (!this.#cancelled && typeof this.#line[0] !== "object") {
+      await new Promise((resume) => {
+        this.#wake = () => resume(null);
+        untilNextTry(reply).then(resume);
+      });
+    }
+    const [again, next] = [{ ...asked, reply: undefined }, this.#line[0]];
+    if (this.#cancelled) return null;
+    if (typeof next !== "object") return again;
+    if (next.view !== asked.view || next.fresh || next.travelled) return null;
+    this.#line.shift();
+    return joined(again, next);
   }
 }

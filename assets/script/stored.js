@@ -3,7 +3,7 @@
 
 /** @import { Answer, Options, Refusal, Shell, Values } from "./types.js" */
 import { block, Table } from "./blocks.js";
-import { pick } from "./choices.js";
+import { pick, withCleared } from "./choices.js";
 
 /** @typedef {{name: string, label: string, keys: string[], liveOnly: boolean}} Setting */
 /** @typedef {{settings: number[], parts: number[]}} Combination */
@@ -36,6 +36,12 @@ function findOption(options, text) {
   return (spelling(0) ?? spelling(1))?.[0];
 }
 
+/** A slider whose range has shrunk stops at its end. @param {Options} options @param {string} text */
+function nearerEnd(options, text) {
+  const [last] = options[options.length - 1];
+  return /^\d+$/.test(text) && Number(text) > Number(last) ? last : undefined;
+}
+
 export class StoredView {
   /** @param {string} name @param {any} index What export/__init__.py says of this view. */
   constructor(name, index) {
@@ -50,6 +56,29 @@ export class StoredView {
     this.combinations = index.combinations;
     /** @type {Table[]} */
     this.tables = index.tables.map((/** @type {any} */ stored) => new Table(stored));
+  }
+
+  /**
+   * Where some changes lead, by the rule of ui/link.py.
+   * @param {Values} named @param {Values} earlier @param {boolean} afresh They are a link's, which names the view.
+   */
+  follow(named, earlier, afresh) {
+    const changes = withCleared(this.shell.settings, named);
+    if (!afresh) return this.nearest(changes, earlier);
+    const lasting = this.settings.filter(({ name }) => this.shell.settings[name].outlivesLinks);
+    /** @param {Setting} [left] The one that gives way. */
+    const keeping = (left) => {
+      const keys = lasting.flatMap((setting) => (setting === left ? [] : setting.keys));
+      return this.nearest(
+        changes,
+        pick(earlier, (key) => keys.includes(key)),
+      );
+    };
+    const fits = (/** @type {Fit} */ { missed }) => !missed.some((name) => changes[name]);
+    const whole = keeping();
+    // A typed value that this file lacks is for Python to judge, if there is one.
+    if (fits(whole) || !this.isExact(whole)) return whole;
+    return lasting.map(keeping).find(fits) ?? whole;
   }
 
   /**
@@ -89,6 +118,8 @@ export class StoredView {
 
       const texts = [changes[name], ...keys.map((key) => earlier[key])].filter((text) => text !== undefined);
       const meant = [...texts.map((text) => this.#read(name, row, text)), row.default];
+      if (this.shell.settings[name].kind === "slider" && changes[name] === undefined && texts.length)
+        meant[0] ??= nearerEnd(row.options, texts[0]);
       fit.values[name] = liveOnly ? row.value : meant.find((value) => value !== undefined);
       fit.rows[name] = row;
       if (fit.values[name] !== meant[0]) fit.missed.push(name);
@@ -132,6 +163,7 @@ export class StoredView {
     return {
       view: this.name,
       values,
+      changed: Object.keys(values).filter((name) => values[name] !== rows[name].default),
       errors: {},
       options: Object.fromEntries(stale.map(({ name }) => [name, rows[name].options])),
       parts: tables.filter((table) => table.isStale(values, shown)).map((table) => table.row(values)),

@@ -1,10 +1,10 @@
 // A guided lesson. Python has written its steps into the page, and this shows one at a time.
 
+import { find, findAll } from "./dom.js";
 /** @import { Lesson } from "./lesson.js" */
 /** @import { View } from "./view.js" */
 /** @import { Asked, How } from "./types.js" */
-import { readQuery, splitQuery } from "./address.js";
-import { find, findAll } from "./dom.js";
+import { Link } from "./link.js";
 import { Predictions, SKIPPED } from "./predictions.js";
 
 /** Shows what is marked for this case, and hides the rest. @param {HTMLElement} holder @param {string} when */
@@ -47,16 +47,15 @@ export class Tour {
   /** Takes up the step that the address names, before the page's first request. */
   begin() {
     const { lesson } = this;
-    const { view, settings } = splitQuery(lesson.boot.query);
-    const bare = !view && !Object.keys(settings).length && !("tour" in lesson.page);
+    const { view, choices } = lesson.link;
+    const bare = !view && !Object.keys(choices).length && !("tour" in lesson.page);
     this.#moveTo(bare && "own" in this.card.dataset ? 1 : this.#inAddress());
     const opening = this.step?.dataset.opening;
     // After a reload the state is the learner's. But a shared one may hold the answer.
     if (!opening || (this.#uses(view) && this.standing(this.at) !== "open")) return;
-    const [query, anchor] = opening.split("#");
-    const { view: first = "", changes } = splitQuery(readQuery(query));
-    const reveal = anchor && `[data-anchor="${anchor}"]`;
-    lesson.opening = { view: first, changes, opening: true, fresh: "link", reveal };
+    const link = Link.parse(opening);
+    const reveal = link.anchor && link.target;
+    lesson.opening = { view: link.view, changes: link.settings, opening: true, fresh: "link", reveal };
   }
 
   /** Back and Forward bring their own state. */
@@ -77,8 +76,9 @@ export class Tour {
     // A step is a place for Back even within one view. So its request must not make another.
     lesson.keepUrl(again ? "replace" : "push");
     /** @type {How & {turn: object | null}} */
-    const how = { turn, travelled: true, linked: false };
-    if (opening) lesson.follow(opening, opening.includes("#") ? how : { ...how, reveal: undefined });
+    const how = { turn, stays: true, linked: false };
+    const link = opening && Link.parse(opening);
+    if (link) lesson.follow(link, link.anchor ? how : { ...how, reveal: undefined });
     this.#focusTitle();
   }
 
@@ -109,8 +109,7 @@ export class Tour {
     this.#draw();
     find(step, ".result").focus({ preventScroll: true });
     this.#showResult();
-    const anchor = step.dataset.opening?.split("#")[1];
-    if (lesson.open) lesson.navigation.reveal(lesson.open, anchor ? `[data-anchor="${anchor}"]` : ".stage");
+    if (lesson.open) lesson.navigation.reveal(lesson.open, Link.parse(step.dataset.opening ?? "").target);
   }
 
   /** What a clicker's forward key does next: follow a link, reveal the answer, or turn the page. */

@@ -3,12 +3,15 @@
 /** @typedef {Record<string, string>} Values */
 /** @typedef {[value: string, label: string][]} Options */
 /** @typedef {Record<string, any[]>} Columns */
+/** @typedef {Record<string, string | null>} Undo Earlier choices, by key. null where there was none. */
 
 /**
  * @typedef {object} Spec How one setting behaves.
+ * @property {string} label
  * @property {string} kind
  * @property {boolean} typed
  * @property {boolean} shared
+ * @property {boolean} outlivesLinks
  * @property {string[]} clears
  * @property {string} replacedBy
  */
@@ -34,6 +37,7 @@
  * @property {Values} [changes]
  * @property {Values} [values] Earlier choices, by the keys that ui/settings.py looks for.
  * @property {Values | null} [shown]
+ * @property {boolean} [afresh] The changes are those of a link that names the view.
  * @property {number} [edition] Of the widget's parameters, when the page last heard of them.
  * @property {string} [download]
  * @property {boolean} [finish]
@@ -44,6 +48,7 @@
  * @typedef {object} Answer A state, and whatever of its frame the page does not show yet.
  * @property {string} view
  * @property {Values} values
+ * @property {string[]} changed The settings that are not at their default.
  * @property {Record<string, Refusal>} errors
  * @property {Record<string, Options>} options
  * @property {Record<string, any>[]} parts
@@ -63,6 +68,7 @@
  * @property {number} [retry]
  * @property {string} [problem]
  * @property {string} [file]
+ * @property {boolean} [skipped] Nothing was asked.
  */
 
 /** @typedef {Status & Partial<Answer>} Reply */
@@ -83,7 +89,11 @@
  * @typedef {object} How What a request is for, besides its changes.
  * @property {"link" | "reset"} [fresh] It does not begin from the learner's earlier choices.
  * @property {boolean} [opening]
- * @property {boolean} [linked] It comes from a link, not from a control.
+ * @property {boolean} [linked] It comes from a link or a button, not from a control.
+ * @property {boolean} [byControl]
+ * @property {boolean} [byButton]
+ * @property {boolean} [restoring] It shows earlier choices that were put back.
+ * @property {boolean} [stays] It makes no step for Back.
  * @property {boolean} [travelled] It comes from Back or Forward.
  * @property {boolean} [onward] Focus moves on to the view.
  * @property {boolean} [returning] The view is scrolled as it was left.
@@ -92,7 +102,15 @@
  * @property {Reply} [reply] Its reply, where that is known.
  */
 
-/** @typedef {How & {view: string, changes: Values}} Asked */
+/** @typedef {How & Changes} Asked */
+
+/**
+ * @typedef {object} Changes
+ * @property {string} view
+ * @property {Values} changes
+ * @property {Values} [named] The changes, without the settings that they clear.
+ * @property {import("./history.js").Entry} [entry] The entry of the history in which it was made.
+ */
 
 /**
  * @typedef {object} Control

@@ -49,12 +49,6 @@ export class View {
     return findAll(this.section, selector);
   }
 
-  /** These changes, and an empty one for each setting that they clear. @param {Values} changes */
-  withCleared(changes) {
-    const cleared = Object.keys(changes).flatMap((name) => this.specs[name]?.clears ?? []);
-    return { ...Object.fromEntries(cleared.map((name) => [name, ""])), ...changes };
-  }
-
   /**
    * @param {Pick<Answer, "values" | "options" | "errors" | "held">} answer
    * @param {How & Partial<Asked>} asked
@@ -72,6 +66,13 @@ export class View {
         asked: accepted || Boolean(asked.fresh),
         linked: Boolean(asked.linked || asked.fresh),
       });
+    }
+  }
+
+  /** Opens the folds that hide one of these settings. @param {string[]} names */
+  unfold(names) {
+    for (const name of names.filter((each) => !this.implied.includes(each))) {
+      for (const fold of this.all(`details:has([data-setting="${name}"])`)) fold.setAttribute("open", "");
     }
   }
 

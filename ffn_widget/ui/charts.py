@@ -23,9 +23,9 @@ from bokeh.transform import transform
 from ffn_widget.ui.frame import NO_IMAGE, compact
 
 # Stand-ins. The browser swaps each for the stylesheet's colour of that name, in the current theme.
-_COLOURS = ("ink", "muted", "rule", "paper", "positive", "negative", "purple", "green", "pink")
-INK, MUTED, RULE, PAPER, POSITIVE, NEGATIVE, PURPLE, GREEN, PINK = (
-    f"#c0104{index}" for index in range(len(_COLOURS))
+_COLOURS = "ink muted rule paper positive negative ffn attention gold green pink".split()  # noqa: SIM905
+INK, MUTED, RULE, PAPER, POSITIVE, NEGATIVE, FFN, ATTENTION, GOLD, GREEN, PINK = (
+    f"#c0104{index:x}" for index in range(len(_COLOURS))
 )
 FONT = "system-ui, sans-serif"
 TEXT: dict[str, Any] = {"text_font": {"value": FONT}, "text_font_size": "12px", "text_color": INK}
@@ -35,7 +35,7 @@ LINES: dict[str, dict[str, Any]] = {
     name: {"line_color": colour, "line_dash": dashes, "line_width": 2}
     for names, colour, dashes in [
         ("relu", PINK, [7, 4]),
-        ("gelu", PURPLE, []),
+        ("gelu", GOLD, []),
         ("gelu_tanh none", INK, [2, 4]),
         ("silu swiglu", GREEN, [10, 3, 3, 3]),
     ]
@@ -176,7 +176,7 @@ def serialise(view: str, plots: Sequence[figure]) -> dict[str, Any]:
         lambda found: f'"id":"{view}{ids.setdefault(found[1], len(ids))}"',
         compact(content),
     )
-    text = re.sub(r"#c0104(\d)", lambda found: f"var(--{_COLOURS[int(found[1])]})", text)
+    text = re.sub(r"#c0104([\da-f])", lambda found: f"var(--{_COLOURS[int(found[1], 16)]})", text)
     shown = {
         plot.name: sorted(model.name for model in plot.references() if model.name) for plot in plots
     }

@@ -5,6 +5,7 @@ from functools import cache
 
 from ffn_widget.resources import ASSETS, asset
 from ffn_widget.ui import markup
+from ffn_widget.ui.about import about
 from ffn_widget.ui.linker import link
 
 TITLE = "The feed-forward network"
@@ -30,7 +31,7 @@ def stylesheet() -> str:
 def body(groups: Mapping[str, Mapping[str, str]], live: bool, tour: object) -> str:
     """`groups` is the menu: in each group, each view's name and title."""
     views = {name: title for group in groups.values() for name, title in group.items()}
-    values = {"groups": groups, "views": views, "live": live, "tour": tour}
+    values = {"groups": groups, "views": views, "live": live, "tour": tour, "about": about}
     return markup.render("page/body.html", title=TITLE, ending=_ending(), **values)
 
 

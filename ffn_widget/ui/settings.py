@@ -59,6 +59,11 @@ class Options:
         spellings += [(label, value) for value, label in self.labels.items()]
         return next((v for spelling, v in spellings if folded(spelling) == wanted), None)
 
+    def last_if_past(self, text: str) -> Any:
+        """A slider whose range has shrunk stops at its end."""
+        last = list(self.labels)[-1]
+        return last if (whole_number(text) or 0) > last else None
+
     def for_browser(self) -> list[list[str]]:
         return [[as_text(value), label] for value, label in self.labels.items()]
 
@@ -143,6 +148,8 @@ class Setting:
         if self.options:
             options = self.options(state)
             value = options.find(text[:1000]) if text.strip() else options.default
+            if value is None and earlier and self.control.kind == "slider":
+                value = options.last_if_past(text)
             if value is None:
                 raise self._refusal(text, options.allowed)
         elif not text.strip() and not isinstance(self.parameter, param.String):
@@ -229,7 +236,9 @@ class Settings:
                 if text is None:
                     continue
                 try:
-                    result.state[name] = setting.parse(text, result.state, earlier=place > 0)
+                    result.state[name] = setting.parse(
+                        text, result.state, earlier=place > 0 and text != texts[0]
+                    )
                     break
                 except InputError as error:
                     # What follows an offer cannot be judged until the offer is taken.

@@ -15,20 +15,25 @@ if TYPE_CHECKING:
 
 # The menu: each group's views, with their titles, in the order of the lesson.
 GROUPS = {
-    "Basics": {
+    "What does it compute?": {
         "collapse": "Collapse",
         "hand": "By hand",
         "activations": "Activations",
-        "training": "Training",
     },
-    "In a transformer": {
+    "What is it for?": {
+        "training": "Training",
         "tokens": "Tokens",
+    },
+    "What does it do in a real model?": {
+        "model": "Model",
+        "parameters": "Parameters",
+    },
+    "How is it built today?": {
         "gating": "Gating",
         "experts": "Experts",
-        "parameters": "Parameters",
-        "model": "Model",
+        "code": "Code",
     },
-    "Practice": {"code": "Code", "quiz": "Quiz"},
+    "At the end": {"quiz": "Quiz"},
 }
 VIEWS = {name: title for group in GROUPS.values() for name, title in group.items()}
 DEFAULT_VIEW = "collapse"

@@ -23,9 +23,9 @@ PROBE = """
 import { block } from "./blocks.js";
 import { StoredView } from "./stored.js";
 const { indices } = JSON.parse(document.getElementById("boot").text);
-globalThis.probe = async ({ view, changes, values, shown }) => {
+globalThis.probe = async ({ view, changes, values, shown, afresh }) => {
   const tables = await block(indices[view], (index) => new StoredView(view, index));
-  const fit = tables.nearest(changes, values);
+  const fit = tables.follow(changes, values, afresh);
   return { ...(await tables.answer(fit, shown)), errors: tables.errors(fit, changes, "") };
 };
 """

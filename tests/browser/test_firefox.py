@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from ffn_widget.views import GROUPS
+from ffn_widget.views import VIEWS
 from tests.firefox import firefox
 from tests.servers import static_site
 
@@ -30,13 +30,12 @@ def see_the_collapse(fox):
 def test_the_collapse_and_then_every_view(fox, url):
     fox.goto(url)
     see_the_collapse(fox)
-    for group, views in GROUPS.items():
-        fox.click("nav .group > a", group)
-        for view, title in views.items():
-            fox.click("nav .views a", title)
-            fox.find(f'.lesson[data-open="{view}"]')
-            fox.wait_for(PAINTED)
-            assert fox.evaluate("() => all('[data-notice]')[0].hidden")
+    for view, title in VIEWS.items():
+        fox.click(".menu > summary > span", fox.evaluate("() => all('.menu .here')[0].textContent"))
+        fox.click(".menu a b", title)
+        fox.find(f'.lesson[data-open="{view}"]')
+        fox.wait_for(PAINTED)
+        assert fox.evaluate("() => all('[data-notice]')[0].hidden")
 
 
 def test_a_frame_that_loads_hidden_draws_when_it_is_shown(fox, export_file):

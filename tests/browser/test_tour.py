@@ -40,7 +40,7 @@ def in_sight(learner, selector):
 def test_the_whole_tour_can_be_taken_on_a_phone(visit, exported):
     learner = visit(exported, **PHONE)
     page = learner.frame
-    learner.click("link", "Take the guided tour")
+    learner.click("link", "Guided tour")
     for number, step in enumerate(built_in_tour().steps, start=1):
         assert title(learner) == step.title and f"tour={number}" in page.url
         if step.options:

@@ -71,7 +71,7 @@ def test_back_and_forward_move_between_views_and_keep_the_answers(visit, url):
     learner.choose(answer)
     learner.click("link", "See it")
     learner.choose("1 layer")
-    learner.click("link", "Next: By hand →")
+    learner.go_on()
     page.go_back()
     expect(page.locator(".view.collapse")).to_be_visible()
     page.go_back()

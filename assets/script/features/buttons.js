@@ -8,6 +8,6 @@ features.push((lesson) => {
   lesson.actions.reset = () => lesson.change({}, { fresh: "reset" });
   lesson.actions.shuffle = ({ value: name }) => {
     const seed = String(1 + Math.floor(Math.random() * 9999));
-    lesson.change({ [name]: seed }, { linked: true, reveal: `[data-setting="${name}"]` });
+    lesson.change({ [name]: seed }, { linked: true, byButton: true, reveal: `[data-setting="${name}"]` });
   };
 });

@@ -25,7 +25,7 @@ features.push((lesson) => {
     const window = (square.dataset.window ?? "").split(" ").map(Number);
     const shares = [(clientX - left) / width, (bottom - clientY) / height];
     const point = shares.map((share) => snapped(share, width, window)).join(",");
-    if (point !== last) lesson.change({ [plane.dataset.drag ?? ""]: point });
+    if (point !== last) lesson.change({ [plane.dataset.drag ?? ""]: point }, { byControl: true });
     last = point;
   };
 

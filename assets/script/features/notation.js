@@ -76,7 +76,7 @@ features.push((lesson) => {
   };
 
   apply();
-  if (lesson.address) addEventListener("popstate", apply);
+  if (lesson.history) addEventListener("popstate", apply);
   lesson.actions.notation = (button) => {
     const top = button.getBoundingClientRect().top;
     lesson.page.notation = root.dataset.notation === "columns" ? "" : "columns";

@@ -3,7 +3,7 @@
 from bokeh.plotting import figure
 
 from ffn_widget.ui import charts
-from ffn_widget.ui.charts import INK, LINES, PAPER, PINK, PURPLE, RULE
+from ffn_widget.ui.charts import GOLD, INK, LINES, PAPER, PINK, RULE
 from ffn_widget.views.activations.frame import CURVED, facts
 from ffn_widget.views.activations.units import LARGEST, REACH, SLOPES, SMALLEST, VALUES, ZERO_ROW
 
@@ -28,7 +28,7 @@ def build() -> list[figure]:
     ticks = {0: "1", -3: "10⁻³", -6: "10⁻⁶", SMALLEST: "≤10⁻⁹", ZERO_ROW: "0"}
     charts.label_ticks(gradient.yaxis, ticks)
     charts.rule(gradient, (SMALLEST + ZERO_ROW) / 2)
-    gradient.scatter("index", "other_height", source=units, size=7, color=PURPLE)
+    gradient.scatter("index", "other_height", source=units, size=7, color=GOLD)
     gradient.scatter(
         "index", "relu_height", source=units, marker="x", size=9, color=PINK, line_width=1.6
     )

@@ -6,7 +6,7 @@ from bokeh.models import ColumnDataSource
 from bokeh.plotting import figure
 
 from ffn_widget.ui import charts
-from ffn_widget.ui.charts import INK, MUTED, PAPER, PURPLE
+from ffn_widget.ui.charts import FFN, INK, MUTED, PAPER
 from ffn_widget.ui.frame import rounded
 from ffn_widget.views.collapse.frame import WEIGHT_LIMIT
 from ffn_widget.views.collapse.grid import GRID, REACH
@@ -26,7 +26,7 @@ def build() -> list[figure]:
     hidden.vbar("index", 0.72, "pre", source=units, fill_color=None, line_color=MUTED)
     marked = charts.source("marked_bar", "index")
     band: dict[str, Any] = {
-        "fill_color": PURPLE,
+        "fill_color": FFN,
         "fill_alpha": 0.2,
         "line_color": None,
         "level": "underlay",
@@ -65,10 +65,10 @@ def _grids() -> list[figure]:
     square = charts.chart("square_plot", x=reach, y=reach)
     ends = GRID[:, [0, -1]]
     lines = ColumnDataSource({"xs": rounded(ends[..., 0]), "ys": rounded(ends[..., 1])})
-    square.multi_line("xs", "ys", source=lines, line_color=PURPLE, line_width=1.8)
+    square.multi_line("xs", "ys", source=lines, line_color=FFN, line_width=1.8)
 
     pushed = charts.chart("grid_plot")
     other, shown = charts.source("other_grid", "xs", "ys"), charts.source("grid", "xs", "ys")
     pushed.multi_line("xs", "ys", source=other, line_color=MUTED, line_dash=[2, 3])
-    pushed.multi_line("xs", "ys", source=shown, line_color=PURPLE, line_width=1.8)
+    pushed.multi_line("xs", "ys", source=shown, line_color=FFN, line_width=1.8)
     return [square, pushed]

@@ -15,7 +15,7 @@ MARGIN = 32  # the room for an axis's labels
 def _scores() -> figure:
     plot = charts.chart("scores_plot", y=ROWS, axes="")
     scores = charts.source("scores", "index", "y", "value", "weight", "state")
-    colours = factor_cmap("state", [charts.PURPLE, charts.RULE], ["runs", "idle"])
+    colours = factor_cmap("state", [charts.FFN, charts.RULE], ["runs", "idle"])
     charts.rule(plot, vertical=True)
     plot.hbar("y", 0.7, right="value", source=scores, fill_color=colours, line_color=None)
     rows = plot.hbar("y", 1, -1e6, 1e6, source=scores, fill_color=None, line_color=None)
@@ -35,7 +35,7 @@ def _walk() -> figure:
     plot = charts.chart("walk_plot", x=(-0.02, 1.02), x_label="from one input to the other")
     chord, walk = (charts.source(name, "t", "value") for name in ("chord", "walk"))
     plot.line("t", "value", source=chord, line_color=charts.MUTED, line_dash=[2, 4], line_width=2)
-    plot.scatter("t", "value", source=walk, size=5, color=charts.PURPLE)
+    plot.scatter("t", "value", source=walk, size=5, color=charts.FFN)
     return plot
 
 

@@ -15,7 +15,7 @@ def build() -> list[figure]:
         plot = charts.chart(f"{name}_plot", x=(0, 1.2), y=groups[::-1], axes="y")
         plot.yaxis.update(major_tick_line_color=None, major_label_text_color=charts.INK)
         shares = charts.source(name, "group", "share", "used", "label")
-        colours = factor_cmap("group", [charts.PURPLE, *[charts.MUTED] * 3], groups)
+        colours = factor_cmap("group", [charts.FFN, *[charts.MUTED] * 3], groups)
         bar: dict[str, Any] = {"source": shares, "fill_color": colours, "line_color": None}
         plot.hbar("group", 0.66, right="share", fill_alpha=0.3, **bar)
         plot.hbar("group", 0.66, right="used", **bar)

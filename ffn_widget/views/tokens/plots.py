@@ -11,7 +11,7 @@ def build() -> list[figure]:
     for name in ("attention", "ffn"):
         plot = charts.chart(f"{name}_plot", axes="")
         moves = charts.source(name, "index", "value", "label")
-        plot.hbar("index", 0.7, right="value", source=moves, color=charts.PURPLE)
+        plot.hbar("index", 0.7, right="value", source=moves, color=charts.FFN)
         charts.label_bars(plot, moves, "value", "index")
         plots.append(plot)
     for name in ("x", "hidden", "y", "convolved"):
