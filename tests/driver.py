@@ -61,9 +61,9 @@ class Learner:
         self.frame.wait_for_timeout(250)
         return self.frame.evaluate("location.href")
 
-    def wander(self, chance, steps):
+    def wander(self, chance, steps, within=""):
         """A random walk through the open view's radios, sliders and menus."""
-        view = self.frame.locator(".view:not([hidden]) [data-setting]")
+        view = self.frame.locator(f".view:not([hidden]) {within} [data-setting]")
         for _ in range(steps):
             inputs = view.locator("input:is([type=radio], [type=range], [type=checkbox]), select")
             target = inputs.filter(visible=True)
