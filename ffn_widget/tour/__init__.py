@@ -4,14 +4,12 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from ffn_widget.errors import InputError
 from ffn_widget.resources import asset
+from ffn_widget.text_files import read_file
 from ffn_widget.tour.states import checked_tour
 from ffn_widget.tour.steps import Tour
 
 __all__ = ["Tour", "built_in_tour", "checked_tour", "parse_tour", "read_tour"]
-
-MAX_BYTES = 200_000
 
 
 def parse_tour(text: str) -> Tour:
@@ -22,16 +20,7 @@ def parse_tour(text: str) -> Tour:
 
 def read_tour(path: Path) -> Tour:
     """A teacher's file. Its links are checked later, by `checked_tour`, against the course."""
-    try:
-        if path.stat().st_size > MAX_BYTES:
-            raise InputError(f"A lesson may be at most {MAX_BYTES // 1000} KB.")
-        return replace(parse_tour(path.read_text(encoding="utf-8-sig")), file=str(path))
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path} is not UTF-8 text. Save it as plain text, in UTF-8.") from error
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from error
+    return replace(read_file(path, parse_tour), file=str(path))
 
 
 @cache
