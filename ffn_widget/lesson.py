@@ -4,7 +4,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from ffn_widget import language
 from ffn_widget.errors import InputError, quoted
+from ffn_widget.language import ORIGINAL, find
 from ffn_widget.tour import Tour, built_in_tour, checked_tour
 from ffn_widget.ui import page
 from ffn_widget.ui.cache import remembered
@@ -28,14 +30,18 @@ class Request:
     values: Mapping[str, str]  # the last good state, of this view and others
     shown: Mapping[str, str] | None = None  # what this view shows now; None before it is opened
     afresh: bool = False  # The changes are those of a link that names the view.
+    language: str = ORIGINAL
 
     @classmethod
     def from_message(cls, message: Mapping[str, Any]) -> "Request":
         shown = None if message.get("shown") is None else _texts(message["shown"])
         changes, values = _texts(message.get("changes", {})), _texts(message.get("values", {}))
-        return cls(
-            str(message.get("view"))[:100], changes, values, shown, bool(message.get("afresh"))
-        )
+        view, afresh = str(message.get("view"))[:100], bool(message.get("afresh"))
+        return cls(view, changes, values, shown, afresh, cls.language_of(message))
+
+    @staticmethod
+    def language_of(message: Mapping[str, Any]) -> str:
+        return find(str(message.get("language"))[:40]) or ORIGINAL
 
 
 def _texts(values: object) -> dict[str, str]:
@@ -52,11 +58,14 @@ def _texts(values: object) -> dict[str, str]:
 class Lesson:
     """The views of one course, each built when it is first opened and then shared by all."""
 
-    def __init__(self, course: Course | None = None, tour: Tour | None = None) -> None:
+    def __init__(
+        self, course: Course | None = None, tour: Tour | None = None, usual_language: str = ORIGINAL
+    ) -> None:
         """`tour` is a teacher's guided lesson, in place of the built-in one."""
+        self.usual_language = usual_language  # for a visitor whose link names none
         self.course = course or Course()
         self._views: dict[str, View] = {}
-        self._shells: dict[str, dict[str, Any]] = {}
+        self._shells: dict[tuple[str, str], dict[str, Any]] = {}
         self._bodies: dict[object, str] = {}
         # A class mostly looks at the same few states.
         self._part_json = remembered(megabytes=32)(_part_json)
@@ -85,15 +94,15 @@ class Lesson:
         return self._views[name]
 
     def shell(self, view: View) -> dict[str, Any]:
-        if view.name not in self._shells:
-            self._shells[view.name] = view.shell(live=True)
-        return self._shells[view.name]
+        if (key := (view.name, language.current())) not in self._shells:
+            self._shells[key] = view.shell(live=True)
+        return self._shells[key]
 
     def body(
         self, names: Iterable[str] = VIEWS, live: bool = True, tour: Tour | None = None
     ) -> str:
         """The page around these views."""
-        key = tuple(names), live, id(tour)
+        key = tuple(names), live, id(tour), language.current()
         if key not in self._bodies:
             groups = {
                 g: {n: t for n, t in views.items() if n in key[0]} for g, views in GROUPS.items()
@@ -128,6 +137,10 @@ class Lesson:
 
     def answer(self, request: Request) -> dict[str, Any]:
         """The state that the request leads to, and whatever of it the browser does not show yet."""
+        with language.using(request.language):
+            return self._answer(request)
+
+    def _answer(self, request: Request) -> dict[str, Any]:
         view = self.view(request.view)
         link = Link(view.name if request.afresh else "", request.changes)
         resolved = link.follow(view.settings, request.values)

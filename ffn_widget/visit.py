@@ -7,8 +7,10 @@ from functools import partial
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from ffn_widget import language
 from ffn_widget.errors import InputError
 from ffn_widget.export import export_html
+from ffn_widget.language import _
 from ffn_widget.lesson import Lesson, Request
 from ffn_widget.ui import lanes, priority, stand_ins, work
 from ffn_widget.ui.lanes import Reply
@@ -30,6 +32,10 @@ class Visit:
         self._tickets: dict[str, lanes.Ticket] = {}
 
     def answer(self, message: Mapping[str, Any]) -> Reply:
+        with language.using(Request.language_of(message)):
+            return self._answer(message)
+
+    def _answer(self, message: Mapping[str, Any]) -> Reply:
         if message.get("cancel"):
             self._leave("download" if message["cancel"] == "download" else "view")
             return {"cancelled": True}
@@ -45,7 +51,7 @@ class Visit:
             return {"problem": str(error)}
         except Exception:
             logging.getLogger(__name__).exception("A request failed")
-            return {"problem": "Something went wrong on the server, so nothing has changed."}
+            return {"problem": _("Something went wrong on the server, so nothing has changed.")}
 
     def close(self) -> None:
         for purpose in list(self._tickets):
@@ -58,7 +64,10 @@ class Visit:
     def _run(
         self, purpose: str, how: Callable[[Lesson, Request], Reply], request: Request
     ) -> Reply:
-        function, key = partial(how, self._lesson, request), (how, self._lesson, request)
+        function, key = (
+            partial(_in_its_language, how, self._lesson, request),
+            (how, self._lesson, request),
+        )
         earlier = self._tickets.pop(purpose, None)
         try:
             if earlier and earlier.outcome and earlier.key == key:
@@ -76,6 +85,14 @@ class Visit:
                 earlier.leave()
 
 
+def _in_its_language(
+    how: Callable[[Lesson, Request], Reply], lesson: Lesson, request: Request
+) -> Reply:
+    """A lane's thread serves visitors of every language."""
+    with language.using(request.language):
+        return how(lesson, request)
+
+
 def _hurried(lesson: Lesson, request: Request) -> Reply:
     with stand_ins.allowed():
         reply = lesson.answer(request)
@@ -88,13 +105,13 @@ def _finished(lesson: Lesson, request: Request) -> Reply:
 
 def _view_file(lesson: Lesson, request: Request) -> Reply:
     name = lesson.view(request.view).name
-    work.slow("a view’s file", "Making the file")  # so that it waits behind no whole lesson
+    work.slow("a view’s file", _("Making the file"))  # so that it waits behind no whole lesson
     return _file(lesson, [name], request)
 
 
 def _lesson_file(lesson: Lesson, request: Request) -> Reply:
     lesson.view(request.view)
-    work.slow("the lesson’s file", "Making the file")
+    work.slow("the lesson’s file", _("Making the file"))
     return _file(lesson, list(VIEWS), request)
 
 

@@ -2,6 +2,7 @@
 
 /** @import { Status } from "./types.js" */
 import { element, find, findAll, within } from "./dom.js";
+import { _ } from "./language.js";
 
 export class Alerts {
   /** @param {HTMLElement} root */
@@ -23,7 +24,9 @@ export class Alerts {
     const line = find(this.root, `[data-waiting=${what}]`);
     if (line.hidden && !waiting) return;
     line.hidden = !waiting;
-    const text = place ? `${waiting}: you are number ${place} in line.` : `${waiting}…`;
+    const text = place
+      ? _("%(waiting)s: you are number %(place)s in line.", { waiting, place })
+      : `${waiting}…`;
     if (waiting && find(line, "span").textContent !== text) find(line, "span").textContent = text;
     if (typeof share === "number") find(line, "progress").setAttribute("value", String(share));
     else find(line, "progress").removeAttribute("value");

@@ -3,6 +3,7 @@
 /** @import { MakeControl, Options } from "./types.js" */
 import { element, find, findAll } from "./dom.js";
 import { field } from "./field.js";
+import { _ } from "./language.js";
 
 /** @type {MakeControl} */
 function radios(box, onChange, group) {
@@ -43,7 +44,7 @@ function select(box, onChange) {
   list.addEventListener("change", () => onChange(list.value));
   return {
     setOptions(options) {
-      const own = element("option", { value: "", hidden: true }, "your own");
+      const own = element("option", { value: "", hidden: true }, _("your own"));
       list.replaceChildren(...options.map(([value, label]) => new Option(label, value)), own);
     },
     show(value) {

@@ -2,6 +2,7 @@
 
 /** @import { How, MakeControl, Refusal, Values } from "./types.js" */
 import { element, find } from "./dom.js";
+import { _ } from "./language.js";
 
 const MAX_SENT = 140_000; // Above every limit that Python checks, so that Python gives the message.
 
@@ -92,7 +93,7 @@ export function field(form, onChange) {
       const replaces = (asked && linked) || (value && (asked ? untouched : value !== shown));
       if (replaces) input.value = sent = value;
       if (replaces || asked) say("");
-      if (!value && input.value.trim() && (asked || shown)) say("unused", "Not in use now.");
+      if (!value && input.value.trim() && (asked || shown)) say("unused", _("Not in use now."));
       shown = value;
     },
     showError(error, refused, accept) {

@@ -9,6 +9,7 @@ import { Choices, pick, withCleared } from "./choices.js";
 import { find, findAll, isFramed, within } from "./dom.js";
 import { offerButton, watchPresses } from "./field.js";
 import { firstQuery, History } from "./history.js";
+import { _, takeLanguage } from "./language.js";
 import { addressOf, Link, parameters } from "./link.js";
 import { Navigation } from "./navigation.js";
 import { Requests } from "./requests.js";
@@ -38,9 +39,11 @@ export class Lesson {
   /** @param {HTMLElement} host @param {Boot} boot @param {Ask} ask */
   constructor(host, boot, ask) {
     this.boot = boot;
-    this.ask = ask;
+    /** @type {Ask} */
+    this.ask = (request) => ask({ ...request, language: this.root.dataset.language });
     host.innerHTML = boot.html;
     this.root = find(host, ".lesson");
+    takeLanguage(this.root);
     this.alerts = new Alerts(this.root);
     this.navigation = new Navigation(this);
     this.requests = new Requests(this.root, {
@@ -87,7 +90,8 @@ export class Lesson {
     const value = given?.trim().toLowerCase();
     if (!value || allowed.includes(value)) return value || undefined;
     const label = name[0].toUpperCase() + name.slice(1);
-    this.problems.push(`${label} cannot be “${given?.slice(0, 40)}”. Use one of: ${allowed.join(", ")}.`);
+    const values = { label, text: given?.slice(0, 40), allowed: allowed.join(", ") };
+    this.problems.push(_("%(label)s cannot be “%(text)s”. Use one of: %(allowed)s.", values));
   }
 
   #listen() {
@@ -102,7 +106,7 @@ export class Lesson {
     keepOnLeaving(() => {
       const unanswered = this.requests.unanswered.filter((asked) => !asked.opening);
       const plain = unanswered.map(({ after, entry, ...asked }) => asked);
-      return this.open && { query: this.#wholeUrl().search, unanswered: plain };
+      return this.open && { query: this.wholeUrl().search, unanswered: plain };
     });
   }
 
@@ -166,13 +170,13 @@ export class Lesson {
   }
 
   /** The address that holds the state of all views. */
-  #wholeUrl() {
+  wholeUrl() {
     return this.url(this.choices.elsewhere(this.open?.name ?? "", this.open?.shown ?? {}));
   }
 
   /** Writes the state to the address bar. @param {"push" | "replace"} how */
   keepUrl(how = "replace") {
-    if (this.open) this.history?.[how](this.#wholeUrl());
+    if (this.open) this.history?.[how](this.wholeUrl());
   }
 
   /** Controls that still moved over frozen plots would fake the collapse. @param {boolean} frozen */
@@ -307,7 +311,7 @@ export class Lesson {
         lines.push([error.message, ...(error.offer ? [" ", offerButton(error.offer, accept)] : [])]);
       }
     }
-    if (lines.length && moved) lines.push(["The default is shown instead."]);
+    if (lines.length && moved) lines.push([_("The default is shown instead.")]);
     this.alerts.notice(...lines);
   }
 }

@@ -1,7 +1,7 @@
 // What Python and the page say to each other. Every setting's value is text, as it stands in a URL.
 
 /** @typedef {Record<string, string>} Values */
-/** @typedef {[value: string, label: string][]} Options */
+/** @typedef {string[][]} Options Each is a value, its label, and its English label if that differs. */
 /** @typedef {Record<string, any[]>} Columns */
 /** @typedef {Record<string, string | null>} Undo Earlier choices, by key. null where there was none. */
 
@@ -39,6 +39,7 @@
  * @property {Values | null} [shown]
  * @property {boolean} [afresh] The changes are those of a link that names the view.
  * @property {number} [edition] Of the widget's parameters, when the page last heard of them.
+ * @property {string} [language]
  * @property {string} [download]
  * @property {boolean} [finish]
  * @property {boolean | string} [cancel]

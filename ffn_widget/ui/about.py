@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Literal
 
+from ffn_widget.language import N_
 from ffn_widget.resources import asset
 
 # What a teacher may bring. A browser's Python has none of it but the quiz.
@@ -19,4 +20,5 @@ class About:
 
 @cache
 def about(view: str) -> About:
-    return About(**tomllib.loads(asset(f"views/{view}/about.toml")))
+    given = tomllib.loads(asset(f"views/{view}/about.toml"))
+    return About(N_(given.pop("question")), **given)

@@ -9,6 +9,7 @@ from typing import Any, Generic, ParamSpec, TypeVar
 
 import numpy as np
 
+from ffn_widget import language
 from ffn_widget.ui import stand_ins
 
 P = ParamSpec("P")
@@ -64,14 +65,14 @@ class Cache(Generic[T]):
 
 
 def remembered(megabytes: float) -> Callable[[Callable[P, T]], Callable[P, T]]:
-    """As `lru_cache`. A result that was made with a stand-in for postponed work is not kept."""
+    """As `lru_cache`, for each language. A result that holds a stand-in is not kept."""
 
     def decorate(function: Callable[P, T]) -> Callable[P, T]:
         cache: Cache[tuple[T]] = Cache(megabytes)
 
         @wraps(function)
         def recall(*arguments: P.args, **named: P.kwargs) -> T:
-            key: Any = (arguments, *named.items()) if named else arguments
+            key: Any = (language.current(), arguments, *named.items())
             if (found := cache.get(key)) is None:
                 before = stand_ins.used()
                 found = (function(*arguments, **named),)

@@ -10,6 +10,7 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import Any
 
+from ffn_widget.language import _
 from ffn_widget.ui import priority, work
 
 MAX_WAITING = 500  # in one lane
@@ -84,7 +85,7 @@ class Lane:
                 if earlier.lane is self and not earlier.outcome and not wasted:
                     ticket.number = earlier.number
             if len(self._present()) >= MAX_WAITING:
-                return None, _waiting("The server is full. Trying again", LONGEST_PAUSE)
+                return None, _waiting(_("The server is full. Trying again"), LONGEST_PAUSE)
             bisect.insort(self._tickets, ticket, key=lambda each: each.number)
             if self._thread is None:
                 self._thread = threading.Thread(target=self._work, name=self._name, daemon=True)

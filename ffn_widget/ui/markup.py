@@ -1,20 +1,35 @@
 """Templates, prose and equations into HTML. Jinja escapes whatever a template is given."""
 
 import math
+import re
 from decimal import ROUND_CEILING, Context
 from functools import cache
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_context
+from jinja2.ext import Extension
 from markupsafe import Markup
 
-from ffn_widget.core.activations import ACTIVATIONS
+from ffn_widget import language
+from ffn_widget.core.activations import ACTIVATIONS, ActivationName
+from ffn_widget.language import N_
 from ffn_widget.resources import ASSETS
 
 
+def either(rows: str, columns: str) -> Markup:
+    """What differs with the notation. The page shows one of the two."""
+    both = '<span data-only="rows">{}</span><span data-only="columns">{}</span>'
+    return Markup(both).format(rows, columns)
+
+
 @cache
-def tex(source: str, display: str = "inline") -> Markup:
-    """MathML for one of our own equations. Never pass it a person's text."""
+def tex(source: str, display: str = "inline", columns: str = "") -> Markup:
+    """MathML for one of our own equations. Never pass it a person's text.
+
+    `columns` is the same equation for column vectors, if that differs.
+    """
+    if columns:
+        return either(tex(source, display), tex(columns, display))
     from latex2mathml.converter import convert
 
     mathml = convert(source, display=display).replace(
@@ -53,7 +68,13 @@ def percent(share: float, decimals: int = 0) -> str:
 
 
 def _markdown_math(source: str, options: dict[str, Any]) -> str:
-    return str(tex(source, "block" if options["display_mode"] else "inline"))
+    """In prose, `$xW || Wx$` gives an equation for rows, and then for columns."""
+    rows, _, columns = source.partition("||")
+    return str(tex(rows, "block" if options["display_mode"] else "inline", columns))
+
+
+def activation_label(name: ActivationName) -> str:
+    return N_("none") if name == "none" else ACTIVATIONS[name].label
 
 
 @cache
@@ -65,6 +86,13 @@ def _markdown() -> Any:
     return MarkdownIt().use(dollarmath_plugin, renderer=_markdown_math)
 
 
+class _Sentences(Extension):
+    """`trim_blocks` would take the line break after a sentence, and run it into the next."""
+
+    def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
+        return source.replace("{% endtrans %}", "{% endtrans +%}")
+
+
 _templates = Environment(
     loader=FileSystemLoader(ASSETS),
     autoescape=lambda name: not (name or "").endswith(".py.jinja"),
@@ -72,14 +100,25 @@ _templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
     auto_reload=False,
+    extensions=["jinja2.ext.i18n", _Sentences],
+    finalize=pass_context(lambda context, value: language.translated(value)),  # not at compile time
 )
-_templates.globals |= {"tex": tex, "own": None}  # `own` is a learner's network, where one is shown.
+_templates.policies["ext.i18n.trimmed"] = True
+_templates.install_gettext_callables(  # type: ignore[attr-defined]
+    lambda message: language.translations().gettext(message),
+    lambda one, several, count: language.translations().ngettext(one, several, count),
+    newstyle=True,
+    pgettext=lambda context, message: language.translations().pgettext(context, message),
+)
+# `own` is a learner's network, where one is shown.
+_templates.globals |= {"tex": tex, "either": either, "language": language, "own": None}
 _templates.filters |= {
     "number": number,
     "bound": bound,
     "fixed": fixed,
     "percent": percent,
-    "label": lambda activation: ACTIVATIONS[activation].label,
+    "label": lambda activation: language.translated(activation_label(activation)),
+    "translated": language.translated,
     "count": "{:,}".format,
 }
 
@@ -90,7 +129,8 @@ def render(template: str, /, **values: Any) -> str:
 
 def prose(template: str, /, **facts: Any) -> Markup:
     """A Markdown file, with the computed `facts` filled in."""
-    return Markup(_markdown().render(render(template, **facts)))
+    text = render(language.localised(template), **facts)
+    return Markup(_markdown().render(re.sub(r"\A<!--.*-->", "", text)))  # a translation's stamp
 
 
 def captions(view: str) -> Any:

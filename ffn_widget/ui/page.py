@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from functools import cache
 
+from ffn_widget.language import N_
 from ffn_widget.resources import ASSETS, asset
 from ffn_widget.ui import markup
 from ffn_widget.ui.about import about
 from ffn_widget.ui.linker import link
 
-TITLE = "The feed-forward network"
+TITLE = N_("The feed-forward network")
 _BASE_STYLES = ("page.css", "controls.css", "figures.css")
 
 
@@ -32,9 +33,5 @@ def body(groups: Mapping[str, Mapping[str, str]], live: bool, tour: object) -> s
     """`groups` is the menu: in each group, each view's name and title."""
     views = {name: title for group in groups.values() for name, title in group.items()}
     values = {"groups": groups, "views": views, "live": live, "tour": tour, "about": about}
-    return markup.render("page/body.html", title=TITLE, ending=_ending(), **values)
-
-
-@cache
-def _ending() -> str:
-    return markup.prose("page/ending.md")
+    ending = markup.prose("page/ending.md")
+    return markup.render("page/body.html", title=TITLE, ending=ending, **values)

@@ -9,6 +9,7 @@ from typing import Any, Generic, Literal, TypeVar
 import param
 
 from ffn_widget.errors import InputError, quoted
+from ffn_widget.language import _, translated
 from ffn_widget.ui.numbers import parse_row
 from ffn_widget.ui.spelling import as_text, folded, whole_number
 
@@ -46,9 +47,15 @@ class Options:
     def allowed(self) -> str:
         values = list(self.labels)
         if len(values) > 2 and values == list(_run_from(values[0], len(values))):
-            return f"a whole number from {values[0]} to {values[-1]}"
-        names = [self.labels[v] if isinstance(v, str) else as_text(v) for v in values if v != ""]
-        return " or ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+            return _("a whole number from %(low)s to %(high)s", low=values[0], high=values[-1])
+        names = [
+            translated(self.labels[v]) if isinstance(v, str) else as_text(v)
+            for v in values
+            if v != ""
+        ]
+        if len(names) == 1:
+            return names[0]
+        return _("%(others)s or %(last)s", others=", ".join(names[:-1]), last=names[-1])
 
     def find(self, text: str) -> Any:
         """The value that `text` spells, or else labels; None if there is none."""
@@ -57,6 +64,7 @@ class Options:
             return exact[text]
         wanted = folded(text)
         spellings += [(label, value) for value, label in self.labels.items()]
+        spellings += [(translated(label), value) for value, label in self.labels.items()]
         return next((v for spelling, v in spellings if folded(spelling) == wanted), None)
 
     def last_if_past(self, text: str) -> Any:
@@ -65,7 +73,9 @@ class Options:
         return last if (whole_number(text) or 0) > last else None
 
     def for_browser(self) -> list[list[str]]:
-        return [[as_text(value), label] for value, label in self.labels.items()]
+        """Each value with its label, and then its English label if that differs."""
+        labels = self.labels.items()
+        return [[as_text(v), *dict.fromkeys([translated(label), label])] for v, label in labels]
 
 
 def _run_from(first: object, count: int) -> range:
@@ -167,11 +177,18 @@ class Setting:
         except InputError:
             value = None
         if value is None or not low <= value <= high:
-            raise self._refusal(text, f"a {'whole ' * whole}number from {low:,} to {high:,}")
+            ends = {"low": f"{low:,}", "high": f"{high:,}"}
+            raise self._refusal(
+                text,
+                _("a whole number from %(low)s to %(high)s", **ends)
+                if whole
+                else _("a number from %(low)s to %(high)s", **ends),
+            )
         return value
 
     def _refusal(self, text: str, allowed: str) -> InputError:
-        return InputError(f"{self.label} cannot be {quoted(text)}. Use {allowed}.")
+        values = {"label": translated(self.label), "text": quoted(text), "allowed": allowed}
+        return InputError(_("%(label)s cannot be %(text)s. Use %(allowed)s.", **values))
 
 
 def control(kind: Kind = "radio", **details: Any) -> dict[str, Control]:

@@ -8,6 +8,7 @@ from typing import Any
 
 import param
 
+from ffn_widget import language
 from ffn_widget.ui import figures, markup
 from ffn_widget.ui.about import about
 from ffn_widget.ui.frame import Frame
@@ -62,7 +63,7 @@ class View:
         )
         settings = {
             s.name: {
-                "label": s.label,
+                "label": language.translated(s.label),
                 "kind": s.control.kind,
                 "typed": s.typed,
                 "shared": s.control.shared,
@@ -74,7 +75,7 @@ class View:
         }
         return {
             "html": html,
-            "plots": _plots(self.name),
+            "plots": _plots(self.name, language.current()),
             "settings": settings,
             "height": self.height,
             "figures": figures.for_browser(self.name, self.settings, self.parts),
@@ -82,8 +83,8 @@ class View:
 
 
 @cache
-def _plots(view: str) -> dict[str, Any]:
-    """What the view's plots.py builds, once for the process. Only this needs Bokeh."""
+def _plots(view: str, code: str) -> dict[str, Any]:
+    """What the view's plots.py builds, once for each language. Only this needs Bokeh."""
     module = f"ffn_widget.views.{view}.plots"
     built = import_module(module).build() if find_spec(module) else []
     plots: dict[str, Any] = import_module("ffn_widget.ui.charts").serialise(view, built)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from ffn_widget.language import N_
 from ffn_widget.ui.about import Material, about
 
 if TYPE_CHECKING:
@@ -15,25 +16,25 @@ if TYPE_CHECKING:
 
 # The menu: each group's views, with their titles, in the order of the lesson.
 GROUPS = {
-    "What does it compute?": {
-        "collapse": "Collapse",
-        "hand": "By hand",
-        "activations": "Activations",
+    N_("What does it compute?"): {
+        "collapse": N_("Collapse"),
+        "hand": N_("By hand"),
+        "activations": N_("Activations"),
     },
-    "What is it for?": {
-        "training": "Training",
-        "tokens": "Tokens",
+    N_("What is it for?"): {
+        "training": N_("Training"),
+        "tokens": N_("Tokens"),
     },
-    "What does it do in a real model?": {
-        "model": "Model",
-        "parameters": "Parameters",
+    N_("What does it do in a real model?"): {
+        "model": N_("Model"),
+        "parameters": N_("Parameters"),
     },
-    "How is it built today?": {
-        "gating": "Gating",
-        "experts": "Experts",
-        "code": "Code",
+    N_("How is it built today?"): {
+        "gating": N_("Gating"),
+        "experts": N_("Experts"),
+        "code": N_("Code"),
     },
-    "At the end": {"quiz": "Quiz"},
+    N_("At the end"): {"quiz": N_("Quiz")},
 }
 VIEWS = {name: title for group in GROUPS.values() for name, title in group.items()}
 DEFAULT_VIEW = "collapse"

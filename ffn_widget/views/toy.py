@@ -5,10 +5,12 @@ from typing import Any
 
 import param
 
-from ffn_widget.core.activations import ACTIVATIONS, ActivationName, Array
+from ffn_widget.core.activations import ActivationName, Array
 from ffn_widget.core.toy import MAX_EXPANSION, ToyBlock
 from ffn_widget.errors import InputError
+from ffn_widget.language import N_, _
 from ffn_widget.ui.cache import remembered
+from ffn_widget.ui.markup import activation_label
 from ffn_widget.ui.settings import Options, choice, control
 
 MAX_WORDS = 48
@@ -17,16 +19,28 @@ MAX_SEED = 999_999
 EXPANSIONS = range(1, MAX_EXPANSION + 1)
 PLAIN_ACTIVATIONS: tuple[ActivationName, ...] = ("none", "relu", "gelu", "gelu_tanh")
 
+_TOKEN = N_("Token")
 _INVISIBLE = dict.fromkeys([0xFEFF, 0x200B]) | dict.fromkeys([*range(32), *range(127, 160)], " ")
 
 
 def _clean_sentence(sentence: str) -> str:
     words = unicodedata.normalize("NFC", sentence).translate(_INVISIBLE).split()
     if not 1 <= len(words) <= MAX_WORDS:
-        raise InputError(f"The sentence has {len(words):,} words. Type from 1 to {MAX_WORDS}.")
+        raise InputError(
+            _(
+                "The sentence has %(count)s words. Type from 1 to %(most)s.",
+                count=f"{len(words):,}",
+                most=MAX_WORDS,
+            )
+        )
     cleaned = " ".join(words)
     if len(cleaned) > MAX_SENTENCE_CHARACTERS:
-        raise InputError(f"The sentence is over the limit of {MAX_SENTENCE_CHARACTERS} characters.")
+        raise InputError(
+            _(
+                "The sentence is over the limit of %(most)s characters.",
+                most=MAX_SENTENCE_CHARACTERS,
+            )
+        )
     return cleaned
 
 
@@ -34,8 +48,8 @@ def seed_setting() -> Any:
     return param.Integer(
         default=0,
         bounds=(0, MAX_SEED),
-        label="Seed",
-        doc="Each seed gives other random weights.",
+        label=N_("Seed"),
+        doc=N_("Each seed gives other random weights."),
         metadata=control("number", shared=True, outlives_links=True, in_downloads=True),
     )
 
@@ -43,8 +57,8 @@ def seed_setting() -> Any:
 class ToySettings(param.Parameterized):
     sentence = param.String(
         default="Every effort moves you",
-        label="Sentence",
-        doc=f"Up to {MAX_WORDS} words. Here each word is one token.",
+        label=N_("Sentence"),
+        doc=N_("Here each word is one token. Spaces part the words."),
         metadata=control(
             "text",
             check=_clean_sentence,
@@ -58,33 +72,37 @@ class ToySettings(param.Parameterized):
 
 
 def activation_setting(names: tuple[ActivationName, ...] = PLAIN_ACTIVATIONS) -> Any:
-    labelled = {ACTIVATIONS[name].label: name for name in names}
-    return choice("Activation", labelled, "gelu", "What stands between the layers.", shared=True)
+    labelled = {activation_label(name): name for name in names}
+    return choice(
+        N_("Activation"), labelled, "gelu", N_("What stands between the layers."), shared=True
+    )
 
 
 def layers_setting(options: Any = None) -> Any:
-    doc = "Run both layers, or the one layer that they merge into."
-    return choice("Layers", options or {"2 layers": 2, "1 layer": 1}, 2, doc, shared=True)
+    doc = N_("Run both layers, or the one layer that they merge into.")
+    return choice(
+        N_("Layers"), options or {N_("2 layers"): 2, N_("1 layer"): 1}, 2, doc, shared=True
+    )
 
 
 def expansion_setting() -> Any:
     return param.Integer(
         default=4,
         bounds=(1, MAX_EXPANSION),
-        label="Expansion factor",
-        doc="How many hidden units there are for each number of a row.",
+        label=N_("Expansion factor"),
+        doc=N_("How many hidden units there are for each number of a row."),
         metadata=control("slider", unit="×", shared=True),
     )
 
 
-def token_setting(label: str = "Token", **details: Any) -> Any:
+def token_setting(label: str = _TOKEN, **details: Any) -> Any:
     def words(sentence: str) -> Options:
         return Options.numbered(sentence.split())
 
     return choice(
         label,
         words,
-        doc="The word whose row is used, from 0.",
+        doc=N_("The word whose row is used, from 0."),
         kind="chips",
         shared=True,
         **details,
