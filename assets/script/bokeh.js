@@ -1,6 +1,11 @@
 // All that the script knows of BokehJS's insides. tests/browser/test_internals.py checks each name.
 
-const library = () => /** @type {any} */ (globalThis).Bokeh;
+let library = () => /** @type {any} */ (globalThis).Bokeh;
+
+/** Someone else's page may have a BokehJS of its own, under the global name. @param {unknown} ours */
+export function useLibrary(ours) {
+  library = () => ours;
+}
 
 /** @param {object} content */
 export function readDocument(content) {

@@ -27,7 +27,7 @@ _COLOURS = "ink muted rule paper positive negative ffn attention gold green pink
 INK, MUTED, RULE, PAPER, POSITIVE, NEGATIVE, FFN, ATTENTION, GOLD, GREEN, PINK = (
     f"#c0104{index:x}" for index in range(len(_COLOURS))
 )
-FONT = "system-ui, sans-serif"
+FONT = "var(--font)"
 TEXT: dict[str, Any] = {"text_font": {"value": FONT}, "text_font_size": "12px", "text_color": INK}
 
 # Each activation keeps its colour and its dashes in every plot. figures.css has the legend's keys.
