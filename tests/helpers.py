@@ -7,6 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from ffn_widget import language
 from ffn_widget.lesson import Lesson, Request
 
 ROOT = Path(__file__).parent.parent
@@ -30,13 +31,19 @@ class Shown:
     """What a view shows when it is opened with these URL parameters."""
 
     def __init__(self, view, lesson=LESSON, **settings):
-        self.reply = lesson.answer(Request(view, {n: str(v) for n, v in settings.items()}, {}))
+        self.reply = lesson.answer(
+            Request(view, {n: str(v) for n, v in settings.items()}, {}, language=language.current())
+        )
         self.values = self.reply["values"]
         self.errors = {name: error["message"] for name, error in self.reply["errors"].items()}
         self.pieces = {k: v for part in self.reply["parts"] for k, v in json.loads(part).items()}
 
     def column(self, source, name="value"):
         return self.pieces[f"data {source} {name}"]
+
+    def says(self, slot="verdict"):
+        """The names of the sentences that were chosen."""
+        return set(re.findall(r'data-says="([^"]+)"', self.pieces[f"html {slot}"]))
 
     def text(self, slot):
         return html.unescape(re.sub(r"<[^>]*>", "", self.pieces[f"html {slot}"])).strip()

@@ -1,7 +1,5 @@
 """The verdict against the bars, and each number against those that it is made from."""
 
-import re
-
 import numpy as np
 from numpy.testing import assert_allclose
 
@@ -12,9 +10,11 @@ def check(shown):
     verdict, hidden = shown.text("verdict"), np.array(shown.column("hidden"))
     x, y = np.array(shown.column("input")), np.array(shown.column("output"))
     gap = np.abs(y - shown.column("output", "other")).max()
-    assert ("Same output" in verdict) == (gap < 1e-9)
+    assert shown.says("verdict") == {"same" if gap < 1e-9 else "different"}
     if gap >= 1e-9:
-        assert numbers(verdict.split("up to")[1]) == [float(f"{gap:.2g}")]
+        assert numbers(shown.pieces["html verdict"].split("data-gap>")[1].split("<")[0]) == [
+            float(f"{gap:.2g}")
+        ]
 
     w1, w2, merged = (np.array(shown.column(name, "image")[0]) for name in ("w1", "w2", "merged"))
     b1, b2, b = shown.column("b1"), shown.column("b2"), shown.column("b2", "merged")
@@ -27,4 +27,4 @@ def check(shown):
 
     bent = max(np.abs(np.diff(shown.column("grid", c), 2)).max() for c in ("xs", "ys")) > 0.003
     if len(hidden):
-        assert bool(re.search("(fold|bend) them", shown.text("grid"))) == bent
+        assert ("bent" in shown.says("grid")) == bent

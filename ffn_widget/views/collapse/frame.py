@@ -8,6 +8,7 @@ import param
 from ffn_widget.core.activations import ActivationName, Array
 from ffn_widget.core.network import Trace
 from ffn_widget.core.toy import MAX_EXPANSION, D
+from ffn_widget.language import N_
 from ffn_widget.ui.cache import remembered
 from ffn_widget.ui.frame import Frame, around_zero
 from ffn_widget.ui.numbers import parse_row
@@ -27,10 +28,10 @@ class Settings(toy.ToySettings):
     token = toy.token_setting(clears=("row",), replaced_by="row")
     row = param.Array(
         default=None,
-        label="Your own row",
-        doc=f"{D} numbers to use in place of a token’s row, typed or pasted.",
+        label=N_("Your own row"),
+        doc=N_("Eight numbers to use in place of a token’s row, typed or pasted."),
         metadata=control(
-            "area", check=lambda row: tuple(parse_row(row, D)), placeholder=f"{D} numbers"
+            "area", check=lambda row: tuple(parse_row(row, D)), placeholder="1 -2 0.5 0 3 1 -1 2"
         ),
     )
     marked = weights.unit_setting(lambda expansion: weights.unit_options(D * expansion))

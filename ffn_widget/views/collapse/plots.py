@@ -5,6 +5,7 @@ from typing import Any
 from bokeh.models import ColumnDataSource
 from bokeh.plotting import figure
 
+from ffn_widget.language import _
 from ffn_widget.ui import charts
 from ffn_widget.ui.charts import FFN, INK, MUTED, PAPER
 from ffn_widget.ui.frame import rounded
@@ -12,17 +13,20 @@ from ffn_widget.views.collapse.frame import WEIGHT_LIMIT
 from ffn_widget.views.collapse.grid import GRID, REACH
 from ffn_widget.views.collapse.weights import CANVAS
 
-_UNIT = (
-    "<b>Unit @index</b><br>Inputs × weights, plus bias:<br>@sum<br>≈ <b>@pre{0.000}</b><br>"
-    "After the activation: <b>@value{0.000}</b>"
-)
-
 
 def build() -> list[figure]:
     inputs = charts.bar_chart("input_plot", charts.source("input", "index", "value"))
 
     units = charts.source("hidden", "index", "value", "pre", "sum")
-    hidden = charts.bar_chart("hidden_plot", units, tip=_UNIT)
+    tip = _(
+        "<b>Unit %(unit)s</b><br>Inputs × weights, plus bias:<br>%(sum)s<br>≈ <b>%(before)s</b><br>"
+        "After the activation: <b>%(after)s</b>",
+        unit="@index",
+        sum="@sum",
+        before="@pre{0.000}",
+        after="@value{0.000}",
+    )
+    hidden = charts.bar_chart("hidden_plot", units, tip=tip)
     hidden.vbar("index", 0.72, "pre", source=units, fill_color=None, line_color=MUTED)
     marked = charts.source("marked_bar", "index")
     band: dict[str, Any] = {
@@ -34,7 +38,12 @@ def build() -> list[figure]:
     hidden.vbar("index", 1, 1e6, -1e6, source=marked, **band)
 
     results = charts.source("output", "index", "value", "other")
-    tip = "Output @index: <b>@value{0.0000}</b><br>The other network: <b>@other{0.0000}</b>"
+    tip = _(
+        "Output %(place)s: <b>%(value)s</b><br>The other network: <b>%(other)s</b>",
+        place="@index",
+        value="@value{0.0000}",
+        other="@other{0.0000}",
+    )
     output = charts.bar_chart("output_plot", results, tip=tip)
     output.scatter(
         "index",
@@ -45,6 +54,14 @@ def build() -> list[figure]:
         fill_color=INK,
         line_color=PAPER,
     )
+    for plot, across in [
+        (inputs, _("place in the row")),
+        (hidden, _("unit")),
+        (output, _("place in the row")),
+    ]:
+        plot.xaxis.update(axis_label=across, axis_label_standoff=0)
+    inputs.update(min_border_left=46)
+    inputs.yaxis.update(axis_label=_("value"), axis_label_standoff=2)
     return [inputs, hidden, output, _weights(), *_grids()]
 
 

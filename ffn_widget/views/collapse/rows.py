@@ -7,6 +7,7 @@ import numpy as np
 
 from ffn_widget.core.activations import Array
 from ffn_widget.core.network import FeedForward, Linear, Trace
+from ffn_widget.language import _
 from ffn_widget.ui.frame import PRECISE, Frame, bar_columns, rounded, slots
 from ffn_widget.ui.markup import captions
 from ffn_widget.views.own import DRAWN_NUMBERS, DRAWN_UNITS
@@ -59,6 +60,7 @@ def compared(
                 unbent=np.abs(trace.hidden - trace.pre).max() <= ROUNDING * terms,
                 one=(len(x) + 1) * outputs,
                 two=(len(x) + 1) * width + (width + 1) * outputs,
+                layers=layers,
             ),
             "equation": say.equation(layers, ffn.activation),
         },
@@ -73,7 +75,7 @@ def _factor(value: float) -> str:
 def _sums(x: Array, w1: Array, b1: Array) -> list[str]:
     """Each unit's weighted sum, with enough decimals that its terms give its value to 0.001."""
     if len(x) > _LONGEST_SUM:
-        return [f"{len(x):,} products, and the bias"] * len(b1)
+        return [_("%(count)s products, and the bias", count=f"{len(x):,}")] * len(b1)
     reach = np.abs(x).sum() + np.abs(w1).sum(axis=0).max(initial=0) + 1
     decimals = math.ceil(math.log10(reach / 2)) + 3
 

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from ffn_widget.core.network import FeedForward, Linear
+from ffn_widget.language import N_
 from ffn_widget.ui.frame import Frame, image_columns, rounded, significant
 from ffn_widget.ui.markup import captions
 from ffn_widget.ui.settings import Options, choice
@@ -18,12 +19,12 @@ say = captions("collapse")
 
 
 def unit_options(width: int) -> Options:
-    return Options({"": "none"} | {n: str(n) for n in range(min(width, DRAWN_UNITS))}, "")
+    return Options({"": N_("none")} | {n: str(n) for n in range(min(width, DRAWN_UNITS))}, "")
 
 
 def unit_setting(options: Any) -> Any:
     return choice(
-        "Marked unit", options, doc="The hidden unit to mark in the weights.", kind="select"
+        N_("Marked unit"), options, doc=N_("The hidden unit to mark in the weights."), kind="select"
     )
 
 
