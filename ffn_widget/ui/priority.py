@@ -7,6 +7,8 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+from ffn_widget.ui import workers
+
 _A_CLICK = 0.003  # seconds that the event loop needs for one
 _clicked = 0.0
 _owned = threading.Event()
@@ -29,6 +31,7 @@ def let_a_click_pass() -> None:
 def own_process() -> None:
     """This process serves the lesson, and may be tuned for it. A widget's host never is."""
     _owned.set()
+    workers.allow()
 
 
 def give_way() -> None:

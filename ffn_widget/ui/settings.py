@@ -118,6 +118,9 @@ class Offer(InputError):
         super().__init__(message)
         self.button, self.changes = button, dict(changes)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (str(self), self.button, self.changes)  # It may come from a worker.
+
 
 class Setting:
     def __init__(self, view: str, name: str, parameter: Any) -> None:

@@ -49,6 +49,11 @@ def report(doing: str, share: float | None = None) -> None:
     reporter()(doing, share)
 
 
+def check() -> None:
+    """Raises if nobody waits for this work any more."""
+    _runner.get().check()
+
+
 def reporter() -> Listener:
     """`report`, for the current work, in a form that another thread can call."""
     runner = _runner.get()
