@@ -13,22 +13,31 @@ export function readDocument(content) {
 }
 
 /**
- * Draws each of the document's plots in its box.
+ * What holds the views of a document's plots. It has none until `draw` is called.
  * @param {any} document
  * @param {HTMLElement} section
- * @param {HTMLElement[]} boxes
  */
-export async function embed(document, section, boxes) {
-  const views = await library().embed.add_document_standalone(document, section, boxes);
-  for (const view of views.all_views()) ignoreCssOverrides(view);
-  for (const plot of document.roots()) {
-    paintEarly(views.get(plot));
-    const { primary, overlays, events_el } = views.get(plot).canvas_view;
-    for (const layer of [primary, overlays]) clearWhole(layer);
-    // There is nothing to do in a plot by keyboard: its table and captions say the same.
-    events_el.removeAttribute("tabindex");
-  }
+export async function embed(document, section) {
+  for (const plot of document.roots()) plot.default_view = null;
+  const views = await library().embed.add_document_standalone(document, section);
+  for (const plot of document.roots()) delete plot.default_view;
   return views;
+}
+
+/** @param {any} views @param {any} plot @param {HTMLElement} box */
+export async function draw(views, plot, box) {
+  const view = await views.build_view(plot);
+  for (const each of view.views.all_views()) ignoreCssOverrides(each);
+  for (const axis of view.axis_views) layOutOnce(axis);
+  view.build(box);
+  library().index.add(view);
+  Object.defineProperty(view, "base_font_size", { value: view.base_font_size });
+  paintEarly(view);
+  const { primary, overlays, events_el } = view.canvas_view;
+  for (const layer of [primary, overlays]) clearWhole(layer);
+  // There is nothing to do in a plot by keyboard: its table and captions say the same.
+  events_el.removeAttribute("tabindex");
+  return view;
 }
 
 /** @param {any} document */
@@ -112,7 +121,56 @@ export function onConnectionLost(view, callback) {
  */
 function ignoreCssOverrides(view) {
   for (const visual of view.visuals ?? []) visual._get_css_value = () => "";
-  if ("base_font_size" in view) Object.defineProperty(view, "base_font_size", { value: view.base_font_size });
+}
+
+/**
+ * Bokeh formats, measures and places an axis's labels several times in every paint. Until the axis
+ * changes, this repeats the drawing calls that came of it.
+ * @param {any} axis
+ */
+function layOutOnce(axis) {
+  const ranges = () => axis.ranges.flatMap((/** @type {any} */ range) => [range.start, range.end]).join();
+  const paint = axis._paint.bind(axis);
+  /** @type {{key?: string, value?: unknown}} */
+  let extents = {};
+  /** @type {{key?: string, context?: unknown, calls?: (() => unknown)[]}} */
+  let drawn = {};
+  for (const model of [axis.model, axis.model.ticker, axis.model.formatter]) {
+    axis.connect(model.change, () => {
+      extents = drawn = {};
+    });
+  }
+  Object.defineProperty(axis, "extents", {
+    get() {
+      const key = ranges();
+      if (extents.key !== key)
+        extents = { key, value: Reflect.get(Object.getPrototypeOf(axis), "extents", axis) };
+      return extents.value;
+    },
+  });
+  axis._paint = (/** @type {any} */ context) => {
+    const boxes = [axis.bbox, axis.plot_view.frame.bbox, axis.canvas.bbox];
+    const key = ranges() + boxes.flatMap(({ x0, y0, x1, y1 }) => [x0, y0, x1, y1]);
+    if (drawn.key === key && drawn.context === context) for (const call of drawn.calls ?? []) call();
+    else drawn = { key, context, calls: recorded(context, paint) };
+  };
+}
+
+/** Paints, and gives what was done to the context. @param {any} context @param {(context: any) => void} paint */
+function recorded(context, paint) {
+  /** @type {(() => unknown)[]} */
+  const calls = [];
+  const note = (/** @type {() => any} */ call) => calls.push(call) && call();
+  paint(
+    new Proxy(context, {
+      get: (_, name) =>
+        typeof context[name] === "function"
+          ? (/** @type {unknown[]} */ ...values) => note(() => context[name](...values))
+          : context[name],
+      set: (_, name, value) => note(() => Reflect.set(context, name, value)),
+    }),
+  );
+  return calls;
 }
 
 /**

@@ -1,7 +1,7 @@
 // A view's Bokeh plots: built once, in the theme's colours, and then only given new numbers.
 
 /** @import { Columns, Shell } from "./types.js" */
-import { asImage, embed, forget, readDocument, surfaceOf } from "./bokeh.js";
+import { asImage, draw, embed, forget, readDocument, surfaceOf } from "./bokeh.js";
 import { inNotation } from "./columns.js";
 import { findAll, whenLaidOut } from "./dom.js";
 
@@ -23,6 +23,8 @@ export class Plots {
   #changed = new Set();
   /** @type {Set<Element>} */
   #inSight = new Set();
+  /** @type {Set<any>} The plots that wait for their fold to open. */
+  #undrawn = new Set();
   #timer = 0;
   #theme = "";
 
@@ -37,6 +39,7 @@ export class Plots {
         this.#inSight[isIntersecting ? "add" : "delete"](target);
     });
     for (const box of this.boxes) observer.observe(box);
+    section.addEventListener("toggle", () => this.#drawUnfolded(), { capture: true });
   }
 
   /** Draws the plots, unless they are drawn in this theme. @param {string} theme */
@@ -50,20 +53,36 @@ export class Plots {
       style.getPropertyValue(name).trim(),
     );
     this.remove();
-    this.document = readDocument(
+    const shown = readDocument(
       JSON.parse(themed.replace(TYPE_SIZES, (_, key, size) => key + Math.round(size * type))),
     );
+    this.document = shown;
     this.#named = new Map([...this.document.all_models].map((model) => [model.name, model]));
     this.#pour(new Set(Object.values(this.models).flat()));
-    const boxOf = (/** @type {any} */ plot) => this.boxes.find((box) => box.dataset.plot === plot.name);
-    // A layout may leave out a plot that does not apply.
-    for (const plot of [...this.document.roots()]) if (!boxOf(plot)) this.document.remove_root(plot);
-    this.#views = await embed(this.document, this.section, this.document.roots().map(boxOf));
-    for (const plot of this.document.roots()) hoverOnTap(surfaceOf(this.#views.get(plot)));
+    const views = await embed(shown, this.section);
+    if (shown !== this.document) return; // It has been built anew meanwhile.
+    this.#views = views;
+    this.#undrawn = new Set(shown.roots());
+    await this.#drawUnfolded();
+  }
+
+  async #drawUnfolded() {
+    const [views, undrawn] = [this.#views, this.#undrawn];
+    for (const plot of undrawn) {
+      // A layout may leave out a plot that does not apply.
+      const box = this.boxes.find((each) => each.dataset.plot === plot.name);
+      if (!box || box.closest("details:not([open])") || views !== this.#views) continue;
+      undrawn.delete(plot);
+      const view = await draw(views, plot, box);
+      if (views === this.#views) hoverOnTap(surfaceOf(view));
+      else view.remove();
+    }
   }
 
   remove() {
     this.#views?.clear();
+    this.#views = null;
+    this.#undrawn = new Set();
     forget(this.document);
   }
 

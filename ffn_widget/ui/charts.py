@@ -13,6 +13,7 @@ from bokeh.models import (
     FixedTicker,
     HoverTool,
     LinearColorMapper,
+    NoOverlap,
     Range1d,
 )
 from bokeh.models.annotations.geometry import Span
@@ -85,6 +86,7 @@ def chart(
             major_tick_in=0,
             major_tick_out=3,
             major_label_standoff=3,
+            major_label_policy=NoOverlap(min_distance=1),
             major_label_text_color=MUTED,
             major_label_text_font=FONT,
             major_label_text_font_size="12px",

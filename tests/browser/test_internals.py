@@ -11,6 +11,9 @@ NAMES = """() => {
         ndarray: Bokeh.require("core/util/ndarray").ndarray,
         embed: Bokeh.embed.add_document_standalone,
         css: visual._get_css_value,
+        draw: Bokeh.documents[0].views_manager.build_view && view.build && Bokeh.index.add,
+        axis: view.axis_views.includes(axis) && Object.getPrototypeOf(axis)._paint
+            && "extents" in Object.getPrototypeOf(axis) && axis.canvas.bbox,
         font: "base_font_size" in Object.getPrototypeOf(view),
         clear: Object.getPrototypeOf(primary).clear && primary.bbox.width && overlays.ctx,
         paint: view.throttled_paint?.stop && view.repaint && view.is_destroyed === false

@@ -50,7 +50,7 @@ def build() -> list[figure]:
         "other",
         source=results,
         marker="diamond",
-        size=14,
+        size=13,
         fill_color=INK,
         line_color=PAPER,
     )
