@@ -1,7 +1,6 @@
 // The compressed blocks of an export, and the tables in them. export/packing.py writes those.
 
 /** @import { Values } from "./types.js" */
-import { find } from "./dom.js";
 
 /**
  * @typedef {object} Stored
@@ -76,32 +75,55 @@ export class Table {
     return Object.fromEntries(cells.filter(([, piece]) => piece !== null));
   }
 
+  /** Every distinct piece that a slot may hold. @param {string} slot */
+  column(slot) {
+    const { keys, slots, rows } = this.stored;
+    const start = (keys.length + slots.indexOf(slot)) * rows;
+    return [...new Set(this.#cells.slice(start, start + rows))].filter((piece) => piece !== null);
+  }
+
   /** @param {Values} values @param {Values | null | undefined} shown */
   isStale(values, shown) {
     return !shown || this.stored.reads.some((name) => shown[name] !== values[name]);
   }
 }
 
-/** @type {Promise<any>[]} */
-const opened = [];
+/** A block's bytes, from the text that a page or a script holds. @param {string} text */
+export function fromBase64(text) {
+  const binary = atob(text);
+  const bytes = new Uint8Array(binary.length);
+  for (let i = 0; i < binary.length; i++) bytes[i] = binary.charCodeAt(i);
+  return bytes;
+}
 
-/**
- * @template T
- * @param {number} number
- * @param {(json: any, numbers: Uint8Array) => T} read Called the first time only.
- * @returns {Promise<T>}
- */
-export function block(number, read) {
-  if (!opened[number]) {
-    const binary = atob(find(document, `#block-${number}`).textContent);
-    const bytes = new Uint8Array(binary.length);
-    for (let i = 0; i < binary.length; i++) bytes[i] = binary.charCodeAt(i);
-    const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-    opened[number] = new Response(stream).arrayBuffer().then((buffer) => {
-      const all = new Uint8Array(buffer);
-      const end = all.indexOf(10) + 1;
-      return read(JSON.parse(new TextDecoder().decode(all.subarray(0, end))), all.subarray(end));
-    });
+/** Blocks by their names. Each is loaded and opened once. */
+export class Blocks {
+  /** @type {Map<string, Promise<any>>} */
+  #opened = new Map();
+
+  /** @param {(name: string) => BlobPart | Promise<BlobPart>} load Gives a block's gzipped bytes. */
+  constructor(load) {
+    this.load = load;
   }
-  return opened[number];
+
+  /**
+   * @template T
+   * @param {string} name
+   * @param {(json: any, numbers: Uint8Array) => T} read Called the first time only.
+   * @returns {Promise<T>}
+   */
+  open(name, read) {
+    const opening = this.#opened.get(name) ?? this.#unpack(name).then((both) => read(...both));
+    this.#opened.set(name, opening);
+    opening.catch(() => this.#opened.delete(name)); // The next request tries again.
+    return opening;
+  }
+
+  /** @param {string} name @returns {Promise<[any, Uint8Array]>} */
+  async #unpack(name) {
+    const stream = new Blob([await this.load(name)]).stream().pipeThrough(new DecompressionStream("gzip"));
+    const all = new Uint8Array(await new Response(stream).arrayBuffer());
+    const end = all.indexOf(10) + 1;
+    return [JSON.parse(new TextDecoder().decode(all.subarray(0, end))), all.subarray(end)];
+  }
 }

@@ -1,51 +1,89 @@
 // The exported back end: stored frames, and where they cannot answer, Python if the export has it.
 
-import { block } from "./blocks.js";
+/** @import { Blocks } from "./blocks.js" */
+/** @import { Runtime } from "./python.js" */
+/** @import { Ask, Boot, Reply, Request, Values } from "./types.js" */
 import { pick } from "./choices.js";
-import { find } from "./dom.js";
 import { Lesson } from "./lesson.js";
-/** @import { Ask, Boot } from "./types.js" */
 import { parameters } from "./link.js";
+import { filled } from "./messages.js";
 import { Python } from "./python.js";
 import { PythonStart } from "./python_start.js";
 import { StoredView } from "./stored.js";
 
-/** @type {Boot & {indices: Record<string, number>, runtime: {file: string, size: number} | null, computed: string[]}} */
-const boot = JSON.parse(find(document, "#boot").textContent);
-boot.query = pick(parameters(location.search), (_, value) => value);
-const anyPython = boot.runtime && new Python(boot.runtime);
+/**
+ * @typedef {object} Contents From export/contents.py.
+ * @property {string} first
+ * @property {Values} start
+ * @property {Record<string, string>} indices For each view, the name of its index.
+ * @property {string[]} computed The views that Python can answer for.
+ * @property {Runtime | null} runtime
+ * @property {Values} messages
+ */
 
-/** @type {Ask} */
-async function play({ view = "", changes = {}, values = {}, shown = null, afresh = false, cancel }) {
-  if (cancel === "download") pythonStart?.cancel();
-  else if (cancel) anyPython?.cancel();
-  if (cancel) return {};
-
-  const stored = await block(boot.indices[view], (index) => new StoredView(view, index));
-  const fit = stored.follow(changes, values, afresh);
-  const python = boot.computed.includes(view) ? anyPython : null;
-  const isExact = stored.isExact(fit);
-  if (!isExact && python?.state === "ready") {
-    const reply = await python.ask({ view, changes, values, shown, afresh });
-    if (reply.waiting || reply.problem) return reply;
-    if (reply.values) {
-      const implied = stored.implied(reply.values, boot.start, (name) => reply.implied?.includes(name));
-      return { ...reply, implied, shell: stored.shell };
-    }
+/** One for an export, however many lessons on the page it answers. */
+export class Player {
+  /** @param {Contents} contents @param {Blocks} blocks @param {string} folder The address of the runtime's. */
+  constructor(contents, blocks, folder = "") {
+    this.contents = contents;
+    this.blocks = blocks;
+    this.python = contents.runtime && new Python(contents.runtime, folder, blocks, contents.messages);
   }
 
-  anyPython?.cancel();
-  const answer = await stored.answer(fit, shown);
-  const implied = stored.implied(
-    fit.values,
-    boot.start,
-    (name) => fit.values[name] === fit.rows[name].default,
-  );
-  if (!isExact && python && python.state !== "failed") return { ...answer, implied, held: fit.missed };
-  const why = python ? `it needs Python, and ${python.whyFailed}.` : "changing it needs the live lesson.";
-  return { ...answer, implied, errors: stored.errors(fit, changes, why) };
-}
+  /** The lesson as the whole page, at the state in its address. @param {HTMLElement} host @param {string} html */
+  openPage(host, html) {
+    const query = pick(parameters(location.search), (_, value) => value);
+    return this.open(host, { html, query, wholePage: true });
+  }
 
-// The page has already told a browser that is too old.
-const lesson = find(document, "#too-old").hidden && new Lesson(find(document, "#lesson"), boot, play);
-const pythonStart = lesson && anyPython ? new PythonStart(lesson, anyPython) : null;
+  /** @param {HTMLElement} host @param {Pick<Boot, "html" | "query" | "wholePage">} place */
+  open(host, place) {
+    const { python, contents } = this;
+    /** @type {Ask} */
+    const ask = async (request) => {
+      if (!request.cancel) return this.#answer(request, host).catch((error) => this.#explain(error));
+      if (request.cancel === "download") pythonStart?.cancel();
+      else python?.cancel(host);
+      return {};
+    };
+    const boot = { ...place, first: contents.first, start: contents.start, live: Boolean(python) };
+    const lesson = new Lesson(host, boot, ask);
+    const pythonStart = python && new PythonStart(lesson, python);
+    return lesson;
+  }
+
+  /** @param {string} view */
+  stored(view) {
+    return StoredView.open(view, this.contents.indices[view], this.blocks);
+  }
+
+  /** @param {Error} error @returns {Reply} */
+  #explain(error) {
+    if (error.name !== "NetworkError") throw error;
+    return { problem: this.contents.messages.not_loaded };
+  }
+
+  /** @param {Request} request @param {object} asker @returns {Promise<Reply>} */
+  async #answer({ view = "", changes = {}, values = {}, shown = null, afresh = false }, asker) {
+    const { start, computed, messages } = this.contents;
+    const stored = await this.stored(view);
+    const fit = stored.follow(changes, values, afresh);
+    const python = computed.includes(view) ? this.python : null;
+    const isExact = stored.isExact(fit);
+    if (!isExact && python?.state === "ready") {
+      const reply = await python.ask({ view, changes, values, shown, afresh }, asker);
+      if (reply.waiting || reply.problem) return reply;
+      if (reply.values) {
+        const implied = stored.implied(reply.values, start, (name) => !reply.changed?.includes(name));
+        return { ...reply, implied, shell: stored.shell };
+      }
+    }
+
+    this.python?.cancel(asker);
+    const answer = await stored.answer(fit, shown);
+    const implied = stored.implied(fit.values, start, (name) => !answer.changed.includes(name));
+    if (!isExact && python && python.state !== "failed") return { ...answer, implied, held: fit.missed };
+    const notStored = python ? filled(messages.needs_python, { why: python.whyFailed }) : messages.not_stored;
+    return { ...answer, implied, errors: stored.errors(fit, changes, messages.not_an_option, notStored) };
+  }
+}

@@ -1,18 +1,22 @@
 // Python in the browser: loading the runtime file, and talking to worker.js.
 
-/** @import { Reply, Request, Status } from "./types.js" */
-import { element, find, pause } from "./dom.js";
+/** @import { Blocks } from "./blocks.js" */
+/** @import { Values, Reply, Request, Status } from "./types.js" */
+import { element, pause } from "./dom.js";
+import { filled } from "./messages.js";
 
 const PATIENCE = 250; // ms until a request counts as slow, and a newer one may take its place
 const EMPTY_MODULE = Uint8Array.of(0, 0x61, 0x73, 0x6d, 1, 0, 0, 0);
 
-/** @param {string} fault @param {string} file */
-function explained(fault, file) {
-  if (fault === "missing") return `the file ${file} could not be loaded from beside this page`;
-  if (fault === "damaged") return `the file ${file} beside this page is damaged`;
-  if (fault === "forbidden") return "this browser or course site forbids WebAssembly";
-  return "this browser or course site did not let it run";
-}
+/**
+ * @typedef {object} Runtime From export/contents.py.
+ * @property {string} file
+ * @property {number} size
+ * @property {string} worker The text of worker.js.
+ * @property {string | null} network The block that holds a teacher's.
+ */
+
+/** @typedef {{id: number, request: string, status: Status, done: Promise<Reply>, finish: (reply: Reply) => void}} Job */
 
 /** Only `fetch` can tell its progress. @param {string} file @param {number} size @param {(share: number) => void} tell */
 async function byFetch(file, size, tell) {
@@ -44,16 +48,22 @@ export class Python {
   /** @type {Status} How the start is going. */
   status = {};
   whyFailed = "";
-  onChange = () => {};
+  /** @type {Set<() => void>} */
+  onChange = new Set();
   /** @type {Worker | undefined} */
   #worker;
   #count = 0;
-  /** @type {{id: number, request: string, status: Status, done: Promise<Reply>, finish: (reply: Reply) => void} | null} */
+  /** @type {Map<object, Job>} By who asks: a page may hold several elements. */
+  #jobs = new Map();
+  /** @type {Job | null} The one that the worker has. */
   #job = null;
 
-  /** @param {{file: string, size: number}} runtime */
-  constructor(runtime) {
+  /** @param {Runtime} runtime @param {string} folder The address of its file's. @param {Blocks} blocks @param {Values} messages */
+  constructor(runtime, folder, blocks, messages) {
     this.runtime = runtime;
+    this.folder = folder;
+    this.blocks = blocks;
+    this.messages = messages;
   }
 
   /** @param {string} view The one that will be asked for first. */
@@ -65,25 +75,30 @@ export class Python {
     } catch {
       return this.#fail("forbidden");
     }
-    const runtime = await this.#load();
-    if (runtime === null) return this.#fail("missing");
-    this.#progress({ waiting: "Starting Python", share: 0 });
+    const [runtime, network] = await Promise.all([this.#load(), this.#network()]);
+    if (runtime === null || network === null) return this.#fail("missing");
+    this.#progress({ waiting: this.messages.python_starting, share: 0 });
     try {
       // From file://, Chromium starts a module worker from no other kind of address.
-      const source = encodeURIComponent(find(document, "#worker").textContent);
+      const source = encodeURIComponent(this.runtime.worker);
       this.#worker = new Worker(`data:text/javascript,${source}`, { type: "module" });
     } catch {
       return this.#fail("stopped");
     }
     this.#worker.onerror = () => this.#fail("stopped");
     this.#worker.onmessage = ({ data }) => this.#hear(data);
-    this.#worker.postMessage({ runtime, view });
+    this.#worker.postMessage({ runtime, network, view });
+  }
+
+  #network() {
+    const { network } = this.runtime;
+    return network ? this.blocks.open(network, (_, bytes) => bytes).catch(() => null) : new Uint8Array();
   }
 
   #load() {
-    const { file, size } = this.runtime;
-    const tell = (/** @type {number | null} */ share) =>
-      this.#progress({ waiting: `Loading Python (${Math.round(size / 1e6)} MB)`, share });
+    const [file, { size }] = [this.folder + this.runtime.file, this.runtime];
+    const waiting = filled(this.messages.python_loading, { megabytes: String(Math.round(size / 1e6)) });
+    const tell = (/** @type {number | null} */ share) => this.#progress({ waiting, share });
     tell(null);
     if (!origin.startsWith("http")) return byScript(file);
     return byFetch(file, size, tell).catch(() => byScript(file));
@@ -92,14 +107,14 @@ export class Python {
   /** @param {Status} status */
   #progress(status) {
     this.status = status;
-    this.onChange();
+    for (const listener of this.onChange) listener();
   }
 
   /** @param {string} fault */
   #fail(fault) {
     this.#worker?.terminate();
     this.state = "failed";
-    this.whyFailed = explained(fault, this.runtime.file);
+    this.whyFailed = filled(this.messages[`python_${fault}`], { file: this.runtime.file });
     this.#job?.finish({});
     this.#progress({});
   }
@@ -108,33 +123,54 @@ export class Python {
   #hear({ fault, ready, id, reply, ...status }) {
     if (fault) return this.#fail(fault);
     if (ready) this.state = "ready";
-    if (ready || this.state === "starting") return this.#progress(status);
+    if (ready || this.state === "starting") return this.#progress(ready ? {} : { ...status, waiting: this.messages.python_starting });
     if (!this.#job || id !== this.#job.id) return;
     if (reply) this.#job.finish(JSON.parse(reply));
     else this.#job.status = status;
   }
 
-  /** As with a server, a slow request gets `waiting`, and is asked again. @param {Request} asked @returns {Promise<Reply>} */
-  async ask(asked) {
+  /**
+   * As with a server, a slow request gets `waiting`, and is asked again.
+   * @param {Request} asked @param {object} asker Its newer request replaces its older one, and waits for anyone else's.
+   * @returns {Promise<Reply>}
+   */
+  async ask(asked, asker) {
     const request = JSON.stringify(asked);
-    if (this.#job?.request !== request) {
-      let finish = (/** @type {Reply} */ _) => {};
-      const done = new Promise((resolve) => {
-        finish = resolve;
-      });
-      this.#job = { id: ++this.#count, request, status: { waiting: "Computing" }, done, finish };
-      this.#worker?.postMessage({ id: this.#count, request });
+    const computing = { waiting: this.messages.python_computing, retry: 0 };
+    let job = this.#jobs.get(asker);
+    if (job?.request !== request) {
+      this.cancel(asker);
+      if (this.#job) return Promise.race([this.#job.done, pause(PATIENCE)]).then(() => computing);
+      job = this.#begin(request);
+      this.#jobs.set(asker, job);
     }
-    const job = this.#job;
     const reply = await Promise.race([job.done, pause(PATIENCE)]);
-    if (!reply) return { ...job.status, retry: 0 };
-    this.#job = null;
+    if (!reply) return { ...computing, ...job.status };
+    this.#jobs.delete(asker);
     const parts = reply.parts?.map((/** @type {string} */ part) => JSON.parse(part));
     return { ...reply, parts };
   }
 
-  cancel() {
-    if (this.#job) this.#worker?.postMessage({ id: ++this.#count });
-    this.#job = null;
+  /** @param {string} request */
+  #begin(request) {
+    let finish = (/** @type {Reply} */ _) => {};
+    const done = new Promise((resolve) => {
+      finish = (reply) => {
+        this.#job = null;
+        resolve(reply);
+      };
+    });
+    this.#job = { id: ++this.#count, request, status: {}, done, finish };
+    this.#worker?.postMessage({ id: this.#count, request });
+    return this.#job;
+  }
+
+  /** @param {object} asker */
+  cancel(asker) {
+    if (this.#job && this.#job === this.#jobs.get(asker)) {
+      this.#worker?.postMessage({ id: ++this.#count });
+      this.#job = null;
+    }
+    this.#jobs.delete(asker);
   }
 }

@@ -2,11 +2,13 @@
 // Each combination of typed values that the file holds has tables of its own.
 
 /** @import { Answer, Options, Refusal, Shell, Values } from "./types.js" */
-import { block, Table } from "./blocks.js";
+/** @import { Blocks } from "./blocks.js" */
+import { Table } from "./blocks.js";
 import { pick, withCleared } from "./choices.js";
+import { filled } from "./messages.js";
 
 /** @typedef {{name: string, label: string, keys: string[], liveOnly: boolean}} Setting */
-/** @typedef {{settings: number[], parts: number[]}} Combination */
+/** @typedef {{settings: number[], parts: string[], fixed: Values}} Combination */
 
 /**
  * @typedef {object} Fit How near one combination comes to what was asked.
@@ -43,9 +45,15 @@ function nearerEnd(options, text) {
 }
 
 export class StoredView {
-  /** @param {string} name @param {any} index What export/__init__.py says of this view. */
-  constructor(name, index) {
+  /** @param {string} name @param {string} index The name of its index, among the blocks. @param {Blocks} blocks */
+  static open(name, index, blocks) {
+    return blocks.open(index, (json) => new StoredView(name, json, blocks));
+  }
+
+  /** @param {string} name @param {any} index What export/stored.py says of this view. @param {Blocks} blocks */
+  constructor(name, index, blocks) {
     this.name = name;
+    this.blocks = blocks;
     /** @type {Shell} */
     this.shell = index.shell;
     /** @type {Setting[]} */
@@ -98,8 +106,8 @@ export class StoredView {
   }
 
   /** Whether no typed value is missed, so that Python would say the same. @param {Fit} fit */
-  isExact({ missed }) {
-    return !this.settings.some(({ name, liveOnly }) => liveOnly && missed.includes(name));
+  isExact({ missed, combination }) {
+    return !this.settings.some(({ name, liveOnly }) => (liveOnly || name in combination.fixed) && missed.includes(name));
   }
 
   /** @param {Combination} combination @param {Values} asked @param {Values} earlier @returns {Fit} */
@@ -120,7 +128,7 @@ export class StoredView {
       const meant = [...texts.map((text) => this.#read(name, row, text)), row.default];
       if (this.shell.settings[name].kind === "slider" && changes[name] === undefined && texts.length)
         meant[0] ??= nearerEnd(row.options, texts[0]);
-      fit.values[name] = liveOnly ? row.value : meant.find((value) => value !== undefined);
+      fit.values[name] = liveOnly ? row.value : (combination.fixed[name] ?? meant.find((value) => value !== undefined));
       fit.rows[name] = row;
       if (fit.values[name] !== meant[0]) fit.missed.push(name);
     }
@@ -135,27 +143,37 @@ export class StoredView {
     return this.spellings[name]?.[text] ?? text.normalize().trim().split(/\s+/).join(" ");
   }
 
-  /** @param {Fit} fit @param {Values} changes @param {string} whyNotTyped */
-  errors({ missed, rows }, changes, whyNotTyped) {
+  /**
+   * A message for each change that is no option, and one for all that only Python could show.
+   * @param {Fit} fit @param {Values} changes
+   * @param {string} notAnOption @param {string} notStored Messages, with their values to fill in.
+   */
+  errors({ combination, missed, rows }, changes, notAnOption, notStored) {
     /** @type {Record<string, Refusal>} */
     const errors = {};
-    for (const { name, label, liveOnly } of this.settings) {
+    /** @type {Setting[]} */
+    const unstored = [];
+    for (const [place, setting] of this.settings.entries()) {
+      const { name, label, liveOnly } = setting;
       const text = changes[name];
       if (!missed.includes(name) || !text?.trim()) continue;
       const { options, allowed } = rows[name];
-      const isPossible = liveOnly && (!options || findOption(options, text) !== undefined);
-      const quoted = `“${[...text].slice(0, 40).join("")}${[...text].length > 40 ? "…" : ""}”`;
-      const advice = isPossible ? ` here: ${whyNotTyped}` : `. Use ${allowed}.`;
-      errors[name] = { message: `${label} cannot be ${quoted}${advice}` };
+      const { reads } = this.tables[combination.settings[place]].stored;
+      if (options ? findOption(options, text) !== undefined : liveOnly) unstored.push(setting);
+      // A fifth token may well be right, in a sentence that this file lacks.
+      else if (!unstored.some((each) => reads.includes(each.name))) {
+        const shortened = [...text].slice(0, 40).join("") + ([...text].length > 40 ? "…" : "");
+        errors[name] = { message: filled(notAnOption, { label, text: shortened, allowed }) };
+      }
     }
+    const labels = unstored.map(({ label }) => label).join(", ");
+    if (labels) errors[unstored[0].name] = { message: filled(notStored, { labels }) };
     return errors;
   }
 
   /** @param {Fit} fit @param {Values | null | undefined} shown @returns {Promise<Answer>} */
   async answer({ combination, values, rows }, shown) {
-    const tables = await Promise.all(
-      combination.parts.map((part) => block(part, (json, numbers) => new Table(json, numbers))),
-    );
+    const tables = await this.#tablesOf(combination);
     const stale = this.settings.filter(
       ({ name }, place) =>
         rows[name].options && this.tables[combination.settings[place]].isStale(values, shown),
@@ -169,6 +187,25 @@ export class StoredView {
       parts: tables.filter((table) => table.isStale(values, shown)).map((table) => table.row(values)),
       shell: this.shell,
     };
+  }
+
+  /** @param {Combination} combination */
+  #tablesOf({ parts }) {
+    return Promise.all(parts.map((part) => this.blocks.open(part, (json, numbers) => new Table(json, numbers))));
+  }
+
+  /** By slot, the wordiest caption that the controls can bring up from here. @param {Values} values */
+  async longestCaptions(values) {
+    const length = (/** @type {string} */ html) => html.replace(/<\/(p|li|tr)>/g, " ".repeat(30)).replace(/<[^>]*>/g, "").length;
+    /** @type {Values} */
+    const captions = {};
+    for (const table of await this.#tablesOf(this.nearest(values, {}).combination)) {
+      for (const slot of table.stored.slots.filter((each) => each.startsWith("html "))) {
+        const sized = table.column(slot).map((html) => ({ html, size: length(html) }));
+        if (sized.length) captions[slot.split(" ")[1]] = sized.reduce((a, b) => (b.size > a.size ? b : a)).html;
+      }
+    }
+    return captions;
   }
 
   /**

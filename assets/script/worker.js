@@ -100,8 +100,8 @@ lambda ask: lambda doing, share: run_sync(ask(doing, share))`);
   }
 }
 
-/** @param {{runtime: string | Blob, view: string}} message */
-async function start({ runtime, view }) {
+/** @param {{runtime: string | Blob, network: Uint8Array, view: string}} message */
+async function start({ runtime, network, view }) {
   let fault = "damaged";
   try {
     const files = await unpack(runtime);
@@ -111,7 +111,7 @@ async function start({ runtime, view }) {
     tell("Starting Python", 0.5);
     python.runPython("import numpy.random");
     tell("Starting Python", 0.75);
-    const lesson = python.pyimport("ffn_widget.runtime.answers").BrowserLesson();
+    const lesson = python.pyimport("ffn_widget.runtime.answers").BrowserLesson(python.toPy(network));
     lesson.view(view);
     postMessage({ ready: true });
     await serve(python, lesson);

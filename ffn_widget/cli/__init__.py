@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from ffn_widget.cli import export, homework, params, serve
+from ffn_widget.cli import export, figure, homework, params, serve
 from ffn_widget.errors import InputError
 
 app = typer.Typer(
@@ -16,6 +16,7 @@ app = typer.Typer(
 
 app.command()(serve.serve)
 app.command()(export.export)
+app.command()(figure.figure)
 app.command()(homework.homework)
 app.command()(params.params)
 

@@ -1,9 +1,10 @@
 """`ffn-widget export`."""
 
 import dataclasses
+import os
 import re
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -14,7 +15,14 @@ from ffn_widget.views import VIEWS, showing
 
 
 def export(
-    out: Annotated[Path, typer.Argument(metavar="OUT.html")],
+    out: Annotated[
+        str,
+        typer.Argument(
+            metavar="OUT",
+            help="OUT.html is one file. FOLDER/ is a site, with the <ffn-widget> element. "
+            "OUT.zip is a SCORM 1.2 package of the tour, or of --lesson.",
+        ),
+    ],
     view: Annotated[
         list[str] | None, typer.Option(help=f"Only this view: {', '.join(VIEWS)}. Repeatable.")
     ] = None,
@@ -51,8 +59,9 @@ def export(
         ),
     ] = False,
 ) -> None:
-    """Write the lesson as one HTML file, which needs no server and no network."""
-    from ffn_widget.export import export_html
+    """Write the lesson for any static host: it needs no server."""
+    from ffn_widget import scorm
+    from ffn_widget.export import export_html, site
     from ffn_widget.export.links import as_choices
     from ffn_widget.lesson import Lesson
     from ffn_widget.models.controls import read_controls
@@ -61,8 +70,9 @@ def export(
     from ffn_widget.tour import read_tour
     from ffn_widget.ui import work
 
-    if out.suffix.lower() not in (".html", ".htm") or out.is_dir() or not out.parent.is_dir():
-        raise InputError(f"Cannot write {out}: name an .html file in a folder that exists.")
+    path, form = Path(out), _form_of(out)
+    if form == "site":
+        site.check_folder(path)
     settings = _named_values(start or [])
     settings |= {n: v for n, v in {"sentence": sentence, "seed": seed}.items() if v is not None}
     course = dataclasses.replace(read_course(quiz, network_file), models=())
@@ -72,10 +82,11 @@ def export(
     wanted = [course.network_views, showing("quiz") if quiz else [], showing("models") * records]
     # A lesson file's links are checked below, against the teacher's recordings.
     lesson, progress = Lesson(course), Progress()
-    if tour:
+    if tour or form == "package":
         if "view" in settings:
-            raise InputError("A lesson file opens on its first step, so leave out --set view=….")
-        view = [*tour.views, *(view or []), *(name for group in wanted[1:] for name in group)]
+            raise InputError("A guided lesson opens on its first step, so leave out --set view=….")
+        needed = (tour or lesson.tour).views
+        view = [*needed, *(view or []), *(name for group in wanted[1:] for name in group)]
     names = list(dict.fromkeys(lesson.view(name).name for name in view or VIEWS))
     usual = next((name for name in names if name in course.network_views), names[0])
     first = lesson.view(settings.pop("view", usual)).name
@@ -94,12 +105,34 @@ def export(
     settings = lesson.checked(views, settings)
     with work.reporting_to(progress):
         runtime = bundle.build() if python else None
-        page = export_html(lesson, names, settings, first, runtime, _warn).encode()
+        what = lesson, names, settings, first, runtime, _warn
+        if form == "site":
+            site.write_site(path, files := site.export_site(*what))
+            size = sum(map(len, files.values())) / 1e6
+            return typer.echo(f"Wrote {path}/ ({len(files)} files, {size:.1f} MB).")
+        page = export_html(*what).encode()
+    if form == "package":
+        beside = {runtime.name: runtime.data} if runtime else {}
+        return _write(path, scorm.package(page, lesson.tour, beside))
     if runtime:  # first, so that no page is ever without it
-        _write(out.parent / runtime.name, runtime.data, " Keep it beside the page.")
-        if (folder := out.resolve().parent) != out.parent.resolve():  # OUT is a link to there
+        _write(path.parent / runtime.name, runtime.data, " Keep it beside the page.")
+        if (folder := path.resolve().parent) != path.parent.resolve():  # OUT is a link to there
             _write(folder / runtime.name, runtime.data)
-    _write(out, page)
+    _write(path, page)
+
+
+def _form_of(out: str) -> Literal["file", "package", "site"]:
+    path = Path(out)
+    suffix = path.suffix.lower()
+    is_named_as_file = suffix in (".html", ".htm", ".zip")
+    if out.endswith(("/", os.sep)) or (path.is_dir() and not is_named_as_file):
+        return "site"
+    if not is_named_as_file or path.is_dir() or not path.parent.is_dir():
+        raise InputError(
+            f"Cannot write {out}: name an .html file, a .zip file or a FOLDER/ with its slash, "
+            "in a folder that exists."
+        )
+    return "package" if suffix == ".zip" else "file"
 
 
 def _warn(warning: str) -> None:

@@ -10,7 +10,8 @@ from ffn_widget.ui.link import Link
 from ffn_widget.ui.spelling import as_text
 from ffn_widget.ui.view import View
 
-# A view's live-only settings that are not at their default, as pairs of name and text.
+# A view's live-only settings that are not at their default, as pairs of name and text. After them
+# come the choices that are fixed while those hold: see `state_after`.
 Typed = tuple[tuple[str, str], ...]
 
 
@@ -41,7 +42,12 @@ def as_choices(view: View, changes: Mapping[str, str]) -> dict[str, str]:
     return result
 
 
-def state_after(link: Link, view: View, values: Mapping[str, str]) -> LinkedState:
+def state_after(
+    link: Link, view: View, values: Mapping[str, str], earlier: Typed = ()
+) -> LinkedState:
+    """A link that names the view decides every choice. One that clears a typed value, as a preset
+    clears weights, then cannot change while that value holds, so its other options need no frames.
+    """
     settings = view.settings
     resolved = Link(link.view, as_choices(view, link.settings)).follow(settings, values)
     texts = {name: as_text(value) for name, value in resolved.state.items()}
@@ -50,4 +56,11 @@ def state_after(link: Link, view: View, values: Mapping[str, str]) -> LinkedStat
         for s in settings
         if s.live_only and texts[s.name] != as_text(s.default(resolved.state))
     )
-    return LinkedState(texts, typed, list(resolved.errors.values()))
+    fixed = tuple(
+        (s.name, texts[s.name])
+        for s in settings
+        if (link.view or s.name in dict(earlier))
+        and not (s.live_only or s.control.outlives_links)
+        and dict(typed).keys() & set(s.control.clears)
+    )
+    return LinkedState(texts, typed + fixed, list(resolved.errors.values()))

@@ -1,7 +1,7 @@
 """How a table is stored, for blocks.js to read: a line of JSON, then numbers as bytes, gzipped."""
 
-import base64
 import gzip
+import hashlib
 import marshal
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
@@ -16,9 +16,13 @@ _MAX_DECIMALS = 4  # With more, numbers are about as small as text.
 _SAMPLE = 8000  # numbers on which the ways to store a column are tried
 
 
-def packed(text: str, numbers: bytes = b"") -> str:
+def packed(text: str, numbers: bytes = b"") -> bytes:
     """Compressed one by one, so that a table costs nothing until it is needed."""
-    return base64.b64encode(gzip.compress(f"{text}\n".encode() + numbers, 7, mtime=0)).decode()
+    return gzip.compress(f"{text}\n".encode() + numbers, 7, mtime=0)
+
+
+def content_name(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:12]
 
 
 class Pieces:

@@ -56,10 +56,8 @@ class Plan:
         plan.tables[typed] = [part_table(settings, part, typed) for part in plan.view.parts]
         for setting in settings:  # A control may clear what a link has typed.
             if not setting.live_only and set(setting.control.clears) & dict(typed).keys():
-                chosen = {setting.name: at.values[setting.name]}
-                self._need(
-                    plan, self._state_after(plan, Link(settings=chosen), at.values), first_step=True
-                )
+                chosen = Link(settings={setting.name: at.values[setting.name]})
+                self._need(plan, self._state_after(plan, chosen, at.values, typed), first_step=True)
         in_prose = list(links_in(plan.layout))
         in_captions = [link for table in plan.tables[typed] for link in table.links]
         for link in dict.fromkeys([*in_prose, *in_captions]):
@@ -74,7 +72,7 @@ class Plan:
                 }
             if (key := (plan.view, typed, *changes.items())) not in self._followed:
                 self._followed.add(key)
-                state = self._state_after(plan, Link(settings=changes), at.values)
+                state = self._state_after(plan, Link(settings=changes), at.values, typed)
                 self._need(plan, state, first_step=is_start)
                 if is_start:
                     self._warn(plan, link, state)
@@ -84,18 +82,20 @@ class Plan:
             return
         self._followed.add(tuple(links))
         plan, values = None, dict(self._start)
+        typed: Typed = ()
         for link in links:
             parsed = Link.parse(link)
             plan = self.views.get(parsed.view) if parsed.view else plan
             if plan is None:  # The page shows a link to a view that it lacks as plain text.
                 continue
-            state = self._state_after(plan, parsed, values)
+            state = self._state_after(plan, parsed, values, typed)
+            typed = state.typed
             self._need(plan, state, first_step=True)
             self._warn(plan, link, state)
             values |= {s.keys[0]: state.values[s.name] for s in plan.view.settings}
 
-    def _state_after(self, plan: ViewPlan, link: Link, values: Mapping[str, str]) -> LinkedState:
-        state = state_after(link, plan.view, values)
+    def _state_after(self, plan: ViewPlan, link: Link, values: Mapping[str, str], earlier: Typed = ()) -> LinkedState:
+        state = state_after(link, plan.view, values, earlier)
         for name, value in state.values.items():
             text = link.settings.get(name, "")
             if plan.view.settings[name].live_only and text not in ("", value) and not state.errors:

@@ -20,7 +20,7 @@ _REPORT_EVERY = 50  # states
 
 @dataclass(frozen=True)
 class PartTable:
-    packed: str
+    packed: bytes
     links: tuple[str, ...]  # those in its captions
 
 
@@ -95,7 +95,7 @@ def _states(inputs: Sequence[Setting], typed: Mapping[str, str], state: State) -
         yield state
         return
     setting = inputs[0]
-    if _is_chosen(setting) and setting.options:
+    if _is_chosen(setting) and setting.options and setting.name not in typed:
         values = list(setting.options(state).labels)
     else:
         values = [_typed_value(setting, typed.get(setting.name), state)]

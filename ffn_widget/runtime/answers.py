@@ -1,17 +1,24 @@
 """What worker.js calls: the lesson's own answers, from inside the browser."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from ffn_widget.errors import InputError
 from ffn_widget.lesson import Lesson, Request
+from ffn_widget.runtime import networks
+from ffn_widget.views import Course
 from ffn_widget.ui import work
 from ffn_widget.ui.frame import compact
 from ffn_widget.ui.view import View
 
 
 class BrowserLesson(Lesson):
+    def __init__(self, network: Iterable[int] = b"") -> None:
+        """`network` holds the bytes of a teacher's, if there is one."""
+        data = bytes(network)
+        super().__init__(Course(network=networks.from_bytes(data) if data else None))
+
     def shell(self, view: View) -> dict[str, Any]:
         return {}  # The page has it, and there is no Bokeh here to make it.
 

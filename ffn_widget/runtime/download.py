@@ -6,6 +6,7 @@ import os
 import re
 import subprocess
 import sys
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,6 +19,7 @@ from ffn_widget.saving import write_file
 from ffn_widget.ui import work
 
 PYODIDE_VERSION = "314.0.8"
+_PAUSES = (0.5, 2)  # seconds before each further try
 
 
 @dataclass(frozen=True)
@@ -97,7 +99,7 @@ def fetch(download: Download) -> bytes:
     kept.parent.mkdir(parents=True, exist_ok=True)
     registry = download.registry().rstrip("/")
     try:
-        data = _receive(download, registry)
+        data = _receive_patiently(download, registry)
     except (httpx2.HTTPError, httpx2.InvalidURL, InputError) as error:
         cause = str(error) or "it did not answer in time"
         if isinstance(error, httpx2.HTTPStatusError):  # Its own text would show a password.
@@ -109,6 +111,20 @@ def fetch(download: Download) -> bytes:
         ) from error
     write_file(kept, data)
     return data
+
+
+def _receive_patiently(download: Download, registry: str) -> bytes:
+    """httpx's own retries cover only the connecting, and not a busy registry or a broken body."""
+    for pause in _PAUSES:
+        try:
+            return _receive(download, registry)
+        except httpx2.HTTPStatusError as error:
+            if error.response.status_code != 429 and not error.response.is_server_error:
+                raise
+        except (httpx2.NetworkError, httpx2.RemoteProtocolError, httpx2.ReadTimeout):
+            pass
+        time.sleep(pause)
+    return _receive(download, registry)
 
 
 def _receive(download: Download, registry: str) -> bytes:

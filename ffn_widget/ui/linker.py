@@ -40,3 +40,10 @@ def link(names: Sequence[str], read: Callable[[str], str]) -> str:
     for name in names:
         add(name, ())
     return "\n".join(linked.values())
+
+
+def as_expression(module: str) -> str:
+    """A linked module for a classic script: an expression, whose value holds the exports."""
+    exports = ", ".join(exported for _, exported in _EXPORT.findall(module))
+    body = _EXPORT.sub(r"\1", module)
+    return f'(() => {{\n"use strict";\n{body}\nreturn {{ {exports} }};\n}})()'

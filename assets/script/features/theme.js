@@ -5,6 +5,7 @@ import { features } from "../lesson.js";
 
 features.push((lesson) => {
   const chosen = lesson.pageChoice("theme", ["light", "dark"]);
+  if (lesson.root.closest(".guest")) return; // An element follows the page around it: see guest.js.
   const dark = matchMedia("(prefers-color-scheme: dark)");
   const apply = async () => {
     const theme = chosen ?? (dark.matches ? "dark" : "light");

@@ -1,0 +1,71 @@
+// Loads a site's parts, and opens its page. export/site.py says why each part is a script.
+
+/**
+ * @typedef {object} Manifest From export/site.py: the names of the parts that all views need.
+ * @property {string} parts Their folder.
+ * @property {string} bokeh
+ * @property {string} code site.js
+ * @property {string} contents
+ * @property {string} pageBody
+ * @property {string} elementBody
+ * @property {Record<string, string>} messages Those that are needed before any part has come.
+ */
+
+/** @param {string} src @returns {Promise<any>} */
+function run(src) {
+  return new Promise((resolve, reject) => {
+    const script = /** @type {HTMLScriptElement & {part?: unknown}} */ (document.createElement("script"));
+    script.src = src;
+    script.onload = script.onerror = () => {
+      script.remove();
+      if (script.part) resolve(script.part);
+      else reject(new DOMException(`${src} could not be loaded.`, "NetworkError"));
+    };
+    document.head.append(script);
+  });
+}
+
+export class Parts {
+  /** @type {Map<string, Promise<any>>} */
+  #loaded = new Map();
+  /** @type {import("./site.js").Site | undefined} */
+  #site;
+
+  /** @param {Manifest} manifest @param {string} address Of a file in the site's folder. */
+  constructor(manifest, address) {
+    this.manifest = manifest;
+    this.address = address;
+    this.folder = new URL(manifest.parts, address).href;
+  }
+
+  /** @param {string} name */
+  load(name) {
+    const loading = this.#loaded.get(name) ?? run(`${this.folder}${name}.js`);
+    this.#loaded.set(name, loading);
+    loading.catch(() => this.#loaded.delete(name)); // The next request tries again.
+    return loading;
+  }
+
+  /** The site and a body, once a view can be drawn. @param {"pageBody" | "elementBody"} body @param {string | null} view */
+  async ready(body, view) {
+    const { bokeh, code, contents } = this.manifest;
+    const making = Promise.all([this.load(code), this.load(contents)]).then(([{ Site }, given]) => {
+      const site = this.#site ?? /** @type {import("./site.js").Site} */ (new Site(this, given));
+      this.#site = site;
+      site.prefetch(view); // while BokehJS, the largest part, is still on its way
+      return site;
+    });
+    const [site, library, html] = await Promise.all([making, this.load(bokeh), this.load(this.manifest[body])]);
+    site.drawWith(library);
+    return { site, html };
+  }
+}
+
+/** For index.html. @param {Manifest} manifest */
+export async function openPage(manifest) {
+  if (!document.getElementById("too-old")?.hidden) return;
+  const view = new URLSearchParams(location.search).get("view");
+  const loaded = await new Parts(manifest, location.href).ready("pageBody", view).catch(() => null);
+  if (loaded) loaded.site.openPage(loaded.html);
+  else document.getElementById("connecting")?.replaceChildren(manifest.messages.not_loaded);
+}

@@ -1,0 +1,117 @@
+"""The lesson as a folder: a page, the element's script, and parts that both fetch when needed.
+
+Each part is a script that hands its contents to script/parts.js. Only a script can be loaded from
+another origin that sends no CORS headers, from `file://`, and in a sandbox.
+"""
+
+import base64
+import json
+import re
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+import bokeh
+
+from ffn_widget.errors import InputError
+from ffn_widget.export.contents import bokeh_scripts, messages, prepare
+from ffn_widget.export.packing import content_name
+from ffn_widget.lesson import Lesson
+from ffn_widget.resources import asset
+from ffn_widget.runtime import Runtime
+from ffn_widget.saving import write_file
+from ffn_widget.ui import linker, markup, page
+
+PAGE, SCRIPT, PARTS = "index.html", "ffn-widget.js", "ffn-parts"
+_OUR_PART = re.compile(r"(ffn-python-)?[0-9a-f]{12}\.js")
+_SIGNATURE = "Written by ffn-widget export"
+_HAND_OVER = "document.currentScript.part = "
+
+
+def export_site(
+    lesson: Lesson,
+    names: Sequence[str],
+    start: Mapping[str, str],
+    first: str,
+    runtime: Runtime | None = None,
+    warn: Callable[[str], None] = lambda warning: None,
+) -> dict[str, bytes]:
+    """The site's files by their paths, with the two that name the others last."""
+    contents = prepare(lesson, names, start, first, runtime, warn)
+    files = {
+        f"{PARTS}/{name}.js": f'{_HAND_OVER}"{base64.b64encode(data).decode()}";\n'.encode()
+        for name, data in contents.blocks.items()
+    }
+    if runtime:
+        files[f"{PARTS}/{runtime.name}"] = runtime.data
+
+    def part(value: str, before: str = "") -> str:
+        data = _encoded(f"{before}{_HAND_OVER}{value};\n")
+        files[f"{PARTS}/{(name := content_name(data))}.js"] = data
+        return name
+
+    licences = f"/*\n{markup.render('licences/page.txt')}\n*/"
+    library = "\n;".join([licences, *bokeh_scripts(), ""])
+    site = {
+        "parts": f"{PARTS}/",
+        "bokeh": part(f"Bokeh[{json.dumps(bokeh.__version__)}]", before=library),
+        "code": part(linker.as_expression(page.script("site"))),
+        "contents": part(_json({**contents.boot, "stylesheet": page.stylesheet()})),
+        "pageBody": part(_json(contents.body)),
+        "elementBody": part(_json(lesson.body(names, live=False))),
+        "messages": {name: messages()[name] for name in ("loading", "not_loaded", "too_old")},
+    }
+    element = f"/* {_SIGNATURE} */\n{_loader('element')}.define({_json(site)});\n"
+    index = markup.render(
+        "page/site.html", title=page.TITLE, signature=_SIGNATURE, loader=_loader("parts"), site=site
+    )
+    return files | {SCRIPT: _encoded(element), PAGE: index.encode()}
+
+
+def _loader(module: str) -> str:
+    return linker.as_expression(linker.link([f"{module}.js"], lambda name: asset(f"script/{name}")))
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, separators=(",", ":"), ensure_ascii=False)
+
+
+def _encoded(script: str) -> bytes:
+    """Without the byte-order mark, a browser may read a script in the encoding of the host page."""
+    return script.encode("utf-8-sig")
+
+
+def check_folder(folder: Path) -> None:
+    """A site may share its folder, but takes the place of nobody's home page."""
+    if not folder.parent.is_dir() or (folder.exists() and not folder.is_dir()):
+        raise InputError(f"Cannot write {folder}/: name a folder, in a folder that exists.")
+    for file in (folder / PAGE, folder / SCRIPT):
+        if file.exists() and _SIGNATURE.encode() not in file.read_bytes():
+            raise InputError(
+                f"{file} is not from an earlier export of a site, so it is not replaced. "
+                f"Name another folder, such as {folder / 'ffn'}/."
+            )
+
+
+def write_site(folder: Path, files: Mapping[str, bytes]) -> None:
+    """The earlier site's parts go last, so that it is whole until the new one is."""
+    with ExitStack() as undoing:
+        for each in (folder, folder / PARTS):
+            if not each.exists():
+                each.mkdir()
+                undoing.callback(each.rmdir)
+        for name, data in files.items():
+            path = folder / name
+            earlier = path.read_bytes() if path.exists() else None
+            if earlier == data:
+                continue
+            write_file(path, data)
+            if earlier is None:
+                undoing.callback(path.unlink)
+            else:
+                undoing.callback(write_file, path, earlier)
+        undoing.pop_all()
+    for path in (folder / PARTS).iterdir():
+        if _OUR_PART.fullmatch(path.name) and f"{PARTS}/{path.name}" not in files:
+            with suppress(OSError):  # The new site is whole, and a spare part does it no harm.
+                path.unlink()
