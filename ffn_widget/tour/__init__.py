@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from ffn_widget.language import localised
 from ffn_widget.resources import asset
 from ffn_widget.text_files import read_file
 from ffn_widget.tour.states import checked_tour
@@ -12,22 +13,27 @@ from ffn_widget.tour.steps import Tour
 __all__ = ["Tour", "built_in_tour", "checked_tour", "parse_tour", "read_tour"]
 
 
-def parse_tour(text: str) -> Tour:
+def parse_tour(text: str, folder: Path | None = None) -> Tour:
+    """`folder` holds its images."""
     from ffn_widget.tour.parsing import parse  # Markdown and LaTeX are slow to import.
 
-    return parse(text)
+    return parse(text, folder)
 
 
 def read_tour(path: Path) -> Tour:
     """A teacher's file. Its links are checked later, by `checked_tour`, against the course."""
-    return replace(read_file(path, parse_tour), file=str(path))
+    return replace(read_file(path, lambda text: parse_tour(text, path.parent)), file=str(path))
 
 
-@cache
 def built_in_tour(*without: str) -> Tour:
     """The tour, less its steps in these views, where a teacher's numbers would make it untrue.
 
     Each of its steps opens on a whole state, so no view has to be built to offer it.
     """
-    tour = parse_tour(asset("tour/tour.md"))
+    return _shipped(localised("tour/tour.md"), without)
+
+
+@cache
+def _shipped(name: str, without: tuple[str, ...]) -> Tour:
+    tour = parse_tour(asset(name))
     return replace(tour, steps=tuple(s for s in tour.steps if set(without).isdisjoint(s.views)))

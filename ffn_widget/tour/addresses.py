@@ -9,6 +9,8 @@ from ffn_widget.tour.steps import WrittenLink
 from ffn_widget.ui.link import Link, parameters
 from ffn_widget.views import VIEWS
 
+_OF_A_STEP = ("figure", "notation")
+
 
 def read_address(address: str, line: int) -> WrittenLink | int | None:
     """A state of the lesson, the number of a step, or None for a page on the web."""
@@ -24,7 +26,7 @@ def read_address(address: str, line: int) -> WrittenLink | int | None:
     if on_the_web and not ours:
         return None
     pasted = view and (on_the_web or url.scheme == "file" or not (url.scheme or url.netloc))
-    if not (pasted or (address.startswith("?") and query)):
+    if not (pasted or (address.startswith(("?", "#")) and (query or url.fragment))):
         raise InputError(
             f"The link {quoted(address)} is refused. A link can lead into the lesson, like "
             "?view=collapse&layers=1, or to a page that begins with https:// or http://."
@@ -36,9 +38,10 @@ def read_address(address: str, line: int) -> WrittenLink | int | None:
             raise InputError(f"The link {quoted(address)} gives {quoted(name)} two values.")
     if not re.fullmatch(r"[\w-]*", url.fragment):
         raise InputError(f"The link {quoted(address)} has a # in it. Write that as %23.")
-    if not (view or link.settings):
+    # The page's other parameters, such as its theme, belong to whoever opens it.
+    page = {name: link.page[name].strip().lower() for name in _OF_A_STEP if name in link.page}
+    if not (view or link.settings or page or url.fragment):
         raise InputError(
             f"The link {quoted(address)} changes no setting. Put that in the page’s own address."
         )
-    # The page's own parameters, such as its theme, belong to whoever opens it.
-    return WrittenLink(view, link.settings, anchor=url.fragment, line=line)
+    return WrittenLink(view, link.settings, page, url.fragment, line)

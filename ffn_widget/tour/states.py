@@ -1,10 +1,12 @@
 """Follows a teacher's links, in order, as a learner would."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 
 from ffn_widget.errors import InputError, quoted
 from ffn_widget.tour.steps import LineError, Tour, WrittenLink
+from ffn_widget.ui.figures import declared
 from ffn_widget.ui.settings import Offer
 from ffn_widget.ui.spelling import as_text
 from ffn_widget.ui.view import View
@@ -23,13 +25,31 @@ def checked_tour(tour: Tour, view_named: Callable[[str], View]) -> Tour:
         for link in tour.asides:
             _Walk(view_named, set()).follow(link)
         for step in tour.steps:
-            opening = walk.follow(step.opening)
+            opening = walk.follow(step.opening) if step.has_stage else step.opening
             for link in step.links:
                 walk.follow(link)
             steps.append(replace(step, opening=opening))
     except InputError as error:
         raise InputError(f"{tour.file}: {error}" if tour.file else str(error)) from error
     return replace(tour, steps=tuple(steps))
+
+
+def _check_names(view: View, link: WrittenLink) -> None:
+    """Its figure, its anchor and its notation."""
+    if (notation := link.page.get("notation")) and notation not in ("rows", "columns"):
+        raise InputError(f"The notation cannot be {quoted(notation)}. Use rows or columns.")
+    if not (link.anchor or link.page.get("figure")):
+        return
+    layout = view.shell(live=True)["html"]
+    figures = declared(view.name) or re.findall(r'data-plot="(\w+?)(?:_plot)?"', layout)
+    anchors = re.findall(r'data-anchor="([\w-]+)"', layout)
+    for kind, name, known in (
+        ("figure", link.page.get("figure"), figures),
+        ("anchor", link.anchor, anchors),
+    ):
+        if name and name not in known:
+            advice = f"Use one of: {', '.join(known)}." if known else "Leave it out."
+            raise InputError(f"The {view.name} view has no {kind} {quoted(name)}. {advice}")
 
 
 class _Walk:
@@ -39,14 +59,20 @@ class _Walk:
         self._view = DEFAULT_VIEW
         self._named: dict[str, str] = {}  # what links have set in this view
         self._carried: dict[str, str] = {}
+        self._page: dict[str, str] = {}
 
     def follow(self, link: WrittenLink) -> WrittenLink:
         """A link that leads from anywhere to where this one leads from here."""
         try:
-            self._arrive(self._view_named(link.view or self._view), link)
+            view = self._view_named(link.view or self._view)
+            self._arrive(view, link)
+            _check_names(view, link)
         except InputError as error:
             raise LineError(link.line, f"The link {quoted(link.href)} fails. {error}") from error
-        return replace(link, view=self._view, settings=self._named)
+        # A notation lasts until another is named, and a figure until a view is opened afresh.
+        page = self._page | ({"figure": ""} if link.view else {}) | dict(link.page)
+        self._page = {name: value for name, value in page.items() if value}
+        return replace(link, view=self._view, settings=self._named, page=self._page)
 
     def _arrive(self, view: View, link: WrittenLink) -> None:
         settings = view.settings

@@ -3,6 +3,7 @@
 import zlib
 from dataclasses import dataclass
 from itertools import permutations
+from pathlib import Path
 
 from markupsafe import Markup
 
@@ -29,6 +30,7 @@ class Step:
     outcome: Markup  # shown once the learner has chosen
     opening: WrittenLink
     links: tuple[WrittenLink, ...]  # the later ones, in order
+    has_stage: bool = True  # Without one, its opening is empty.
 
     @property
     def views(self) -> list[str]:
@@ -58,6 +60,8 @@ class Tour:
     steps: tuple[Step, ...]
     asides: tuple[WrittenLink, ...] = ()  # the introduction's links
     file: str = ""  # a teacher's
+    images: tuple[Path, ...] = ()
+    mistake: str = ""  # why the file's latest version is not the one shown
 
     @property
     def views(self) -> list[str]:
@@ -66,13 +70,14 @@ class Tour:
 
     @property
     def edition(self) -> int:
-        """Changes with the questions, so that a browser keeps two lessons' predictions apart."""
-        return zlib.crc32(repr([(step.text, step.options) for step in self.steps]).encode())
+        """Keeps two lessons' predictions apart in a browser. Ours is one lesson in any language."""
+        questions = [(s.text, s.options) if self.file else s.opening.query for s in self.steps]
+        return zlib.crc32(repr(questions).encode())
 
     def routes(self) -> list[list[str]]:
         """The orders in which links may be followed: as written, or any few from a step's start."""
         routes = []
-        for step in self.steps:
+        for step in (step for step in self.steps if step.has_stage):
             later = list(dict.fromkeys(link.query for link in step.links))
             few = len(later) if len(later) <= 4 else 2
             orders = [[link.query for link in step.links], *permutations(later, few)]

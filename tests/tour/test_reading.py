@@ -108,7 +108,20 @@ SAVED = {
     "with LaTeX's own brackets": lambda t: re.sub(
         r"\$(.+?)\$", r"\\(\1\\)", re.sub(r"\$\$(.+)\$\$", r"\\[\1\\]", t)
     ),
-    "with front matter": lambda t: "---\ntitle: Week 3\n---\n" + t,
+    "with front matter": lambda t: "---\nauthor: A\n---\n" + t,
+    "with its title there too": lambda t: "---\ntitle: Week 3: a 2×2 network\n---\n" + t,
+    "with its title there alone": lambda t: (
+        '---\n# for Quarto\ndate-modified: today\n\ntitle: "Week 3: a 2×2 network" # short\n'
+        "## format:\n---\n" + t.partition("\n")[2]
+    ),
+    "with attributes": lambda t: re.sub(r"(?m)^(## .*)", r'\1 {#sec-a .smaller data-a="b c"}', t),
+    "with notes": lambda t: t.replace("\n## ", "\n<!--\n## Cut\n\n- [x] a\n-->\n## ").replace(
+        "- [x]", "%% most miss this %%\n- [x]"
+    ),
+    "with speaker notes": lambda t: t.replace("\n## ", "\n::: {.notes}\n## Say\nthis\n:::\n## "),
+    "with pauses, in columns": lambda t: t.replace("\n- [ ] Y", "\n. . .\n\n- [ ] Y").replace(
+        "Have pen and paper ready.", "::: columns\n::: column\nHave pen and paper ready.\n:::\n:::"
+    ),
     "with stars and a capital X": lambda t: t.replace("- [x]", "- [X]").replace("- [", "* ["),
     "with numbered answers": lambda t: t.replace("- [", "1. ["),
     "with cramped marks": lambda t: t.replace("- [ ] ", "-[]").replace("## ", "##"),
@@ -161,6 +174,20 @@ def test_a_file_means_the_same_as_people_save_it(way, tmp_path):
         ("one\n$x^$", 5, "cannot be read"),
         ("$\\frac{1}{2$", 4, "cannot be read"),
         ("$\\relu(x)$", 4, "unknown command, \\relu"),
+        ("$\\frac{1}$", 4, "cannot be read"),
+        ("$$\na\n\n## B\n$$b$$", 4, "needs its closing $$"),
+        ("a <!-- b\nc --> $x^$", 5, "cannot be read"),
+        ("a\nb <!-- private\n\nstill -->", 5, "needs its -->"),
+        ("%% private", 4, "needs its %%"),
+        ("::: {.callout-note}\n## B", 4, "closing line"),
+        ("::: a\n- b\n  :::", 6, "closes nothing"),
+        ("".join("  " * n + "- a\n" for n in range(30)), 24, "nested too deeply"),
+        ("*" * 1000 + "a" + "*" * 1000, 4, "nested too deeply"),
+        ("| a |\n|---|\n| $|x|$ |", 6, "more cells"),
+        ("[b](?figure=nope)", 4, "no figure “nope”"),
+        ("[b](?layers=1#gird)", 4, "no anchor “gird”"),
+        ("[b](?notation=wx)", 4, "rows or columns"),
+        ("## B {.no-stage}\n[b](?layers=1)", 5, "needs a stage"),
         ("##\n", 4, "needs a title"),
         ("## B\n" * 100, 103, "at most 100 steps"),
         ("[b](?layers=1)\n" * 20, 23, "at most 20 links"),
@@ -236,6 +263,7 @@ def test_equations_are_drawn_and_prices_are_not():
 
 PIECES = ["## ", "# ", "\n", "\n\n", "- [x] ", "- [ ] ", "a", "$", "\\", "{", "_", "`", "*", "> "]
 PIECES += ["[a](", "?view=hand", "&x=1,2", "?", ")", "#", "http://", "[", "|", "---", "    "]
+PIECES += ["$$", "%%", "<!--", "-->", "\n::: tip\n", "\n:::\n", "-[]", "![", "{.a}", "[!tip]"]
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=25))

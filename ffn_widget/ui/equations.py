@@ -1,0 +1,96 @@
+"""A teacher's LaTeX: where it stands in a text, and MathML that holds nothing but mathematics."""
+
+import html
+import re
+from itertools import pairwise
+from xml.etree.ElementTree import tostring
+
+from markupsafe import Markup
+
+from ffn_widget.errors import InputError, quoted
+
+MAX_CHARACTERS = 2000
+# Neither links nor styles, which \href, \style and \class would make.
+_ALLOWED = re.compile(
+    r"accent(under)?|(column|row)(align|lines|spacing|span)|depth|display(style)?|fence|form|height"
+    r"|largeop|linethickness|[lr]space|math(color|size|variant)|m(ax|in)size|movablelimits"
+    r"|notation|scriptlevel|separator|stretchy|symmetric|voffset|width"
+)
+
+_EQUATION = re.compile(
+    r"\$`(?P<github>[^`]+)`\$|\$\$(?P<display>(?:\\.|[^$\\])+)\$\$"
+    r"|\$(?P<dollars>(?:\\.|[^$\\])+)\$|\\\((?P<brackets>[^\n]{1,2000}?)\\\)",
+    re.DOTALL,
+)
+# The converter knows aligned blocks and centred lines by other names, and has no cross-references.
+_RESPELLINGS = {
+    r"(\\(?:begin|end))\{(?:aligned|flalign\*?|eqnarray\*?)\}": r"\1{align*}",
+    r"(\\(?:begin|end))\{(?:gathered|gather\*?|multline\*?)\}": r"\1{matrix}",
+    r"\\(?:begin|end)\{equation\*?\}|\\label\{[^}]*\}": "",
+}
+_ARGUMENTS = {"mfrac": 2, "mroot": 2, "msub": 2, "msup": 2, "mover": 2, "munder": 2, "msubsup": 3}
+
+
+def equation_at(text: str, start: int) -> re.Match[str] | None:
+    """The equation that begins here, unless its dollars are prices. Its last group is the LaTeX."""
+    found = _EQUATION.match(text, start)
+    if found and (inside := found["dollars"]):
+        before, after = text[start - 1 : start], text[found.end() : found.end() + 1]
+        leading = re.match(r" ?\.?\d", inside) and (after.isdigit() or re.match(r"\d.* $", inside))
+        trailing = before.isdigit() and re.match(r"[\s.,;:/)–-]", inside)  # 5$ or 6$
+        if trailing or (leading and not re.search(r"[\\_^=]", inside)):
+            return None
+    return found
+
+
+def with_equations(text: str) -> Markup:
+    """Plain text, but for its equations."""
+    pieces, done = [], 0
+    for mark in re.finditer(r"\\\$|\$|\\\(", text):
+        if mark.start() >= done and (found := equation_at(text, mark.start())):
+            drawn = mathml(found[found.lastindex or 0].strip(), block=bool(found["display"]))
+            pieces += [text[done : found.start()].replace(r"\$", "$"), Markup(drawn)]
+            done = found.end()
+    return Markup().join([*pieces, text[done:].replace(r"\$", "$")])
+
+
+def mathml(source: str, block: bool) -> str:
+    from latex2mathml.converter import convert_to_element  # It is slow to import.
+
+    if len(source) > MAX_CHARACTERS:
+        raise InputError(f"An equation may have at most {MAX_CHARACTERS:,} characters.")
+    latex = source
+    for pattern, replacement in _RESPELLINGS.items():
+        latex = re.sub(pattern, replacement, latex)
+    advice = "Check its braces, and what follows each _ and ^."
+    unreadable = InputError(f"The equation {quoted(source)} cannot be read. {advice}")
+    braces = re.sub(r"\\.", "", source)
+    if braces.count("{") != braces.count("}"):  # The converter would close them where it likes.
+        raise unreadable
+    try:
+        root = convert_to_element(latex, display="block" if block else "inline")
+    except Exception as error:  # The converter's errors have no common class.
+        raise unreadable from error
+    for element in root.iter():
+        if len(element) < _ARGUMENTS.get(element.tag, 0):
+            raise unreadable
+        element.attrib = {n: v for n, v in element.attrib.items() if _ALLOWED.fullmatch(n)}
+        if not re.fullmatch(r"m[a-z]+|none", element.tag):
+            element.tag = "mrow"
+        if element.tag == "mi" and re.fullmatch(r"\\[A-Za-z]+", element.text or ""):
+            raise InputError(
+                f"The equation {quoted(source)} has an unknown command, {element.text}."
+            )
+        # The converter leaves its symbols as entities. Writing the tree escapes all text anew.
+        element.text = element.text and html.unescape(element.text)
+    for row in root.iter("mrow"):
+        # In (5, −2) the minus is a sign, with no space after it.
+        for before, sign in pairwise(row):
+            if sign.text == "−" and before.text in ("(", "[", ",", "=", "×", "<", ">"):
+                sign.set("form", "prefix")
+    if block:  # A wide equation scrolls, and so must be reachable by keyboard.
+        root.set("tabindex", "0")
+    try:
+        return tostring(root, encoding="unicode", short_empty_elements=False)
+    except RecursionError as error:
+        raise unreadable from error
