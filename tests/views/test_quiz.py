@@ -1,3 +1,4 @@
+import re
 from collections import Counter
 
 import pytest
@@ -8,6 +9,7 @@ from ffn_widget.errors import InputError
 from ffn_widget.lesson import Lesson
 from ffn_widget.resources import ASSETS
 from ffn_widget.views import Course
+from ffn_widget.views.quiz import frame
 from ffn_widget.views.quiz.questions import parse_quiz, read_quiz
 from tests.helpers import LESSON, Shown
 
@@ -47,8 +49,20 @@ def test_a_teachers_quiz_is_the_one_shown():
     assert "It is." in Shown("quiz", lesson, q1="a").text("q1")
 
 
-def test_a_link_may_be_pasted_from_a_snippet():
-    pasted = "https://example.edu/ffn.html?embed=1&amp;view="
+def test_equations_are_drawn_and_prices_and_markup_stay_text():
+    text = r"'$W_1$ or \(\nabla\), <i>, $5 or $6'"
+    quiz = parse_quiz(re.sub(r'"(Is it café\?|Yes|It is\.)"', lambda _: text, ONE))
+    lesson = Lesson(Course(quiz=quiz))
+    layout = lesson.shell(lesson.view("quiz"))["html"]
+    feedback = frame.feedback("q1", quiz[0], "a").html["q1"]
+    for html, times in ((layout, 2), (feedback, 1)):
+        for piece in ("<msub><mi>W</mi><mn>1</mn></msub>", "∇", "&lt;i&gt;, $5 or $6"):
+            assert html.count(piece) == times
+
+
+@pytest.mark.parametrize("page", ["embed=1", "notation=columns&amp;tour=4&amp;present=1"])
+def test_a_link_may_be_pasted_from_share(page):
+    pasted = f"https://example.edu/ffn.html?{page}&amp;view="
     assert parse_quiz(ONE.replace("view=", pasted)) == parse_quiz(ONE)
 
 
@@ -91,6 +105,8 @@ def test_a_quiz_saved_on_windows_is_the_same(tmp_path):
         ("why =", "because =", "because"),
         ('why = "It is."', "", "“why” is missing"),
         ('"No"', r'"$a \times b$"', "LaTeX"),
+        ('"No"', r'"$\nabla$"', "backslash"),
+        ('"No"', "'$x^$'", "cannot be read"),
         ("view=collapse&activation=none", "https://example.edu/notes", "into the lesson"),
         ('"No"', '"No', "not valid TOML"),
         ('"No"', '\u200b"No"', r"line 18.*U\+200B, zero width space"),
@@ -102,7 +118,7 @@ def test_a_quiz_saved_on_windows_is_the_same(tmp_path):
         ("activation=none", "activation=banana", "banana"),
         ("link =", "[[question.answer]]\n" * 7 + "link =", "from 2 to 8"),
     ],
-    ids=range(15),
+    ids=range(17),
 )
 def test_the_question_at_fault_is_named(old, new, named):
     with pytest.raises(InputError, match=f"Question 2.*{named}"):

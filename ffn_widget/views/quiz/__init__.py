@@ -1,19 +1,18 @@
 """Quiz: did it stick?"""
 
-from ffn_widget.resources import ASSETS
 from ffn_widget.ui.view import View
 from ffn_widget.views import Course
 from ffn_widget.views.quiz import frame
-from ffn_widget.views.quiz.questions import read_quiz
+from ffn_widget.views.quiz.questions import built_in_quiz
 
 
 def build(course: Course) -> View:
-    questions = course.quiz or read_quiz(ASSETS / "views/quiz/questions.toml")
+    questions = course.quiz or built_in_quiz()
     lines = sum(len(question.answers) + 4 for question in questions)
     return View(
         "quiz",
         frame.settings(questions),
         frame.parts(questions),
-        facts=lambda: {"teachers": bool(course.quiz)},
+        facts=lambda: {"questions": questions, "written": frame.written},
         height=100 + 33 * lines,
     )

@@ -5,13 +5,20 @@ from functools import partial
 from string import ascii_lowercase
 
 import param
+from markupsafe import Markup
 
+from ffn_widget.language import translated
+from ffn_widget.ui.equations import with_equations
 from ffn_widget.ui.frame import Frame
 from ffn_widget.ui.markup import captions
 from ffn_widget.ui.settings import Options, SettingsFunction, choice
 from ffn_widget.views.quiz.questions import Question
 
 say = captions("quiz")
+
+
+def written(text: str) -> Markup:
+    return with_equations(translated(text))
 
 
 def _answer_setting(question: Question) -> object:
@@ -37,7 +44,7 @@ def feedback(name: str, question: Question, letter: str) -> Frame:
     if not letter:
         return Frame(html={name: ""})
     answer = question.answers[ascii_lowercase.index(letter)]
-    return Frame(html={name: say.feedback(answer.right, answer.why, answer.link)})
+    return Frame(html={name: say.feedback(answer.right, written(answer.why), answer.link)})
 
 
 def parts(questions: Sequence[Question]) -> list[SettingsFunction[Frame]]:

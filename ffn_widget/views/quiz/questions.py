@@ -1,11 +1,14 @@
-"""Quiz questions, from a TOML file. All of their text is plain text."""
+"""Quiz questions, from a TOML file. Their text is plain, but for its equations."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from ffn_widget.errors import InputError, quoted
+from ffn_widget.language import N_
+from ffn_widget.resources import ASSETS
 from ffn_widget.text_files import parse_toml, read_file
+from ffn_widget.ui.equations import with_equations
 from ffn_widget.ui.link import Link
 from ffn_widget.views import DEFAULT_VIEW
 
@@ -26,6 +29,14 @@ class Answer:
 class Question:
     ask: str
     answers: tuple[Answer, ...]
+
+
+def built_in_quiz() -> list[Question]:
+    """Unlike a teacher's, its texts are translated."""
+    return [
+        Question(N_(q.ask), tuple(replace(a, text=N_(a.text), why=N_(a.why)) for a in q.answers))
+        for q in read_quiz(ASSETS / "views/quiz/questions.toml")
+    ]
 
 
 def read_quiz(path: Path) -> list[Question]:
@@ -103,4 +114,7 @@ def _text(table: dict[str, Any], key: str) -> str:
         raise InputError(f"“{key}” must be some text, in quotes.")
     if len(value) > MAX_TEXT_CHARACTERS:
         raise InputError(f"“{key}” is over the limit of {MAX_TEXT_CHARACTERS:,} characters.")
-    return " ".join(value.split())
+    text = " ".join(value.split())
+    if key != "link":
+        with_equations(text)  # A mistake in one is the teacher's to see, not a learner's.
+    return text
