@@ -86,7 +86,7 @@ def _collect_garbage_seldom() -> None:
 
 
 def serve(
-    lesson: Lesson,
+    lesson: Callable[[], Lesson],
     address: str,
     port: int,
     hosts: Sequence[str],
@@ -94,7 +94,10 @@ def serve(
     processes: int,
     announce: Callable[[str], None],
 ) -> None:
-    """Run until interrupted. `hosts` are the names, besides this machine's, that visitors use."""
+    """Run until interrupted. `lesson` is asked at each load of the page.
+
+    `hosts` are the names, besides this machine's, that visitors use.
+    """
     if not re.fullmatch(r"[\w/-]*", prefix, re.ASCII):
         raise InputError(f"The prefix cannot be {quoted(prefix)}. Use letters, digits, - and /.")
     if processes > 1 and not hasattr(os, "fork"):
@@ -109,7 +112,7 @@ def serve(
     _stop_on_signals()  # With several processes, the parent never returns from pn.serve.
     try:
         server = pn.serve(
-            {"app": lambda: serve_page(lesson)},
+            {"app": lambda: serve_page(lesson())},
             address=address,
             port=port,
             prefix=prefix,

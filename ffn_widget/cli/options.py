@@ -8,8 +8,9 @@ import typer
 from ffn_widget.views import Course
 
 Quiz = Annotated[Path | None, typer.Option(help="A TOML file of your own quiz questions.")]
-
-
+Language = Annotated[
+    str, typer.Option("--language", metavar="CODE", help="The learners’ language: en, es or zh.")
+]
 LessonFile = Annotated[
     Path | None, typer.Option("--lesson", help="A Markdown file of your own guided lesson.")
 ]

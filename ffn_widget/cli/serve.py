@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from ffn_widget.cli.options import LessonFile, NetworkFile, Quiz, read_course
+from ffn_widget import language
+from ffn_widget.cli.options import Language, LessonFile, NetworkFile, Quiz, read_course
 from ffn_widget.models.files import ModelFiles
 
 
@@ -30,19 +31,22 @@ def serve(
     quiz: Quiz = None,
     lesson_file: LessonFile = None,
     network_file: NetworkFile = None,
+    code: Language = language.ORIGINAL,
 ) -> None:
     """Run the live lesson."""
     from ffn_widget import server
     from ffn_widget.lesson import Lesson
-    from ffn_widget.tour import read_tour
+    from ffn_widget.tour.watching import Watched
 
     offered = None if model is None else [source for source in model if source != "none"]
     for source in offered or []:
         ModelFiles(source).config()  # A wrong name is the operator's to see, not a visitor's.
     course = dataclasses.replace(read_course(quiz, network_file), models=offered)
-    lesson = Lesson(course, read_tour(lesson_file) if lesson_file else None)
+    usual = language.checked(code)
+    lesson = Lesson(course, None, usual)
+    watched = lesson_file and Watched(lesson_file, lambda tour: Lesson(course, tour, usual))
     server.serve(
-        lesson,
+        watched.latest if watched else lambda: lesson,
         address,
         port,
         host or [],
