@@ -6,9 +6,11 @@ import { findAll } from "./dom.js";
 const TYPE = { least: 14, most: 23 }; // px
 const TYPE_BESIDE_A_STEP = { least: 14, most: 20 };
 const STEP_TYPE = { least: 14, most: 26 };
+const SLIDE_TYPE = { least: 14, most: 30 };
 const CROWDED_BELOW = 16; // Rather than go smaller, a view leaves out what it can spare.
 const PLOT_TYPE = 1.45; // times the usual
 const PLOT = { least: 6, most: 22 }; // rem
+const IMAGE = { least: 22, most: 76 }; // vh, on a step's card
 const SPARE = 1.4; // rem, so that a verdict can grow by a line without moving anything
 
 /** @param {Element} box */
@@ -70,12 +72,13 @@ export class Projector {
       root.style.removeProperty("--spare");
     }
     for (const card of findAll(root, ".tour:not([hidden]) .tour-steps")) {
-      this.#largestType(
-        STEP_TYPE,
-        (size) => root.style.setProperty("--step-type", size),
-        () =>
-          !overflows(card) && findAll(card, "math").every((each) => each.scrollWidth <= each.clientWidth + 1),
-      );
+      const setImage = (/** @type {number} */ size) => root.style.setProperty("--image", `${size}vh`);
+      const holds = () =>
+        !overflows(card) && findAll(card, "math").every((each) => each.scrollWidth <= each.clientWidth + 1);
+      setImage(IMAGE.least);
+      const type = root.matches(".no-stage") ? SLIDE_TYPE : STEP_TYPE;
+      this.#largestType(type, (size) => root.style.setProperty("--step-type", size), holds);
+      largest(IMAGE.least, IMAGE.most, setImage, holds);
     }
   }
 

@@ -1,25 +1,34 @@
-// A guided lesson. Python has written its steps into the page, and this shows one at a time.
+// The way through a guided lesson.
+//
+// The card moves at once, so that Back and Reload find every move, and its requests wait in line.
+// While the stage is behind the card, it stays veiled for each open step that it may still show.
 
-import { find, findAll } from "./dom.js";
 /** @import { Lesson } from "./lesson.js" */
-/** @import { View } from "./view.js" */
 /** @import { Asked, How } from "./types.js" */
+import { drawCard, laterLinks, showResult } from "./card.js";
+import { find, findAll } from "./dom.js";
+import { _ } from "./language.js";
 import { Link } from "./link.js";
+import { pageNumber, turnPage } from "./pages.js";
 import { Predictions, SKIPPED } from "./predictions.js";
+import { markNeeded, showFigure, unfoldNeeded } from "./spotlight.js";
 
-/** Shows what is marked for this case, and hides the rest. @param {HTMLElement} holder @param {string} when */
-function showCase(holder, when) {
-  for (const each of findAll(holder, "[data-when]")) each.hidden = !each.dataset.when?.includes(when);
+/** @param {HTMLElement} anchor */
+function linkOf(anchor) {
+  return Link.parse(anchor.getAttribute("href") ?? "");
 }
 
 export class Tour {
   /** The step, from 1. The summary follows the last one, and 0 is off the path. */
   at = 0;
-  /** @type {object | null} Stands for a step's state that has been asked for, until it is shown. */
-  #awaited = null;
-  /** @type {View | null} */
-  #view = null;
-  #begun = false;
+  /** Moves of Back and Forward whose state is not shown yet. */
+  #travels = 0;
+  /** Actions that wait for the stage. */
+  #waiting = 0;
+  /** @type {Link[]} The step's opening, and the links followed since. */
+  #route = [];
+  /** @type {string | undefined} The reader's own notation, while a step's is shown. */
+  #ownNotation;
 
   /** @param {Lesson} lesson @param {HTMLElement} card */
   constructor(lesson, card) {
@@ -27,7 +36,8 @@ export class Tour {
     this.card = card;
     this.steps = findAll(card, "[data-step]");
     this.end = this.steps.length;
-    this.predictions = new Predictions(card.dataset.edition ?? "");
+    const answers = this.steps.map((step) => step.querySelector("[data-right]")?.getAttribute("value") ?? "");
+    this.predictions = new Predictions(card.dataset.edition ?? "", answers.slice(0, -1));
   }
 
   /** @returns {HTMLElement | undefined} */
@@ -35,93 +45,122 @@ export class Tour {
     return this.steps[this.at - 1];
   }
 
-  /** @param {number} number @returns {"told" | "open" | "skipped" | "right" | "wrong"} */
-  standing(number) {
-    const right = /** @type {HTMLButtonElement?} */ (this.steps[number - 1]?.querySelector("[data-right]"));
-    const made = this.predictions.made[number];
-    if (!right) return "told";
-    if (made === undefined) return "open";
-    return made === SKIPPED ? "skipped" : made === right.value ? "right" : "wrong";
+  get isOpen() {
+    return this.predictions.standing(this.at) === "open";
   }
 
-  /** Takes up the step that the address names, before the page's first request. */
-  begin() {
+  /** Whether the stage has yet to show a move that the card has made. */
+  get #isBehind() {
+    return this.#travels > 0 || this.lesson.requests.unanswered.some((asked) => "ofTour" in asked);
+  }
+
+  /** Takes up a step, before the page's first request. @param {number} [resumed] In place of the address's. */
+  begin(resumed) {
     const { lesson } = this;
     const { view, choices } = lesson.link;
     const bare = !view && !Object.keys(choices).length && !("tour" in lesson.page);
-    this.#moveTo(bare && "own" in this.card.dataset ? 1 : this.#inAddress());
-    const opening = this.step?.dataset.opening;
+    const named = bare && "own" in this.card.dataset ? 1 : this.#inAddress();
+    this.#moveTo(resumed ?? named);
+    const [link] = this.#route;
     // After a reload the state is the learner's. But a shared one may hold the answer.
-    if (!opening || (this.#uses(view) && this.standing(this.at) !== "open")) return;
-    const link = Link.parse(opening);
+    if (!link || (this.at === named && this.#uses(view) && !this.isOpen)) return;
     const reveal = link.anchor && link.target;
     lesson.opening = { view: link.view, changes: link.settings, opening: true, fresh: "link", reveal };
   }
 
+  /**
+   * Does it at once, unless it must see the stage first, or an earlier action is waiting to.
+   * @param {() => unknown} action @param {boolean} needsStage
+   */
+  inOrder(action, needsStage = false) {
+    if (!needsStage && !this.#waiting) return this.lesson.frozen || action();
+    this.#waiting++;
+    this.lesson.requests.inTurn(() => {
+      this.#waiting--;
+      if (!this.#travels && !this.lesson.frozen) action(); // Back has left the step that it was meant for.
+    });
+  }
+
   /** Back and Forward bring their own state. */
   travel() {
-    this.#awaited = null;
+    this.#travels++;
     this.#moveTo(this.#inAddress());
+    this.lesson.requests.inTurn(() => {
+      this.#travels--;
+      this.#arrive({ travelled: true });
+    });
   }
 
   /** @param {number} number */
   turnTo(number) {
-    const { lesson } = this;
-    if (lesson.frozen || !this.steps[number - 1]) return;
+    if (!this.steps[number - 1]) return;
     const again = number === this.at;
-    const opening = this.steps[number - 1].dataset.opening;
-    const turn = opening ? {} : null;
-    this.#awaited = turn;
     this.#moveTo(number);
     // A step is a place for Back even within one view. So its request must not make another.
-    lesson.keepUrl(again ? "replace" : "push");
-    /** @type {How & {turn: object | null}} */
-    const how = { turn, stays: true, linked: false };
-    const link = opening && Link.parse(opening);
-    if (link) lesson.follow(link, link.anchor ? how : { ...how, reveal: undefined });
+    this.lesson.keepUrl(again ? "replace" : "push");
+    for (const link of this.#route) this.#open(link, { stays: true, linked: false });
     this.#focusTitle();
   }
 
-  #focusTitle() {
-    scrollTo(0, 0);
-    this.step?.querySelector("h2")?.focus({ preventScroll: true });
-    this.card.scrollIntoView({ block: "nearest" }); // The course page around a frame may have scrolled.
+  /** @param {HTMLElement} anchor One of the step's later links. */
+  follow(anchor) {
+    anchor.classList.add("followed");
+    this.card.classList.toggle("folded", Boolean(anchor.closest(".result")));
+    const link = linkOf(anchor);
+    this.#route.push(link);
+    this.#open(link, { reveal: link.target });
+    this.#draw();
+  }
+
+  /** @param {Link} link @param {How} how */
+  #open(link, how) {
+    /** @type {How & {ofTour: boolean}} */
+    const marked = { ofTour: true, reveal: link.anchor ? link.target : undefined, ...how };
+    this.lesson.follow(link, marked);
   }
 
   leave() {
-    this.#awaited = null;
+    this.predictions.staged = [];
     this.#moveTo(0);
     this.lesson.keepUrl("push");
+    this.#dressStage();
     this.lesson.open?.all("h2")[0].focus({ preventScroll: true });
   }
 
+  /** Clears a rehearsal: the predictions, and what was answered on the pages of a view. */
   restart() {
-    this.predictions.made = {};
+    const { choices, views } = this.lesson;
+    for (const name of this.steps.flatMap((step) => step.dataset.paged ?? [])) {
+      const keys = Object.keys(choices.made).filter((key) => key.startsWith(`${name}.`));
+      choices.restore(Object.fromEntries(keys.map((key) => [key, null])));
+      turnPage(views[name], -pageNumber(views[name]));
+    }
+    this.predictions.made.clear();
     this.turnTo(1);
   }
 
   /** The first choice stands. @param {string} choice */
   predict(choice) {
     const { step, lesson } = this;
-    if (!step || this.standing(this.at) !== "open") return;
-    this.predictions.made[this.at] = choice;
+    if (!step || !this.isOpen) return;
+    this.predictions.made.set(this.at, choice);
     this.card.classList.add("folded");
     this.#draw();
     find(step, ".result").focus({ preventScroll: true });
-    this.#showResult();
-    if (lesson.open) lesson.navigation.reveal(lesson.open, Link.parse(step.dataset.opening ?? "").target);
+    showResult(this.card);
+    if (lesson.open && this.#route.length) lesson.navigation.reveal(lesson.open, this.#route[0].target);
   }
 
-  /** What a clicker's forward key does next: follow a link, reveal the answer, or turn the page. */
+  /** What a clicker's forward key does next: follow a link, reveal the answer, or go on. */
   forward() {
-    const link = this.step?.querySelector("a.due");
-    if (link instanceof HTMLElement) link.click();
-    else if (this.standing(this.at) === "open") this.predict(SKIPPED);
+    const due = this.step?.querySelector("a.due");
+    if (due instanceof HTMLElement) this.follow(due);
+    else if (this.isOpen) this.predict(SKIPPED);
     else this.turnTo(this.at + 1);
   }
 
   backward() {
-    this.turnTo(this.step?.querySelector(".followed") ? this.at : this.at - 1);
+    this.turnTo(this.#route.length > 1 ? this.at : this.at - 1);
   }
 
   /** On a phone, the question makes room for the stage once it is answered. This brings it back. */
@@ -130,135 +169,103 @@ export class Tour {
     this.#focusTitle();
   }
 
-  /** @param {HTMLElement} link One of the step's. */
-  noteFollowed(link) {
-    link.classList.add("followed");
-    this.card.classList.toggle("folded", Boolean(link.closest(".result")));
-    this.#draw();
+  /** @param {Asked & {ofTour?: boolean}} asked */
+  shown(asked) {
+    const { lesson } = this;
+    if (this.#isBehind) return;
+    // "Back to …" leads back into the step that a link in its view had left.
+    const left = this.steps[this.predictions.last - 1];
+    if (!this.at && asked.restoring && asked.returning && this.#uses(asked.view, left)) {
+      this.#moveTo(this.predictions.last);
+      lesson.keepUrl();
+    }
+    this.#arrive(asked);
+    // Back needs an address that holds the whole state.
+    if (asked.opening && this.at) lesson.keepUrl();
+    if (asked.opening) showResult(this.card);
   }
 
-  /** @param {View} view @param {Asked & {turn?: object}} asked */
-  shown(view, asked) {
-    const elsewhere = view !== this.#view && !asked.turn;
-    this.#view = view;
-    if (this.#awaited && asked.turn !== this.#awaited && !elsewhere) return;
-    this.#awaited = null;
-    const left =
-      this.at === this.end ? elsewhere && !asked.opening && !asked.travelled : !this.#uses(view.name);
-    if (this.at && left) {
+  /** The stage has caught up with the card. @param {How & {ofTour?: boolean}} asked */
+  #arrive(asked) {
+    const { lesson } = this;
+    if (this.#isBehind) return;
+    const wentOff = (asked.linked || asked.onward) && !asked.ofTour;
+    if (this.at && (this.#route.length ? !this.#uses(lesson.open?.name) : wentOff)) {
       this.#moveTo(0);
-      this.lesson.keepUrl();
+      lesson.keepUrl();
     }
+    // A step without a stage leaves an earlier one's state there, out of sight.
+    if (this.#route.length || !this.at) this.predictions.staged = [this.at];
+    if (asked.ofTour || !asked.byControl) this.#dressStage();
     this.#draw();
-    // Back needs an address that holds the whole state.
-    if (asked.opening && this.at) this.lesson.keepUrl();
-    if (asked.opening) this.#showResult();
+    if (asked.reveal && lesson.open && this.at) lesson.navigation.reveal(lesson.open, asked.reveal);
+  }
+
+  /** Gives the view the step's figure and notation, and shows what the step needs of it. */
+  #dressStage() {
+    const { lesson, step } = this;
+    const { open, root } = lesson;
+    if (!open || (step && !this.#route.length)) return;
+    const latest = [...this.#route].reverse();
+    const figure = latest.find(({ view, page }) => view || "figure" in page)?.page.figure;
+    for (const view of Object.values(lesson.views)) showFigure(view, view === open ? figure : "");
+    const targets = this.#route.filter(({ anchor }) => anchor).map(({ target }) => target);
+    if (step) markNeeded(open, step.dataset.controls?.split(" ") ?? [], targets);
+    if (step) unfoldNeeded(open);
+
+    const shown = root.dataset.notation ?? "rows";
+    const named = latest.find(({ page }) => page.notation)?.page.notation;
+    const wanted = named ?? (step && this.#ownNotation) ?? shown;
+    this.#ownNotation = named ? (this.#ownNotation ?? shown) : undefined;
+    if (wanted !== shown) lesson.actions.notation(find(root, "[data-action=notation]"));
+  }
+
+  #focusTitle() {
+    scrollTo(0, 0);
+    this.step?.querySelector("h2")?.focus({ preventScroll: true });
+    this.card.scrollIntoView({ block: "nearest" }); // The course page around a frame may have scrolled.
   }
 
   /** @param {string | undefined} view */
-  #uses(view) {
-    return Boolean(view && this.step?.dataset.uses?.split(" ").includes(view));
+  #uses(view, step = this.step) {
+    return Boolean(view && step?.dataset.uses?.split(" ").includes(view));
   }
 
   #inAddress() {
     const given = this.lesson.page.tour?.trim().toLowerCase() ?? "";
     const number = given === "end" ? this.end : Number(given);
     if (number === 0 || (Number.isInteger(number) && number > 0 && number <= this.end)) return number;
-    this.lesson.problems.push(
-      `Tour cannot be “${given.slice(0, 40)}”. Use a step from 1 to ${this.end - 1}.`,
-    );
+    const values = { text: given.slice(0, 40), last: this.end - 1 };
+    this.lesson.problems.push(_("Tour cannot be “%(text)s”. Use a step from 1 to %(last)s.", values));
     return 1;
   }
 
   /** @param {number} number */
   #moveTo(number) {
-    const { lesson } = this;
+    const { lesson, predictions } = this;
     if (number && number !== this.at) lesson.navigation.expand(false);
     this.at = number;
-    this.#begun ||= number > 0;
-    this.predictions.last = number || this.predictions.last;
+    const opening = this.step?.dataset.opening;
+    this.#route = opening ? [Link.parse(opening)] : [];
+    predictions.last = number || predictions.last;
+    predictions.ended ||= number === this.end;
+    if (opening && !predictions.staged.includes(number)) predictions.staged.push(number);
     lesson.page.tour = number === this.end ? "end" : String(number || "");
     this.card.classList.remove("folded");
-    for (const link of findAll(this.card, ".followed")) link.classList.remove("followed");
+    for (const link of this.step ? laterLinks(this.step) : []) link.classList.remove("followed");
     this.#draw();
-    this.#showResult();
-  }
-
-  /** A long step scrolls within its card: to its answer, if that is out. */
-  #showResult() {
-    const holder = find(this.card, ".tour-steps");
-    const result = this.step?.querySelector(".result:not([hidden])");
-    holder.scrollTop = 0;
-    if (result) holder.scrollTop = result.getBoundingClientRect().top - holder.getBoundingClientRect().top;
+    showResult(this.card);
   }
 
   #draw() {
-    const { card, at } = this;
-    const { classList } = this.lesson.root;
-    const stillVeiled = Boolean(this.#awaited) && classList.contains("veiled");
-    classList.toggle("touring", at > 0);
-    classList.toggle("summing-up", at === this.end);
-    classList.toggle("veiled", this.standing(at) === "open" || stillVeiled);
-    card.hidden = !at;
-    for (const each of this.steps) each.hidden = each !== this.step;
-    find(card, "[data-place]").hidden = at === this.end;
-    find(card, "[data-place] span").textContent = String(at);
-    find(card, "[data-action=previous-step]").toggleAttribute("disabled", at === 1);
-    find(card, "[data-action=next-step]").toggleAttribute("disabled", at === this.end);
-    find(card, "[data-action=all-controls]").ariaExpanded = String(classList.contains("expanded"));
-    this.#drawOffer();
-    if (at === this.end) this.#drawSummary(this.steps[at - 1]);
-    else if (this.step) this.#drawStep(this.step);
-    if (this.predictions.last) this.predictions.save();
-    this.lesson.root.dispatchEvent(new Event("tour-drawn"));
-  }
-
-  #drawOffer() {
-    const offer = find(this.lesson.root, ".tour-offer");
-    const { last } = this.predictions;
-    const unfinished = last > 0 && last < this.end;
-    showCase(offer, unfinished ? "left" : last ? "done" : "new");
-    // It is offered on the first screen only. An embedded view offers nothing, unless it was a step.
-    const { embed, open, opening, boot } = this.lesson;
-    const offered = last > 0 || (open?.name ?? opening.view) === boot.first;
-    offer.hidden = this.at > 0 || !(embed ? this.#begun : offered);
-    const link = find(offer, "[data-when=left] a");
-    link.setAttribute("href", `?tour=${last}`);
-    link.dataset.turn = find(link, "span").textContent = String(last);
-  }
-
-  /** @param {HTMLElement} step */
-  #drawStep(step) {
-    const standing = this.standing(this.at);
-    step.dataset.standing = standing;
-    showCase(step, standing);
-    for (const result of findAll(step, ".result")) result.hidden = standing === "open";
-    for (const button of /** @type {HTMLButtonElement[]} */ (findAll(step, ".guesses button"))) {
-      button.ariaPressed = String(button.value === this.predictions.made[this.at]);
-      button.disabled = standing !== "open";
-    }
-    const links = findAll(step, "a[data-state='']");
-    const due = links.find((link) => !link.matches(".followed") && !link.closest("[hidden]"));
-    for (const link of links) link.classList.toggle("due", link === due);
-    if (this.#awaited) return;
-    const needed = step.dataset.controls?.split(" ") ?? [];
-    for (const box of this.lesson.open?.all("[data-setting], [data-transport]") ?? []) {
-      box.classList.toggle("needed", needed.includes(box.dataset.setting ?? box.dataset.transport ?? ""));
-    }
-  }
-
-  /** @param {HTMLElement} summary */
-  #drawSummary(summary) {
-    const items = findAll(summary, "[data-about]");
-    for (const item of items) {
-      item.dataset.standing = this.standing(Number(item.dataset.about));
-      showCase(item, item.dataset.standing);
-    }
-    const right = items.filter((item) => item.dataset.standing === "right");
-    const guessed = items.some(({ dataset }) => ["right", "wrong"].includes(dataset.standing ?? ""));
-    for (const score of findAll(summary, "[data-score]")) {
-      score.textContent = String(right.length);
-      score.closest("p")?.toggleAttribute("hidden", !guessed);
-    }
+    const { at, predictions } = this;
+    const { root } = this.lesson;
+    const isHidden = [at, ...predictions.staged].some((step) => predictions.standing(step) === "open");
+    root.classList.toggle("touring", at > 0);
+    root.classList.toggle("no-stage", at > 0 && !this.#route.length);
+    root.classList.toggle("veiled", isHidden);
+    drawCard(this.card, at, predictions);
+    if (predictions.last) predictions.save();
+    root.dispatchEvent(new Event("tour-drawn"));
   }
 }

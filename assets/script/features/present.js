@@ -1,27 +1,14 @@
 // Presenting: the stage and the verdict fill the window, and a clicker's keys move on.
 
-/** @import { Lesson } from "../lesson.js" */
 import { find, findAll } from "../dom.js";
 import { features } from "../lesson.js";
+import { pageNumber, pagesOf, turnPage } from "../pages.js";
 import { Projector } from "../projector.js";
+import { markNeeded, unfoldNeeded } from "../spotlight.js";
 
 const FORWARD = ["PageDown", "ArrowRight", "ArrowDown", " "];
 const BACK = ["PageUp", "ArrowLeft", "ArrowUp"];
 const TYPED_IN = "textarea, input:not([type=radio], [type=range], [type=checkbox], [readonly])";
-
-/**
- * A screen holds one of the quiz's questions. Says whether there was one to turn to.
- * @param {Lesson} lesson @param {number} by
- */
-function turnQuestion(lesson, by) {
-  const questions = lesson.open?.all(".questions > li") ?? [];
-  const place = questions.findIndex((each) => each.matches(".current"));
-  const next = questions[Math.max(place, 0) + by];
-  if (!next) return false;
-  for (const each of questions) each.classList.toggle("current", each === next);
-  next.setAttribute("value", String(questions.indexOf(next) + 1));
-  return true;
-}
 
 features.push((lesson) => {
   const { root, actions } = lesson;
@@ -30,9 +17,10 @@ features.push((lesson) => {
   const isOn = () => root.matches(".present");
   const fit = () => {
     if (!isOn() || !lesson.open) return;
-    turnQuestion(lesson, 0);
-    const question = findAll(root, ".questions > .current")[0]?.getAttribute("value");
-    projector.fit([lesson.open.name, lesson.page.tour, question, root.matches(".expanded")].join());
+    const { open, page } = lesson;
+    turnPage(open, 0);
+    const needed = open.all("[data-alone=kept], .needed").length;
+    projector.fit([open.name, page.tour, pageNumber(open), needed, root.matches(".expanded")].join());
   };
   const redraw = () => {
     if (isOn()) projector.sizeLabels();
@@ -44,6 +32,7 @@ features.push((lesson) => {
     const on = ["1", "true"].includes(lesson.pageChoice("present", ["1", "0", "true", "false"]) ?? "");
     if (on === isOn()) return;
     root.classList.toggle("present", on);
+    if (on && lesson.open) unfoldNeeded(lesson.open);
     redraw();
   };
   /** @param {boolean} on */
@@ -56,19 +45,32 @@ features.push((lesson) => {
     else find(root, "[data-action=present]").focus();
   };
   /** @param {number} by */
+  const turn = (by) => lesson.requests.inTurn(() => turnPage(lesson.open, by) && fit());
+  /** @param {number} by */
   const move = (by) => {
-    if (turnQuestion(lesson, by)) fit();
-    else root.dispatchEvent(new Event(by > 0 ? "clicker-forward" : "clicker-back"));
+    const isTours = !root.dispatchEvent(new CustomEvent("clicker", { detail: by, cancelable: true }));
+    if (!isTours) turn(by);
   };
 
   readAddress();
   addEventListener("popstate", readAddress);
   addEventListener("resize", () => isOn() && redraw());
   root.addEventListener("tour-drawn", fit);
-  lesson.onShown.push(fit);
+  root.addEventListener("page-turned", fit);
+  root.addEventListener("load", fit, { capture: true }); // An image has its size only now.
+  lesson.onShown.push((view, { changed }, asked) => {
+    // A further topic is presented if a link leads into it, or a setting in it has been changed.
+    if (!root.matches(".touring") && !(isOn() && (asked.byControl || asked.byButton))) {
+      const own = changed.filter((name) => !view.implied.includes(name));
+      const inFolds = own.filter((name) => view.all(`.fold [data-setting="${name}"]`).length);
+      markNeeded(view, inFolds, asked.reveal ? [asked.reveal] : []);
+      if (isOn()) unfoldNeeded(view);
+    }
+    fit();
+  });
   actions.present = () => present(true);
   actions["stop-presenting"] = () => present(false);
-  actions.question = (button) => turnQuestion(lesson, Number(button.value)) && fit();
+  actions["turn-page"] = (button) => turn(Number(button.value));
   actions["full-screen"] = () =>
     document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen();
   find(root, "[data-action=full-screen]").hidden = !document.fullscreenEnabled;
@@ -88,7 +90,7 @@ features.push((lesson) => {
       (tabbed && target.matches(key === " " ? "input, select, button" : "input, select"));
     if (key === "Escape" && !target.matches(TYPED_IN)) return present(false);
     const by = FORWARD.includes(key) ? 1 : BACK.includes(key) ? -1 : 0;
-    const paged = root.matches(".touring") || lesson.open?.all(".questions").length;
+    const paged = root.matches(".touring") || pagesOf(lesson.open).length;
     if (!by || !paged || (busy && !key.startsWith("Page"))) return;
     event.preventDefault();
     if (!event.repeat) move(by);

@@ -1,42 +1,101 @@
-// The guided lesson's buttons and links.
+// The guided lesson's buttons and links, the way into it, and its report to a learning system.
 
-import { find, within } from "../dom.js";
+/** @import { Lesson } from "../lesson.js" */
+import { showCase } from "../card.js";
+import { find, findAll, within } from "../dom.js";
+import { Gradebook } from "../gradebook.js";
+import { _ } from "../language.js";
 import { features } from "../lesson.js";
+import { turnPage } from "../pages.js";
 import { Tour } from "../tour.js";
+
+/** @param {Lesson} lesson @param {Tour} tour */
+function keepOffering(lesson, tour) {
+  const offer = find(lesson.root, ".tour-offer");
+  let begun = false;
+  lesson.root.addEventListener("tour-drawn", () => {
+    const { last } = tour.predictions;
+    begun ||= tour.at > 0;
+    showCase(offer, !last ? "new" : last < tour.end ? "left" : "done");
+    // It is offered on the first screen only. An embedded view offers nothing, unless it was a step.
+    const { embed, open, opening, boot } = lesson;
+    const offered = last > 0 || (open?.name ?? opening.view) === boot.first;
+    offer.hidden = tour.at > 0 || !(embed ? begun : offered);
+    const link = find(offer, "[data-when=left] a");
+    link.setAttribute("href", `?tour=${last}`);
+    link.dataset.turn = find(link, "span").textContent = String(last);
+  });
+}
+
+/** In a SCORM package. Gives the step to begin on. @param {Lesson} lesson @param {Tour} tour */
+function keepReporting({ root, actions }, tour) {
+  const { predictions } = tour;
+  const gradebook = new Gradebook(predictions);
+  const report = () => {
+    gradebook.save();
+    const progress = predictions.count("open") ? "unfinished" : "finished";
+    for (const holder of findAll(root, "[data-gradebook]")) showCase(holder, gradebook.status);
+    for (const holder of findAll(root, "[data-progress]"))
+      showCase(holder, gradebook.status === "saved" ? progress : "");
+  };
+  root.addEventListener("tour-drawn", report);
+  actions["save-again"] = report;
+  // Only first predictions count.
+  find(root, "[data-action=restart-tour]").hidden = gradebook.status !== "absent";
+  return gradebook.status === "absent" ? undefined : predictions.last || 1;
+}
 
 features.push((lesson) => {
   const { root, actions } = lesson;
   if (!root.querySelector(".tour")) {
-    if (lesson.page.tour) lesson.problems.push("This page does not hold the guided tour.");
+    if (lesson.page.tour) lesson.problems.push(_("This page does not hold the guided tour."));
     lesson.page.tour = "";
     return;
   }
   const tour = new Tour(lesson, find(root, ".tour"));
-  tour.begin();
-  lesson.onShown.push((view, _answer, asked) => tour.shown(view, asked));
+  const isPackage = Boolean(document.querySelector("meta[name=scorm]"));
+  if (isPackage) tour.card.dataset.own = "";
+  root.style.setProperty("--veil-words", JSON.stringify(tour.card.dataset.veilWords));
+  keepOffering(lesson, tour);
+  tour.begin(isPackage ? keepReporting(lesson, tour) : undefined);
+  lesson.onShown.push((_view, _answer, asked) => tour.shown(asked));
   addEventListener("popstate", () => tour.travel());
 
-  actions.predict = (button) => tour.predict(button.value);
+  actions.predict = (button) => tour.inOrder(() => button.offsetParent && tour.predict(button.value));
+  actions["previous-step"] = () => tour.inOrder(() => tour.turnTo(tour.at - 1));
+  actions["next-step"] = () => tour.inOrder(() => tour.turnTo(tour.at + 1));
+  actions["leave-tour"] = () => tour.inOrder(() => tour.leave());
+  actions["restart-tour"] = () => tour.inOrder(() => tour.restart());
   actions.unfold = () => tour.unfold();
-  actions["previous-step"] = () => tour.turnTo(tour.at - 1);
-  actions["next-step"] = () => tour.turnTo(tour.at + 1);
-  actions["leave-tour"] = () => tour.leave();
-  actions["restart-tour"] = () => tour.restart();
-  actions["all-controls"] = (button) => {
-    lesson.navigation.expand(!root.matches(".expanded"));
-    button.ariaExpanded = String(root.matches(".expanded"));
+  const showExpanded = () => {
+    find(root, "[data-action=all-controls]").ariaExpanded = String(root.matches(".expanded"));
   };
-  // present.js says what a clicker has asked for.
-  root.addEventListener("clicker-forward", () => tour.at && tour.forward());
-  root.addEventListener("clicker-back", () => tour.at && tour.backward());
+  root.addEventListener("tour-drawn", showExpanded);
+  actions["all-controls"] = () => {
+    lesson.navigation.expand(!root.matches(".expanded"));
+    showExpanded();
+  };
+
+  // present.js says which way a clicker has asked to go. A view's own pages come before the steps.
+  root.addEventListener("clicker", (event) => {
+    const by = /** @type {CustomEvent<number>} */ (event).detail;
+    if (!tour.at) return;
+    event.preventDefault();
+    const move = () => {
+      if (tour.step?.dataset.paged && turnPage(lesson.open, by)) root.dispatchEvent(new Event("page-turned"));
+      else if (tour.at) by > 0 ? tour.forward() : tour.backward();
+    };
+    tour.inOrder(move, Boolean(tour.step?.dataset.paged));
+  });
 
   // These come before the page's own handling of links.
   const onClick = (/** @type {MouseEvent} */ event) => {
-    const link = within(event, "a[data-turn], .tour a[data-state]");
+    const link = within(event, "a[data-turn], .tour a[data-state]:not(.introduction *)");
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
-    if (link.dataset.state === "") return tour.noteFollowed(link);
     event.preventDefault();
-    tour.turnTo(Number(link.dataset.turn ?? tour.at));
+    tour.inOrder(() =>
+      link.dataset.state === "" ? tour.follow(link) : tour.turnTo(Number(link.dataset.turn ?? tour.at)),
+    );
   };
   root.addEventListener("click", onClick, { capture: true });
 });
