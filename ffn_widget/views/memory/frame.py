@@ -1,0 +1,138 @@
+"""The memory view's frame: the table, what is recalled of it, and one fact on its way through."""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from ffn_widget.core import memory
+from ffn_widget.core.activations import ActivationName
+from ffn_widget.core.network import Trace
+from ffn_widget.core.toy import MAX_EXPANSION, D
+from ffn_widget.ui.frame import Frame, bar_columns, rounded
+from ffn_widget.ui.markup import captions
+from ffn_widget.views.memory import pasted
+from ffn_widget.views.memory.networks import Setup, Trained, trained
+from ffn_widget.views.memory.settings import NO_UNIT, table_of
+from ffn_widget.views.memory.wall import wall_of
+from ffn_widget.views.toy import PLAIN_ACTIVATIONS
+
+say = captions("memory")
+
+
+def wall(table: str, facts: str, first_row: str) -> Frame:
+    known = table_of(table, facts, first_row)
+    answers = [known.labels[answer] for answer in known.answers]
+    return Frame(
+        data={
+            "recalled": {"key": list(known.keys), "answer": answers},
+            "chances": {"answer": list(known.labels)},
+        },
+        html={
+            "title": say.title(known),
+            "wall": say.wall(known, wall_of(known), answers),
+            "answers": say.answers(known),
+            "reading": say.reading(pasted.read(facts, first_row)) if facts else "",
+        },
+    )
+
+
+def recall(
+    table: str,
+    facts: str,
+    first_row: str,
+    seed: int,
+    activation: ActivationName,
+    expansion: int,
+    silence: int | str,
+) -> Frame:
+    network = trained(Setup(table_of(table, facts, first_row), seed, activation, expansion))
+    known, whole = network.table, network.trace.output
+    outputs = whole if silence == NO_UNIT else network.without(int(silence))
+    before, right = network.is_right(whole), network.is_right(outputs)
+    unseen = int(network.is_right(network.unseen).sum())
+    count, lost = int(right.sum()), before & ~right
+    if silence == NO_UNIT:
+        verdict = say.verdict(known, activation, D * expansion, D * MAX_EXPANSION, count, unseen)
+    else:
+        shared, gained = int((network.needed[lost] > 1).sum()), int((right & ~before).sum())
+        verdict = say.silenced(known, silence, count, int(lost.sum()), shared, gained)
+    columns = {
+        "value": right.astype(int).tolist(),
+        "before": before.astype(int).tolist(),
+        "said": [known.labels[answer] for answer in network.said(outputs).tolist()],
+    }
+    return Frame(
+        data={"recalled": columns},
+        html={"verdict": verdict, "score": say.score(count, len(right)), **_controls(network)},
+        css={"full-strength": _full_strength(network)},
+    )
+
+
+@lru_cache(maxsize=1)  # An export asks for each of a network's units in turn.
+def _controls(network: Trained) -> dict[str, str]:
+    unseen = int(network.is_right(network.unseen).sum())
+    sure = float(np.median(network.chances(network.unseen).max(axis=1)))
+    return {"controls": say.controls(network.table, unseen, sure)}
+
+
+@lru_cache(maxsize=1)
+def _full_strength(network: Trained) -> float:
+    """The size of a unit that is drawn in full colour. A few outsized ones do not set it."""
+    return max(0.1, round(float(np.quantile(np.abs(network.trace.hidden), 0.95)), 1))
+
+
+def key(table: str, facts: str, first_row: str, seed: int, fact: int) -> Frame:
+    known = table_of(table, facts, first_row)
+    answer = known.labels[known.answers[fact - 1]]
+    return Frame(
+        data={"key": bar_columns(memory.key_rows(seed, fact)[-1], 2)},
+        html={"fact": say.fact(known.name, known.keys[fact - 1], answer)},
+    )
+
+
+_firing = lru_cache(maxsize=1024)(say.firing)
+
+
+def one_fact(
+    table: str,
+    facts: str,
+    first_row: str,
+    seed: int,
+    activation: ActivationName,
+    expansion: int,
+    fact: int,
+) -> Frame:
+    network = trained(Setup(table_of(table, facts, first_row), seed, activation, expansion))
+    units = bar_columns(network.trace.hidden[fact - 1], 1)
+    chances = rounded(network.chances(network.trace.output[fact - 1]), 2)
+    firing = sum(value > 0 for value in units["value"])
+    return Frame(
+        data={"units": units, "chances": {"value": chances}},
+        html={"firing": _firing(activation, firing, D * expansion)},
+    )
+
+
+def arrays(
+    table: str,
+    facts: str,
+    first_row: str,
+    seed: int,
+    activation: ActivationName,
+    expansion: int,
+    fact: int,
+    silence: int | str,
+) -> Trace:
+    network = trained(Setup(table_of(table, facts, first_row), seed, activation, expansion))
+    row = network.ffn.trace(network.trace.x[fact - 1].copy())
+    hidden = row.hidden * [unit != silence for unit in range(len(row.hidden))]
+    return Trace(row.x, row.pre, hidden, hidden @ network.ffn.w2 + network.ffn.b2)
+
+
+def figures() -> dict[str, Any]:
+    return {
+        "d": D,
+        "widest": D * MAX_EXPANSION,
+        "steps": memory.STEPS,
+        "activations": PLAIN_ACTIVATIONS,
+    }

@@ -1,0 +1,110 @@
+"""The trained networks. Those of the built-in tables at seed 0 ship, so a click waits for none."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, cached_property, partial
+from itertools import product
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ffn_widget.core import memory
+from ffn_widget.core.activations import ActivationName, Array
+from ffn_widget.core.network import FeedForward, Trace
+from ffn_widget.core.toy import D
+from ffn_widget.resources import ASSETS
+from ffn_widget.ui import work
+from ffn_widget.ui.cache import Cache, remembered
+from ffn_widget.views.memory.tables import BUILT_IN, Table
+from ffn_widget.views.toy import EXPANSIONS, PLAIN_ACTIVATIONS
+
+SHIPPED = ASSETS / "views/memory/trained.npz"
+
+
+@dataclass(frozen=True)
+class Setup:
+    table: Table
+    seed: int
+    activation: ActivationName
+    expansion: int
+
+    @property
+    def name(self) -> str:
+        return f"{self.table.name} {self.activation} {self.expansion}"
+
+    @property
+    def is_shipped(self) -> bool:
+        return self.seed == 0 and self.table.name in BUILT_IN
+
+
+@dataclass(frozen=True, eq=False)
+class Trained:
+    table: Table
+    ffn: FeedForward
+    trace: Trace  # a row for each fact
+    unseen: Array  # the outputs for keys that it was not trained on, one for each fact
+
+    def chances(self, outputs: Array) -> Array:
+        """Only the first outputs stand for answers, if the table has few."""
+        return memory.softmax(outputs[..., : len(self.table.labels)])
+
+    def said(self, outputs: Array) -> memory.Answers:
+        answers: memory.Answers = outputs[..., : len(self.table.labels)].argmax(axis=-1)
+        return answers
+
+    def is_right(self, outputs: Array) -> NDArray[np.bool_]:
+        right: NDArray[np.bool_] = self.said(outputs) == self.table.wanted
+        return right
+
+    def without(self, unit: int) -> Array:
+        """The outputs when one unit's value is set to 0."""
+        return self.trace.output - np.outer(self.trace.hidden[:, unit], self.ffn.w2[unit])
+
+    @cached_property
+    def needed(self) -> NDArray[np.intp]:
+        """For each fact, the number of units without any one of which it is wrong."""
+        wrong = [~self.is_right(self.without(unit)) for unit in range(len(self.ffn.b1))]
+        counts: NDArray[np.intp] = np.sum(wrong, axis=0)
+        return counts
+
+
+def train(setup: Setup, progress: Callable[[float], None] = lambda share: None) -> Array:
+    keys = memory.key_rows(setup.seed, len(setup.table.keys))
+    start = memory.starting_weights(setup.seed, D * setup.expansion).astype(np.float32)
+    return memory.memorise(keys, setup.table.wanted, start, setup.activation, progress=progress)
+
+
+@cache
+def _shipped() -> dict[str, Array]:
+    with np.load(SHIPPED) as file:
+        return dict(file)
+
+
+_trained: Cache[Array] = Cache(megabytes=64)
+
+
+def is_ready(setup: Setup) -> bool:
+    return setup.is_shipped or setup in _trained
+
+
+def weights(setup: Setup, progress: Callable[[float], None]) -> Array:
+    if setup.is_shipped:
+        return _shipped()[setup.name]
+    if (found := _trained.get(setup)) is None:
+        found = train(setup, progress)
+        _trained.put(setup, found)
+    return found
+
+
+@remembered(megabytes=24)
+def trained(setup: Setup) -> Trained:
+    if not is_ready(setup):
+        work.slow("memory", "Training", setup)
+    ffn = memory.network(weights(setup, partial(work.report, "Training")), setup.activation)
+    count = len(setup.table.keys)
+    keys, unseen = (memory.key_rows(setup.seed, count, name) for name in ("keys", "unseen"))
+    return Trained(setup.table, ffn, ffn.trace(keys), ffn(unseen))
+
+
+def at_every_width(table: Table, seed: int) -> list[Setup]:
+    return [Setup(table, seed, *each) for each in product(PLAIN_ACTIVATIONS, EXPANSIONS)]

@@ -1,0 +1,103 @@
+"""The memory view's settings."""
+
+import dataclasses
+from typing import Any
+
+import param
+
+from ffn_widget.core.toy import D
+from ffn_widget.ui.settings import Options, choice, control
+from ffn_widget.views import toy
+from ffn_widget.views.memory import pasted
+from ffn_widget.views.memory.tables import RANDOM_SIZES, Table, built_in
+
+NO_UNIT = "none"
+_IRON = 26
+_OF_ONE_TABLE = ("first_row", "show", "fact", "silence")
+
+
+def table_of(table: str, facts: str, first_row: str) -> Table:
+    return pasted.read(facts, first_row).table if facts else built_in(table)
+
+
+def _readable(facts: str) -> str:
+    if not facts.strip():
+        return ""
+    pasted.read(facts)
+    return facts
+
+
+def _readable_so(facts: str, first_row: str) -> str:
+    if facts:
+        pasted.read(facts, first_row)
+    return first_row
+
+
+def _is_random(table: str, facts: str) -> bool:
+    """Nobody asks about one of these facts, so an export need not hold a frame for each."""
+    return table in RANDOM_SIZES and not facts
+
+
+def _panels(table: str, facts: str) -> Options:
+    if _is_random(table, facts):
+        return Options({"widths": "Every width"}, "widths")
+    return Options({"fact": "One fact", "widths": "Every width"}, "fact")
+
+
+def _facts(table: str, facts: str, first_row: str) -> Options:
+    keys = table_of(table, facts, first_row).keys[: 1 if _is_random(table, facts) else None]
+    return Options(dict(enumerate(keys, 1)), _IRON if table == "elements" and not facts else 1)
+
+
+def _units(table: str, facts: str, expansion: int) -> Options:
+    units = range(0 if _is_random(table, facts) else D * expansion)
+    return Options({NO_UNIT: "none", **{unit: str(unit) for unit in units}}, NO_UNIT)
+
+
+def _restoring(setting: Any) -> Any:
+    """It leads to another network, whose units are others."""
+    setting.metadata = {
+        "control": dataclasses.replace(setting.metadata["control"], clears=("silence",))
+    }
+    return setting
+
+
+class Settings(param.Parameterized):
+    table = choice(
+        "Table",
+        {"118 elements": "elements"} | {f"{n} random facts": t for t, n in RANDOM_SIZES.items()},
+        "elements",
+        "The facts that the FFN is trained to recall.",
+        kind="select",
+        clears=("facts", *_OF_ONE_TABLE),
+        replaced_by="facts",
+    )
+    facts = param.String(
+        label="Your own table",
+        doc=f"Paste two columns, keys and their answers: up to {pasted.MAX_FACTS:,} facts, with up "
+        f"to {pasted.MAX_ANSWERS} different answers. Shift+Enter starts a new line.",
+        metadata=control(
+            "area", check=_readable, clears=_OF_ONE_TABLE, placeholder="Hund, der\nKatze, die"
+        ),
+    )
+    first_row = choice(
+        "First row",
+        ["guess", "header", "fact"],
+        "guess",
+        "How the first row of your own table is read.",
+        check=_readable_so,
+        live_only=True,
+    )
+    # Not the toy block's seed, so that arriving with another one starts no training.
+    seed = param.Integer(
+        default=0,
+        bounds=(0, toy.MAX_SEED),
+        label="Seed",
+        doc="Each seed gives other keys and other starting weights.",
+        metadata=control("number", clears=("silence",), outlives_links=True, in_downloads=True),
+    )
+    activation = _restoring(toy.activation_setting())
+    expansion = _restoring(toy.expansion_setting())
+    show = choice("Show", _panels, doc="What stands beside the table.")
+    fact = choice("Fact", _facts, doc="The fact that is followed, from 1.", kind="select")
+    silence = choice("Silenced unit", _units, doc="A unit whose value is set to 0.", kind="select")

@@ -1,0 +1,48 @@
+"""The tables that the FFN is trained to recall."""
+
+import csv
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from ffn_widget.core.memory import Answers
+from ffn_widget.core.toy import D, draw
+from ffn_widget.resources import asset
+
+RANDOM_SIZES = {"random256": 256, "random512": 512}
+BUILT_IN = ("elements", *RANDOM_SIZES)
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str  # one of BUILT_IN, or "own"
+    keys: tuple[str, ...]
+    labels: tuple[str | int, ...]  # the different answers, one for each output
+    answers: tuple[int, ...]  # for each key, its place in `labels`
+
+    @property
+    def wanted(self) -> Answers:
+        return np.array(self.answers)
+
+    @property
+    def commonest(self) -> int:
+        """How many facts one gets right by always giving the commonest answer."""
+        return int(np.bincount(self.answers).max())
+
+
+@cache
+def elements() -> list[dict[str, str]]:
+    """Each one's symbol, name and period, by atomic number."""
+    return list(csv.DictReader(asset("views/memory/elements.csv").splitlines()))
+
+
+@cache
+def built_in(name: str) -> Table:
+    if name == "elements":
+        periods = tuple(int(element["period"]) - 1 for element in elements())
+        return Table(name, tuple(each["name"] for each in elements()), tuple(range(1, 8)), periods)
+    count = RANDOM_SIZES[name]
+    answers = draw(0, f"answers {name}", count, D).argmax(axis=1).tolist()
+    keys = tuple(str(number) for number in range(1, count + 1))
+    return Table(name, keys, tuple(range(1, D + 1)), tuple(answers))
