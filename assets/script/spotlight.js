@@ -23,3 +23,17 @@ export function showFigure(view, name = "") {
   view.section.classList.toggle("one-figure", Boolean(figure));
   isolate(view.section, figure?.shows, figure && companions(figure));
 }
+
+/**
+ * A figure that is given, except for some marks, names their Bokeh renderer in `data-given-but`.
+ * @param {View} view @param {boolean} isVeiled
+ */
+export function veilMarks(view, isVeiled) {
+  for (const figure of view.all("[data-given-but]")) {
+    if (figure.hasAttribute("data-given") === isVeiled) continue;
+    const name = figure.dataset.givenBut ?? "";
+    view.plots.props.set(name, { visible: !isVeiled });
+    view.plots.update([name]);
+    figure.toggleAttribute("data-given", isVeiled);
+  }
+}

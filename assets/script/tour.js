@@ -11,7 +11,7 @@ import { _ } from "./language.js";
 import { Link } from "./link.js";
 import { pageNumber, turnPage } from "./pages.js";
 import { Predictions, SKIPPED } from "./predictions.js";
-import { markNeeded, showFigure, unfoldNeeded } from "./spotlight.js";
+import { markNeeded, showFigure, unfoldNeeded, veilMarks } from "./spotlight.js";
 
 /** @param {HTMLElement} anchor */
 function linkOf(anchor) {
@@ -264,6 +264,7 @@ export class Tour {
     root.classList.toggle("touring", at > 0);
     root.classList.toggle("no-stage", at > 0 && !this.#route.length);
     root.classList.toggle("veiled", isHidden);
+    for (const view of Object.values(this.lesson.views)) veilMarks(view, isHidden);
     drawCard(this.card, at, predictions);
     if (predictions.last) predictions.save();
     root.dispatchEvent(new Event("tour-drawn"));
