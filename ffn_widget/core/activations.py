@@ -11,13 +11,11 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from ffn_widget.core import special
+from ffn_widget.core.special import normal_cdf as normal_cdf
+from ffn_widget.core.special import sigmoid as sigmoid
 
 Array = NDArray[np.floating[Any]]
 ActivationName = Literal["none", "relu", "gelu", "gelu_tanh", "silu"]
-
-normal_cdf: Callable[[Array], Array] = special.normal_cdf  # Φ
-sigmoid: Callable[[Array], Array] = special.sigmoid  # σ
 
 _SCALE = math.sqrt(2 / math.pi)
 _CUBIC = 0.044715
