@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ffn_widget.core.activations import ACTIVATIONS, ActivationName, Array, check_activation
-from ffn_widget.core.shapes import as_rows, as_shape, check_weights
-from ffn_widget.core.state_dicts import Layout, gated_weights, plain_weights
+from ffn_widget.tensors.shapes import as_rows, as_shape, check_weights
+from ffn_widget.tensors.state_dicts import Layout, gated_weights, plain_weights
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +61,7 @@ class FeedForward:
         *,
         layout: Layout | None = None,
     ) -> "FeedForward":
-        """A copy of a PyTorch module's weights. `layout` is for where shapes cannot tell."""
+        """A copy of a module's weights. `layout` is for where shapes cannot tell."""
         return cls(**plain_weights(state, layout), activation=activation)
 
     def __call__(self, x: ArrayLike) -> Array:
@@ -110,7 +110,7 @@ class GatedFeedForward:
     def from_state_dict(
         cls, state: Mapping[str, Any], activation: ActivationName = "silu"
     ) -> "GatedFeedForward":
-        """A copy of the weights of a PyTorch module with gate, up and down projections."""
+        """A copy of the weights of a module with gate, up and down projections."""
         return cls(**gated_weights(state), activation=activation)
 
     def __call__(self, x: ArrayLike) -> Array:

@@ -9,9 +9,9 @@ import numpy as np
 from ffn_widget.core.activations import ACTIVATIONS, Array
 from ffn_widget.core.block import layer_norm
 from ffn_widget.core.network import FeedForward, GatedFeedForward
-from ffn_widget.core.shapes import as_floats
 from ffn_widget.core.toy import draw
 from ffn_widget.errors import InputError
+from ffn_widget.tensors.shapes import as_floats
 from ffn_widget.ui import work
 from ffn_widget.ui.about import Material
 from ffn_widget.ui.settings import Options, choice

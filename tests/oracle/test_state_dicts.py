@@ -6,8 +6,12 @@ import transformers
 from llms_from_scratch.ch04 import FeedForward as BooksFeedForward
 from numpy.testing import assert_allclose
 from torch import nn
+from transformers.models.bert.modeling_bert import BertLayer
 from transformers.models.gpt2.modeling_gpt2 import GPT2MLP
 from transformers.models.llama.modeling_llama import LlamaMLP
+from transformers.models.modernbert.modeling_modernbert import ModernBertMLP
+from transformers.models.phi3.modeling_phi3 import Phi3MLP
+from transformers.models.t5.modeling_t5 import T5LayerFF
 
 from ffn_widget import FeedForward, GatedFeedForward, widget
 
@@ -25,11 +29,21 @@ def gpt2(width):
 
 
 def llama():
-    sizes = {"hidden_size": 6, "intermediate_size": 10, "num_attention_heads": 1}
-    return LlamaMLP(transformers.LlamaConfig(**sizes))
+    return LlamaMLP(transformers.LlamaConfig(**SIZES))
 
 
+def t5(kind):
+    return T5LayerFF(transformers.T5Config(d_model=6, d_ff=10, feed_forward_proj=kind))
+
+
+SIZES = {"hidden_size": 6, "intermediate_size": 10, "num_attention_heads": 1}
+GATED = {
+    "t5": (t5("gated-gelu").DenseReluDense, "gelu_tanh"),
+    "phi3": (Phi3MLP(transformers.Phi3Config(**SIZES)), "silu"),
+    "modernbert": (ModernBertMLP(transformers.ModernBertConfig(**SIZES)), "gelu"),
+}
 MODULES = {
+    "t5": (t5("relu").DenseReluDense, "relu", None),
     "sequential": (nn.Sequential(nn.Linear(6, 9), nn.ReLU(), nn.Linear(9, 2)), "relu", None),
     "square": (nn.Sequential(nn.Linear(6, 6), nn.SiLU(), nn.Linear(6, 6, False)), "silu", None),
     "book": (BooksFeedForward({"emb_dim": 6}), "gelu_tanh", None),
@@ -72,6 +86,30 @@ def test_a_gated_network_gives_llamas_output(dtype):
     module, x = randomised(llama())
     ffn = GatedFeedForward.from_state_dict(module.to(dtype).state_dict())
     assert_allclose(ffn(x), module.float()(x).detach(), atol=1e-5)
+
+
+@pytest.mark.parametrize("name", GATED)
+def test_a_gate_under_another_name_or_fused_gives_its_modules_output(name):
+    module, x = randomised(GATED[name][0])
+    ffn = GatedFeedForward.from_state_dict(module.state_dict(), GATED[name][1])
+    assert_allclose(ffn(x), module(x).detach(), atol=1e-5)
+    with pytest.raises(ValueError, match="GatedFeedForward"):
+        FeedForward.from_state_dict(module.state_dict())
+
+
+def test_the_norm_that_bert_and_t5_keep_beside_the_ffn_is_left_out():
+    bert, x = randomised(BertLayer(transformers.BertConfig(**SIZES)))
+    state = {name: w for name, w in bert.state_dict().items() if "attention" not in name}
+    expected = bert.output.dense(bert.intermediate(x)).detach()
+    assert_allclose(FeedForward.from_state_dict(state)(x), expected, atol=1e-5)
+    module, x = randomised(t5("relu"))
+    ffn = FeedForward.from_state_dict(module.state_dict(), "relu")
+    assert_allclose(ffn(x), module.DenseReluDense(x).detach(), atol=1e-5)
+
+
+def test_a_tensor_that_numpy_cannot_hold_is_named():
+    with pytest.raises(ValueError, match=r"w1 cannot be read.*Float8"):
+        FeedForward(torch.ones(2, 2).to(torch.float8_e4m3fn), None, torch.ones(2, 2), None)
 
 
 def test_further_training_leaves_the_copy_alone():

@@ -3,25 +3,31 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from ffn_widget.core.activations import Array
+Array = NDArray[np.floating[Any]]
 
 
 def as_floats(name: str, values: Any) -> Array:
     """An array of real numbers, from lists, an array or a PyTorch tensor."""
-    if hasattr(values, "detach"):  # NumPy has no bfloat16, and float32 holds it exactly.
-        values = values.detach().cpu()
-        values = values.float() if "bfloat16" in str(values.dtype) else values
     try:
+        if hasattr(values, "detach"):  # NumPy has no bfloat16, and float32 holds it exactly.
+            values = values.detach().cpu()
+            values = values.float() if "bfloat16" in str(values.dtype) else values
         array = np.asarray(values)
     except ValueError as error:
         raise ValueError(f"The rows of {name} differ in length.") from error
+    except (TypeError, RuntimeError) as error:  # a tensor that is sparse, of 8 bits, or not loaded
+        raise ValueError(f"{name} cannot be read as numbers: {error}") from error
     if array.dtype.name in ("float16", "bfloat16"):
         return array.astype(np.float32)
     if array.dtype.kind not in "biuf":
-        raise ValueError(f"{name} must hold real numbers, not {array.dtype}.")
+        raise ValueError(f"{name} must hold real numbers, not {_kind(values, array)}.")
     return array if array.dtype.kind == "f" else array.astype(np.float64)
+
+
+def _kind(values: object, array: Array) -> str:
+    return str(array.dtype) if array.ndim else type(values).__name__
 
 
 def check_weights(network: object, **axes: str) -> None:

@@ -1,0 +1,1 @@
+"""What people hand to a network, made into checked arrays: lists, tensors and state dicts."""
