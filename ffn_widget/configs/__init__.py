@@ -3,6 +3,7 @@
 from ffn_widget.configs.architecture import Architecture, Entry, Experts, Group
 from ffn_widget.configs.reader import ACTIVATION_NAMES, ConfigReader
 from ffn_widget.configs.text import MAX_CONFIG_BYTES, parse_config
+from ffn_widget.configs.unknown import UnknownFamily
 
 __all__ = [
     "ACTIVATION_NAMES",
@@ -12,5 +13,6 @@ __all__ = [
     "Entry",
     "Experts",
     "Group",
+    "UnknownFamily",
     "parse_config",
 ]

@@ -64,6 +64,18 @@ def latent(s: Sheet, keys: Keys) -> None:
     s.add("norms", "on the narrowed rows", "(query rank + key rank)")
 
 
+def indexer(s: Sheet, keys: Keys) -> None:
+    """DeepSeek-V3.2 scores the earlier tokens with small heads, and attends only to the best."""
+    s = s.within(range(s.a.blocks), "indexer").given(
+        query_rank=keys.size("q_lora_rank"),
+        heads=keys.size("index_n_heads"),
+        head_size=keys.size("index_head_dim"),
+    )
+    s.add("attention", "query weights", "query rank × heads × head size")
+    s.add("attention", "key weights, and each head’s share", "d × (head size + heads)")
+    s.add("norms", "on the keys", "2 × head size")
+
+
 def mostly_linear(s: Sheet, keys: Keys) -> None:
     """Qwen3.5 has gated attention in a few blocks, and a running state in the others."""
     a = s.a

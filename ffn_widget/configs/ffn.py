@@ -17,7 +17,8 @@ def if_enabled(keys: Keys, blocks: int) -> Iterable[int]:
 
 
 def after_the_first(keys: Keys, blocks: int) -> Iterable[int]:
-    return range(keys.optional("first_k_dense_replace", most=MAX_BLOCKS), blocks)
+    usual = range(keys.optional("first_k_dense_replace", most=MAX_BLOCKS), blocks)
+    return keys.blocks_of_kind("mlp_layer_types", "sparse", "dense", blocks, usual)
 
 
 def at_steps(keys: Keys, blocks: int) -> Iterable[int]:

@@ -1,15 +1,28 @@
 """Checked values from a config, under the names and defaults of its family."""
 
 import json
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
+
+import numpy as np
 
 from ffn_widget.errors import InputError, quoted
 
 MAX_SIZE = 10_000_000
 MAX_BLOCKS = 10_000
 _DIGITS: dict[type, str] = {str: ", in digits without quotes", float: ", without a point"}
+
+
+def as_json(value: Any, depth: int = 20) -> Any:
+    """A program's config as a file would hold it: with Python's numbers, lists and named keys."""
+    if isinstance(value, np.generic | np.ndarray):
+        value = value.tolist()
+    if isinstance(value, Mapping | list | tuple) and not depth:
+        raise InputError("The config is nested too deeply.")
+    if isinstance(value, Mapping):
+        return {str(key): as_json(each, depth - 1) for key, each in value.items()}
+    return [as_json(n, depth - 1) for n in value] if isinstance(value, list | tuple) else value
 
 
 def shown(value: object) -> str:
@@ -75,14 +88,21 @@ class Keys:
 
     def full_attention(self, blocks: int, other: str, every: int) -> set[int]:
         """The blocks with full attention, in a family whose other blocks have another kind."""
-        kinds = self.get("layer_types")
+        usual = range(every - 1, blocks, every)
+        return self.blocks_of_kind("layer_types", "full_attention", other, blocks, usual)
+
+    def blocks_of_kind(
+        self, key: str, kind: str, other: str, blocks: int, usual: Iterable[int]
+    ) -> set[int]:
+        """From a list that gives each block one of two kinds. Without the list, the usual ones."""
+        kinds = self.get(key)
         if kinds is None:
-            return set(range(every - 1, blocks, every))
-        known = isinstance(kinds, list) and all(k in ("full_attention", other) for k in kinds)
+            return set(usual)
+        known = isinstance(kinds, list) and all(each in (kind, other) for each in kinds)
         if not known or len(kinds) != blocks:
-            wanted = f"a list that says full_attention or {other} for each of {blocks:,} blocks"
-            raise self.refusal("layer_types", wanted)
-        return {block for block, kind in enumerate(kinds) if kind == "full_attention"}
+            wanted = f"a list that says {kind} or {other} for each of {blocks:,} blocks"
+            raise self.refusal(key, wanted)
+        return {block for block, each in enumerate(kinds) if each == kind}
 
     def refusal(self, key: str, wanted: str) -> InputError:
         absent = "" if self.name(key) in self.config else " by default"

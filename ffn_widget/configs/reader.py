@@ -10,10 +10,11 @@ from ffn_widget.configs import ends, strays
 from ffn_widget.configs.architecture import Architecture, Sheet
 from ffn_widget.configs.attention import check_groups
 from ffn_widget.configs.ffn import beside_experts, read_experts
-from ffn_widget.configs.keys import MAX_BLOCKS, Keys, shown
+from ffn_widget.configs.keys import MAX_BLOCKS, Keys, as_json, shown
 from ffn_widget.configs.table import FAMILIES, MULTIMODAL, TEACHING
+from ffn_widget.configs.unknown import UnknownFamily
 from ffn_widget.core.activations import ActivationName
-from ffn_widget.errors import InputError, quoted
+from ffn_widget.errors import InputError
 
 ACTIVATION_NAMES: dict[str, ActivationName] = {
     "linear": "none",
@@ -63,9 +64,9 @@ def _family_name(config: Mapping[str, Any]) -> str:
     if isinstance(text, Mapping) and str(text.get("model_type")) in FAMILIES:
         advice = "To count its text model, give its text_config alone."
     else:
-        near = difflib.get_close_matches(str(name)[:40], _BY_LETTERS.values(), n=5, cutoff=0)
-        advice = f"Of the {len(_BY_LETTERS)} known, the nearest names are {', '.join(near)}."
-    raise InputError(f"The family {quoted(name)} is unknown here. {advice}")
+        near = difflib.get_close_matches(str(name)[:40], _BY_LETTERS.values(), n=3, cutoff=0)
+        advice = f"The nearest known names are {', '.join(near)}."
+    raise UnknownFamily(name, config, advice)
 
 
 class ConfigReader:
@@ -74,6 +75,7 @@ class ConfigReader:
     def __init__(self, config: Mapping[str, Any]) -> None:
         if not isinstance(config, Mapping):
             raise InputError(f"The config must be a dict, not {type(config).__name__}.")
+        config = as_json(config)
         self.name = text_name = _family_name(config)
         self._outer, self._multimodal = config, MULTIMODAL.get(self.name)
         self._nested = bool(self._multimodal) and config.get("text_config") is not None
@@ -182,8 +184,11 @@ class ConfigReader:
         # transformers 5 saves every T5 as tied. This key recalls that the checkpoint is not.
         if self._keys.get("scale_decoder_outputs") is False:
             return False
-        if not (self._multimodal and self._nested) or self._outer.get(_TYING) is None:
+        if not self._multimodal:
             return inner
+        if not self._nested or self._outer.get(_TYING) is None:
+            usual = self._multimodal.tied
+            return inner if usual is None or _TYING in self._keys.config else usual
         outer = Keys(self._outer, {_TYING: None}, {}, {}).flag(_TYING)
         return {"outer": outer, "inner": inner, "either": outer or inner}[self._multimodal.tying]
 

@@ -19,7 +19,10 @@ _HARMLESS = re.compile(
     r"|^num_(beam|return|logits|assistant|workers|epochs|samples|train)"
 )
 _OTHER_MEDIA = re.compile(r"(^|_)(mm|vision|image|video|audio|projector)(_|$)")
-_MORE_TOKENS = ("num_nextn_predict_layers", "num_mtp_layers", "mtp_num_hidden_layers")
+_MORE_TOKENS = (
+    *("num_nextn_predict_layers", "num_mtp_layers", "mtp_num_hidden_layers"),
+    *("num_mtp_modules", "mtp_transformer_layers"),
+)
 _SAME_WEIGHTS = ("full_attention", "sliding_attention", "chunked_attention")
 # transformers lets these be in any config, and heeds them only in the families that have them.
 _SWITCHES = {"attention_bias": "qkv_bias", "mlp_bias": "ffn_bias"}
@@ -69,7 +72,7 @@ def check(keys: Keys, a: Architecture, multimodal: bool, teaching: bool) -> None
 def _note(keys: Keys, key: str, applies: object, note: str) -> None:
     if applies:
         keys.used[key] = keys.config[key]
-        keys.notes.append(note)
+        keys.notes += [note] * (note not in keys.notes)
 
 
 def _may_change_size(key: str, value: object, keys: Keys, a: Architecture, teaching: bool) -> bool:

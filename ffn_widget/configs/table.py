@@ -200,7 +200,7 @@ FAMILIES = {
     "qwen3_moe": _QWEN3_MOE,
     "qwen3_vl_text": _QWEN3,
     "qwen3_vl_moe_text": _QWEN3_MOE.but(
-        _sizes(151936, 2048, 5632, 24, 16) | _heads(16) | _experts(60, 4, 1408)
+        _sizes(151936, 2048, 5632, 24, 16) | _heads(16) | _experts(60, 4, 1408) | _TIED
     ),
     "qwen3_next": _QWEN3_5_MOE.but(
         _sizes(151936, 2048, 5632, 48, 16) | _experts(512, 10, 512, **_STEPS),
@@ -233,6 +233,10 @@ FAMILIES = {
         ffn_bias="mlp_bias",
     ),
     "deepseek_v3": _DEEPSEEK_V3,
+    "deepseek_v32": _DEEPSEEK_V3.but(
+        {"index_n_heads": 64, "index_head_dim": 128, "mlp_layer_types": None, "layer_types": None},
+        names={"num_experts": "num_experts num_local_experts n_routed_experts"},
+    ).plus(attention.indexer),
     "kimi_k2": _DEEPSEEK_V3,
     "glm4_moe": _DEEPSEEK.but(
         _sizes(151552, 4096, 10944, 46, 96, use_qk_norm=False)
@@ -241,6 +245,19 @@ FAMILIES = {
         out_bias=False,
         qk_norms="use_qk_norm",
     ),
+    "glm4_moe_lite": _DEEPSEEK_V3.but(
+        _sizes(154880, 2048, 10240, 47, 20, mlp_layer_types=None, first_k_dense_replace=1)
+        | {"q_lora_rank": 768, "qk_nope_head_dim": 192, "v_head_dim": 256}
+        | _experts(64, 4, 1536),
+        names={**_DEEPSEEK.names, "qk_rope_head_dim": "head_dim qk_rope_head_dim"},
+    ),
+    "minimax_m2": _MIXTRAL.but(
+        _sizes(200064, 3072, 1536, 62, 48, mlp_intermediate_size=None)  # No block has that FFN.
+        | _heads(8, 128)
+        | _experts(256, 8, 1536),
+        # The routing bias is a buffer, as DeepSeek's is.
+        fixed={"use_qk_norm": True, "qk_norm_type": "per_layer", "use_routing_bias": True},
+    ).plus(attention.wide_norms),
 }
 
 
@@ -251,6 +268,7 @@ class Multimodal:
     text: str  # the family of a text_config that names none
     # Whose tie_word_embeddings counts, where both the config and its text_config have one.
     tying: Literal["outer", "inner", "either"] = "outer"
+    tied: bool | None = None  # where neither has one, if that is not the text family's default
 
 
 MULTIMODAL = {
@@ -266,7 +284,7 @@ MULTIMODAL = {
     "qwen2_vl": Multimodal("qwen2_vl_text", "either"),
     "qwen2_5_vl": Multimodal("qwen2_5_vl_text", "either"),
     "qwen3_vl": Multimodal("qwen3_vl_text"),
-    "qwen3_vl_moe": Multimodal("qwen3_vl_moe_text"),
+    "qwen3_vl_moe": Multimodal("qwen3_vl_moe_text", tied=False),
     "qwen3_5": Multimodal("qwen3_5_text"),
     "qwen3_5_moe": Multimodal("qwen3_5_moe_text"),
 }

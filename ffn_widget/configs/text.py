@@ -119,6 +119,10 @@ def _value(node: ast.expr | None) -> Any:
             return None
         case ast.Name(name) if name in _JSON_WORDS:
             return _JSON_WORDS[name]
+        case ast.Call(ast.Attribute(attr=kind), [number]) if re.fullmatch(r"u?int\d+", kind):
+            return _value(number)  # as NumPy prints one: np.int64(768)
+        case ast.Attribute(attr="True_" | "False_" as word):
+            return word == "True_"
         case ast.List(items) | ast.Tuple(items):
             return [_value(item) for item in items]
         case ast.Dict() | ast.Call() if (config := _mapping(node)) is not None:

@@ -1,6 +1,7 @@
 import json
 import textwrap
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -151,6 +152,7 @@ PASTED = {
     "printed": (f"GPT2Config {PRETTY}\n", 124_439_808),
     "fenced": (f"My config:\r\n```json\r\n{PRETTY}\r\n```\r\n", 124_439_808),
     "dict": (str(GPT2 | {"use_cache": True, "n_inner": None}), 124_439_808),
+    "NumPy": ("dict(n_embd=np.int64(768), n_head=12, bias=np.False_)", 124_373_760),
     "call": ("config = GPT2Config(n_embd=768, n_layer=12, n_head=12)", 124_439_808),
     "commented": ("// saved 2024-01-05\n" + PRETTY.replace(",", ", // a size"), 124_439_808),
     "last comma": (PRETTY.replace("true", "true,"), 124_439_808),
@@ -228,6 +230,35 @@ def test_any_value_in_a_config_gives_a_count_or_a_message(case, data):
         assert 20 < len(str(error)) < 350
     else:
         assert type(count.total) is int and 0 < count.ffn < count.total >= count.active
+
+
+def test_numpys_numbers_count_as_pythons():
+    config = GPT2 | {"n_embd": np.int64(768), "n_layer": np.uint8(12), "bias": np.True_}
+    assert count_parameters(config).total == 124_439_808
+    dense = QWEN | {"intermediate_size": 6144, "mlp_only_layers": [0, 1]}
+    assert count_parameters(dense | {"mlp_only_layers": np.arange(2)}) == count_parameters(dense)
+
+
+@pytest.mark.parametrize(
+    ("config", "said"),
+    [
+        (LLAMA, "one FFN is 4,096 → 14,336 → 4,096: 117,440,512 weights, or 176,160,768 if gated"),
+        (LLAMA | {"hidden_act": "swiglu"}, "and gated: 176,160,768 weights"),
+        (QWEN, "each of 128 experts is 2,048 → 768 → 2,048"),
+        (GPT2, "would need one whole number as “intermediate_size”"),
+        (LLAMA | {"intermediate_size": [8, 16]}, "would need one whole number"),
+        (
+            LLAMA | {"num_local_experts": 8},
+            "would need one whole number as “moe_intermediate_size”",
+        ),
+        (LLAMA | {"block_auto_adjust_ff_dim": True}, "may depend on “block_auto_adjust_ff_dim”"),
+        ({"hidden_size": 768, "intermediate_size": 1536}, "“num_attention_heads”"),
+    ],
+    ids=range(8),
+)
+def test_an_unknown_family_gets_its_ffns_size_or_what_is_missing(config, said):
+    with pytest.raises(InputError, match=f"its total are not counted.*{said}"):
+        count_parameters(config | {"model_type": "novel"})
 
 
 def test_the_docs_name_every_family():

@@ -12,7 +12,7 @@ from llms_from_scratch import ch04, qwen3
 from transformers.models.auto import modeling_auto as auto
 
 from ffn_widget import count_parameters
-from ffn_widget.configs import ConfigReader, parse_config
+from ffn_widget.configs import ConfigReader, UnknownFamily, parse_config
 from ffn_widget.configs.table import FAMILIES, MULTIMODAL
 from tests.helpers import cases
 from tests.oracle.built import counts
@@ -75,7 +75,14 @@ def random_config(family, chance):
         # A block can only borrow from an earlier one of its kind.
         kinds = ["full_attention", "sliding_attention"] * 4
         config["layer_types"] = kinds[: config["num_hidden_layers"]]
-    if family == "deepseek_v3":  # Its default, 128, is more than the heads.
+    if family == "deepseek_v32" and config.get("q_lora_rank", 1) is None:
+        config["q_lora_rank"] = 5  # Its indexer reads the narrowed queries.
+    if family == "glm4_moe_lite":  # Its default, 20, does not divide the heads.
+        config.setdefault("num_key_value_heads", config["num_attention_heads"])
+    if family in ("deepseek_v32", "glm4_moe_lite") and chance.random() < 0.5:
+        kinds = chance.choices(["dense", "sparse"], k=config["num_hidden_layers"])
+        config["mlp_layer_types"] = kinds
+    if family in ("deepseek_v3", "deepseek_v32"):  # Its default, 128, is more than the heads.
         config.setdefault("num_key_value_heads", config["num_attention_heads"])
     if config.get("n_shared_experts") == 0 and "mlp_bias" in config:
         config["mlp_bias"] = False  # transformers would keep the biases of no expert.
@@ -104,6 +111,31 @@ def test_a_multimodal_model_counts_by_its_text_model(family, seed):
     config = random_config(text, chance) if seed else {"model_type": text}
     outer = {"model_type": family, "architectures": [CLASSES[family]], "text_config": config}
     assert_exact(outer | {"tie_word_embeddings": chance.random() < 0.5})
+
+
+def test_qwens_text_model_is_tied_by_default_alone_but_not_within_its_whole():
+    sizes = {"hidden_size": 64, "num_hidden_layers": 2, "num_attention_heads": 16}
+    text = {"model_type": "qwen3_vl_moe_text", **sizes}
+    whole = {"model_type": "qwen3_vl_moe", "architectures": [CLASSES["qwen3_vl_moe"]]}
+    assert_exact(whole | {"text_config": text})
+    assert (
+        count_parameters(text).total
+        == counts(text | {"architectures": ["Qwen3VLMoeTextModel"]})["total"]
+    )
+    assert transformers.AutoConfig.for_model(**text).tie_word_embeddings
+
+
+@pytest.mark.parametrize(
+    "family", ["olmo", "cohere2", "starcoder2", "opt", "distilbert", "bart", "ernie4_5_moe"]
+)
+def test_the_size_given_for_an_unknown_family_is_that_of_its_ffn(family):
+    config = transformers.AutoConfig.for_model(family)
+    with pytest.raises(UnknownFamily) as refusal:
+        count_parameters(config.to_dict())
+    with torch.device("meta"):
+        shapes = {p.shape for p in transformers.AutoModel.from_config(config).parameters()}
+    ffn = refusal.value.ffn
+    assert (*[ffn.experts] * bool(ffn.experts), ffn.d, ffn.width) in shapes
 
 
 @pytest.mark.parametrize(
