@@ -10,6 +10,7 @@ from ffn_widget.ui.numbers import MAX_MATRIX_CHARACTERS, parse_matrix, parse_row
 from ffn_widget.ui.spelling import as_text
 
 MATRIX = [[1, -2, 0.5], [0, 3, 4]]
+SERIES = ["0    1\n1    2\ndtype: int64", "unit\na    1.0\nb    2.0\nName: x, dtype: float64\n"]
 ENTRIES = st.floats(-1000, 1000) | st.integers(-1000, 1000).map(float)
 MATRICES = st.integers(1, 8).flatmap(
     lambda n: st.lists(st.lists(ENTRIES, min_size=n, max_size=n), min_size=1, max_size=8)
@@ -37,6 +38,12 @@ MATRICES = st.integers(1, 8).flatmap(
         "((1,-2,0.5),(0,3,4))",
         '[["1","−2","0,5"],["0","3","4"]]',
         r"\begin{bmatrix} 1 & -2 & 0.5 \\ 0 & 3 & 4 \end{bmatrix}",
+        "   0  1    2\n0  1 -2  0.5\n1  0  3  4.0",
+        "0  1    2\n0  1 -2  0.5\n1  0  3  4.0\n",
+        "   a  b    c\n5  1 -2  0.5\n7  0  3  4.0",
+        "       a  b    c\ninput           \nx1     1 -2  0.5\nx2     0  3  4.0",
+        ",0,1,2\n0,1,-2,0.5\n1,0,3,4.0\n",
+        "\ta\tb\tc\n0\t1\t-2\t0.5\n1\t0\t3\t4.0\n",
     ],
 )
 def test_a_matrix_is_read_as_people_write_it(text):
@@ -56,9 +63,11 @@ def test_a_matrix_is_read_as_people_write_it(text):
         ("[[1,2],[3,4]].T", "“.T” is not a number"),
         ("2*np.eye(2)", "“np.eye(2)” is not a number"),
         ("[]", "no numbers"),
+        ("1,,2", "A cell is empty"),
+        ("0,5\n", "one number or two. Write 0.5 for one"),
         ("1" * (MAX_MATRIX_CHARACTERS + 1), "4,000 characters"),
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_a_bad_matrix_is_explained(text, named):
     with pytest.raises(InputError) as refusal:
@@ -83,6 +92,8 @@ def test_a_bad_matrix_is_explained(text, named):
         ("1,05,2,3,4,5,6,7", "comma in “1,05”"),
         ("1\u202f000 2 3 4 5 6 7", "space in “1 000”"),
         ("1 (2,5) 3 4 5 6 7", "could be negative"),
+        ("1,2,,3,4,5,6,7,8", "A cell is empty"),
+        ("1\t2\t\t3\t4\t5\t6\t7\t8", "A cell is empty"),
     ],
 )
 def test_a_row_is_never_misread(text, named):
@@ -92,7 +103,7 @@ def test_a_row_is_never_misread(text, named):
 
 
 @pytest.mark.parametrize(
-    "text", ["(1,2)", "x = (1, 2)", "2/2\n4/2", "[[1],[2]]", "c(1, 2)", "x: 1 2"]
+    "text", ["(1,2)", "x = (1, 2)", "2/2\n4/2", "[[1],[2]]", "c(1, 2)", "x: 1 2", *SERIES]
 )
 def test_a_pair_may_be_a_row_or_a_column(text):
     assert parse_row(text, 2) == [1, 2]
@@ -102,6 +113,12 @@ def test_a_pair_may_be_a_row_or_a_column(text):
 def test_any_matrix_survives_its_link(matrix):
     assert parse_matrix(as_text(matrix)) == matrix
     assert parse_row(as_text(matrix[0]), len(matrix[0])) == matrix[0]
+
+
+@pytest.mark.parametrize("title", ["W1", "My weights"])
+def test_a_first_column_that_counts_from_0_is_no_index_under_a_title(title):
+    assert parse_matrix(f"{title}\n0 1 2\n1 0 3") == [[0, 1, 2], [1, 0, 3]]
+    assert parse_matrix(f"{title}\n0 1\n1 0") == [[0, 1], [1, 0]]
 
 
 def test_a_link_has_no_thousands():

@@ -5,6 +5,7 @@ import unicodedata
 from itertools import zip_longest
 
 from ffn_widget.errors import InputError, quoted
+from ffn_widget.ui.data_frames import without_labels
 
 MAX_ROW_CHARACTERS = 1000
 MAX_MATRIX_CHARACTERS = 4000
@@ -24,6 +25,7 @@ _CONTAINER = re.compile(
 _CALL = re.compile(r"(?<![\w.])[\w.]+[(\[][^)\]]*[)\]]?")
 _INNERMOST = re.compile(r"[\[({]([^][(){}]*)[])}]")
 _BRACKETS = re.compile(r"[][(){}]")
+_GAP = re.compile(r"[^\s,;] *([,;\t]) *\1[ \t,;]*[^\s,;]")  # an empty cell between two others
 _CHARACTERS = str.maketrans(
     dict.fromkeys("−–—‐‑", "-")
     | dict.fromkeys("\ufeff\u200b", "")
@@ -43,7 +45,9 @@ def parse_row(text: str, size: int) -> list[float]:
     """So many numbers, whether they stand in a row, in a column or on several lines."""
     if len(text) > MAX_ROW_CHARACTERS:
         raise InputError(f"A row is {size} numbers, in at most {MAX_ROW_CHARACTERS:,} characters.")
-    line = " ".join(_BRACKETS.sub(" ", _unwrapped(text)).split("\n"))
+    if _GAP.search(text := _unwrapped(text)):
+        raise _empty_cell()
+    line = " ".join(_BRACKETS.sub(" ", text).split("\n"))
     (cells,), note = _cells([line])
     row = [_number(cell) for cell in cells if cell]
     if len(row) != size:
@@ -67,8 +71,10 @@ def parse_matrix(text: str) -> list[list[float]]:
                 f"The rows differ in length{note}: row 1 has {len(rows[0])} "
                 f"number{'s' * (len(rows[0]) > 1)}, and row {place} has {len(row)}."
             )
-    if any(None in column and set(column) != {None} for column in zip_longest(*numbers)):
-        raise InputError("A cell is empty. Put 0 in it, if that is meant.")
+    # A spreadsheet may have an empty column, but one row cannot show that it is one.
+    holes = any(None in column and set(column) != {None} for column in zip_longest(*numbers))
+    if holes or (len(rows) == 1 and any(map(_GAP.search, lines))):
+        raise _empty_cell()
     for line in lines:  # A row's length is not known here, so it cannot settle "0,5, 1,5".
         parts = re.split(r",\s+", line.strip())
         if len(parts) > 1 and (odd := next(filter(_DECIMAL_COMMA.fullmatch, parts), None)):
@@ -78,12 +84,19 @@ def parse_matrix(text: str) -> list[list[float]]:
 
 def _unwrapped(text: str) -> str:
     """Numbers, separators and brackets, without the headings and the code around them."""
+    # In a link, 0,5 is two numbers. Pasted text is told from that by its line end.
+    if text.endswith("\n") and _DECIMAL_COMMA.fullmatch(pair := text.strip().replace("−", "-")):
+        raise InputError(
+            f"{quoted(pair)} could be one number or two. Write {pair.replace(',', '.')[:40]} "
+            "for one, or put a space after the comma."
+        )
     # Normalising would turn 2² into 22, and 1½ into 11/2.
     lines = "".join(
         unicodedata.normalize("NFKC", c) if unicodedata.category(c) != "No" else c for c in text
     ).splitlines()
     lines = [line.translate(_CHARACTERS) for line in lines]
     lines = [line for line in lines if line.strip() and not line.startswith(("```", "# "))]
+    lines = without_labels(lines)
     while len(lines) > 1 and _is_heading(lines[0]):
         lines = lines[1:]
     text = re.sub(r"\\(begin|end)\{\w*matrix\}", "", "\n".join(lines)).replace("\\\\", "\n")
@@ -158,6 +171,10 @@ def _number(cell: str) -> float:
     if not abs(value) <= MAX_ENTRY:
         raise InputError(f"{quoted(cell)} is too large. Stay within ±{MAX_ENTRY:,}.")
     return value
+
+
+def _empty_cell() -> InputError:
+    return InputError("A cell is empty. Put 0 in it, if that is meant.")
 
 
 def _not_a_number(text: str) -> InputError:
