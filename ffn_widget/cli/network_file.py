@@ -13,7 +13,7 @@ from ffn_widget.tensors.state_dicts import is_gated
 from ffn_widget.views.own import MAX_WEIGHTS, OwnNetwork
 
 MAX_BYTES = 10 * MAX_WEIGHTS  # float64, and room for the rows
-_TOO_SHORT = re.compile("F[468]")  # safetensors' names for floats of 4, 6 and 8 bits
+_TOO_SHORT = re.compile("F[468](_|$)")  # safetensors' names for floats of 4, 6 and 8 bits
 
 
 def read_network(path: Path) -> OwnNetwork:

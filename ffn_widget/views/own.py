@@ -48,7 +48,12 @@ class OwnNetwork:
                 f"The network has {size:,} parameters. The lesson shows up to {MAX_WEIGHTS:,}, "
                 "in layers that are not empty."
             )
-        d = len(next(iter(weights.values())))
+        d, outputs = len(next(iter(weights.values()))), ffn.w2.shape[1]
+        if isinstance(ffn, FeedForward) and d * outputs > MAX_WEIGHTS:
+            raise InputError(
+                f"Merged into one layer, this network would have {d:,} × {outputs:,} weights. "
+                f"The lesson shows up to {MAX_WEIGHTS:,}."
+            )
         x = _seeded_rows(d) if rows is None else _given_rows(rows, d)
         copies: dict[str, Any] = {name: _copied(name, w) for name, w in weights.items()}
         return cls(dataclasses.replace(ffn, **copies), x, rows is None, ffn.w2.dtype.name)
@@ -68,11 +73,11 @@ class OwnNetwork:
         )
 
     def token_setting(self) -> Any:
-        def rows() -> Options:
-            return Options.numbered([str(n) for n in range(len(self.rows))])
-
+        # The setting goes into a class, and only Python's rare full collection frees a class.
+        # So it must not hold on to `self`, and with it the weights.
+        rows = Options.numbered([str(n) for n in range(len(self.rows))])
         kind = "chips" if len(self.rows) <= 8 else "slider"
-        return choice("Row", rows, doc="Which of the rows is used, from 0.", kind=kind)
+        return choice("Row", lambda: rows, doc="Which of the rows is used, from 0.", kind=kind)
 
     def facts(self) -> dict[str, Any]:
         width, outputs = self.ffn.w2.shape

@@ -2,6 +2,7 @@
 
 import re
 
+import ml_dtypes
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -66,6 +67,7 @@ def test_an_activation_that_reaches_no_output_is_not_said_to_change_nothing():
         ("collapse", {"ffn": network(2, 4, 2), "rows": np.ones((2, 5))}, "transposed"),
         ("collapse", {"ffn": network(2, 4, 2), "rows": np.ones((1025, 2))}, "1,024"),
         ("collapse", {"ffn": network(2, 4, 2, np.nan)}, "diverged"),
+        ("collapse", {"ffn": network(30_000, 8, 30_000)}, "30,000 × 30,000 weights"),
         (
             "collapse",
             {
@@ -79,7 +81,7 @@ def test_an_activation_that_reaches_no_output_is_not_said_to_change_nothing():
             "50,000,000",
         ),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_what_cannot_be_shown_is_named(view, given, named):
     with pytest.raises(ValueError, match=named):
@@ -99,6 +101,9 @@ def test_a_file_gives_its_weights_rows_and_activation(tmp_path):
     assert_allclose(own.ffn(own.rows), ffn(np.eye(3)))
     save_file(state, file)
     with pytest.raises(ValueError, match=r"layout=.*metadata"):
+        read_network(file)
+    save_file({name: w.astype(ml_dtypes.float8_e4m3fn) for name, w in state.items()}, file)
+    with pytest.raises(ValueError, match="quantised, as F8_E4M3"):
         read_network(file)
     file.write_bytes(file.read_bytes()[:-9])
     assert "not a whole safetensors file" in command("serve", "--ffn", file).stderr
