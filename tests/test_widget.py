@@ -4,6 +4,7 @@ import gc
 import os
 import sys
 import time
+import weakref
 
 import numpy as np
 import panel as pn
@@ -11,7 +12,7 @@ import psutil
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from ffn_widget import FeedForward, widget
+from ffn_widget import FeedForward, GatedFeedForward, widget
 from ffn_widget.views import VIEWS
 from tests.helpers import LESSON, Shown, cases
 
@@ -238,3 +239,28 @@ def test_slow_work_leaves_the_hosts_process_alone():
     while "waiting" in w._answer({"view": "training", "values": w._values}):
         time.sleep(0.05)
     assert tuning() == before
+
+
+@pytest.mark.parametrize("view", ["collapse", "activations", "gating"])
+def test_a_replaced_network_is_freed_at_once(view):
+    """Large arrays do not hurry the garbage collector, so a loop cannot wait for it."""
+    ffn = GatedFeedForward(OWN.w1, OWN.w1, OWN.w2) if view == "gating" else OWN
+    w, copies = widget(view, ffn=ffn), []
+    w.get_root()
+    gc.disable()
+    try:
+        for _ in range(3):
+            copies.append(weakref.ref(w._lesson.course.network.ffn.w2))
+            w.ffn = ffn
+        assert [copy() is None for copy in copies] == [True] * 3
+    finally:
+        gc.enable()
+
+
+def test_a_tensor_or_a_table_is_given_in_full_and_minus_zero_is_zero():
+    class Table:
+        def __array__(self, dtype=None, copy=None):
+            return np.array([[1 / 3, 2], [3, 4]])
+
+    assert widget("hand", w1=Table()).w1.tolist() == [[1 / 3, 2], [3, 4]]
+    assert [widget("activations", shift=zero).shift for zero in ("-0", "−0.0", -0.0)] == [0] * 3

@@ -7,6 +7,7 @@ from typing import Any
 import panel as pn
 from bokeh.core.templates import get_env
 
+from ffn_widget.errors import InputError
 from ffn_widget.internals import load_panel_once
 from ffn_widget.lesson import Lesson
 from ffn_widget.live.component import Widget, widget_class
@@ -45,6 +46,11 @@ def serve_page(lesson: Lesson | None = None) -> None:
 
 
 def single_view(name: str, settings: Mapping[str, Any]) -> Widget:
+    if not isinstance(name, str):
+        raise InputError(
+            f'The first argument is a view’s name, such as "collapse", not {type(name).__name__}. '
+            "Give a network as ffn=."
+        )
     view = _default_lesson().view(name)
     named = {python_name(n) if n in view.settings else n: value for n, value in settings.items()}
     widget = widget_class(_default_lesson(), view.name)(None, **named)

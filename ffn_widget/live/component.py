@@ -31,7 +31,7 @@ class Widget(Bound):
         objects=["", "light", "dark"], constant=True, doc="Empty: the system’s."
     )
 
-    def __init__(self, query: Mapping[str, str] | None = None, **params: Any) -> None:
+    def __init__(self, query: Mapping[str, str] | None = None, /, **params: Any) -> None:
         """With a `query`, it is the whole lesson, on a page of its own at that address.
 
         No program holds such a page, so its clicks are spared the setting of parameters.
@@ -110,7 +110,7 @@ class Widget(Bound):
     def _follow(self, reply: Reply) -> None:
         """After the reply is on its way, so that no watcher holds up the page."""
         if "edition" in reply and self._differs(reply):
-            self._write(self._view.settings.resolve({}, reply["values"]).state)
+            self._changed_in_browser(self._view.settings.resolve({}, reply["values"]).state)
 
 
 @cache

@@ -8,6 +8,7 @@ import param
 from ffn_widget.ui.settings import Options, Setting
 from ffn_widget.ui.view import View
 
+NETWORK = frozenset({"ffn", "rows"})  # the parameters of a view that can show one's own
 # A widget's read-only rows, each with its name in a `Trace` and its doc.
 ROWS = {
     "input": ("x", "The chosen token’s row."),

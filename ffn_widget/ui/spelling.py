@@ -2,16 +2,18 @@
 
 import re
 import unicodedata
+from typing import Any
 
 import numpy as np
 
 
-def as_text(value: object) -> str:
+def as_text(value: Any) -> str:
     """A value as it stands in a URL. Commas part a row's numbers, and semicolons part rows."""
-    if isinstance(value, np.ndarray | np.generic):
-        value = value.tolist()
+    # Printing a tensor or a table would round its numbers.
+    if hasattr(type(value), "__array__"):
+        value = value.tolist() if hasattr(value, "tolist") else np.asarray(value).tolist()
     if isinstance(value, tuple | list):
-        nested = any(isinstance(each, tuple | list | np.ndarray) for each in value)
+        nested = any(isinstance(each, tuple | list) or getattr(each, "ndim", 0) for each in value)
         return (";" if nested else ",").join(map(as_text, value))
     if isinstance(value, bool):
         return str(int(value))
@@ -21,10 +23,11 @@ def as_text(value: object) -> str:
 
 
 def folded(text: str) -> str:
-    """Text without the differences that a person does not mean. player.js does the same."""
+    """Text without the differences that a person does not mean. stored.js does the same."""
     text = unicodedata.normalize("NFKC", text).lower().replace("−", "-").replace("×", "x")
     text = re.sub(r"\s|(?<=[a-z])[-_]", "", text)
-    return f"{float(text):.12g}" if re.fullmatch(r"[-+]?\d{1,12}(\.\d*)?", text) else text
+    is_number = re.fullmatch(r"[-+]?\d{1,12}(\.\d*)?", text)
+    return f"{float(text) + 0.0:.12g}" if is_number else text  # Adding 0 turns −0 into 0.
 
 
 def whole_number(text: str) -> int | None:
