@@ -7,6 +7,7 @@ from typing import Any
 import panel as pn
 from bokeh.core.templates import get_env
 
+from ffn_widget import language
 from ffn_widget.errors import InputError
 from ffn_widget.internals import load_panel_once
 from ffn_widget.lesson import Lesson
@@ -40,8 +41,11 @@ def serve_page(lesson: Lesson | None = None) -> None:
     view = query.get("view", "").strip().lower()
     lesson = lesson or _default_lesson()
     kind = widget_class(lesson, view if view in VIEWS else lesson.course.first_view)
+    whole = kind(query)
+    with language.using(whole.first_language):
+        title = language.translated(page.TITLE)
     # Panel's own URL syncing adds history entries, so the page keeps its URL itself.
-    document = kind(query).server_doc(title=page.TITLE, location=False)
+    document = whole.server_doc(title=title, location=False)
     document.template = _template()
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import param
 from bokeh.document import Document
 
+from ffn_widget import language
 from ffn_widget.internals import class_attributes
 from ffn_widget.lesson import Lesson, Request
 from ffn_widget.live.bound import Bound
@@ -51,20 +52,30 @@ class Widget(Bound):
             self._visitor = self._lesson, Visit(self._lesson)
         return self._visitor[1]
 
+    @property
+    def first_language(self) -> str:
+        """The one that it opens in. A widget is in English, as its parameters are."""
+        if self._query is None:
+            return language.ORIGINAL
+        return language.find(self._query.get("lang", "")) or self._lesson.usual_language
+
     def opening(self, document: Document | None) -> tuple[str, str]:
         query, served = self._query, bool(document and document.session_context)
         if document and served:
             document.on_session_destroyed(lambda context: self._visit.close())
         if query is not None:
-            reply = self._answer({"view": self._view_name, "changes": query, "values": query})
+            first = {"view": self._view_name, "language": self.first_language}
+            reply = self._answer({**first, "changes": query, "values": query})
         elif served:
             reply = self._answer({"view": self._view_name, "edition": 0})
         else:  # A notebook may be saved with this frame as its only one, so it waits for it.
             reply = self._stamped(
                 self._lesson.answer(Request(self._view_name, {}, self._values)), True
             )
+        with language.using(self.first_language):
+            body = self._lesson.body(tour=None if query is None else self._lesson.tour)
         boot = {
-            "html": self._lesson.body(tour=None if query is None else self._lesson.tour),
+            "html": body,
             "live": True,
             "wholePage": query is not None,
             "query": {"embed": "1", "theme": self.theme} if query is None else query,

@@ -11,9 +11,11 @@ from ffn_widget.core.block import layer_norm
 from ffn_widget.core.network import FeedForward, GatedFeedForward
 from ffn_widget.core.toy import draw
 from ffn_widget.errors import InputError
+from ffn_widget.language import N_
 from ffn_widget.tensors.shapes import as_floats
 from ffn_widget.ui import work
 from ffn_widget.ui.about import Material
+from ffn_widget.ui.markup import activation_label
 from ffn_widget.ui.settings import Options, choice
 
 MAX_WEIGHTS = 50_000_000
@@ -67,9 +69,9 @@ class OwnNetwork:
             work.slow("own network", doing)
 
     def activation_setting(self) -> Any:
-        labelled = {each.label: name for name, each in ACTIVATIONS.items()}
+        labelled = {activation_label(name): name for name in ACTIVATIONS}
         return choice(
-            "Activation", labelled, self.ffn.activation, "What stands between the layers."
+            N_("Activation"), labelled, self.ffn.activation, N_("What stands between the layers.")
         )
 
     def token_setting(self) -> Any:
@@ -77,7 +79,9 @@ class OwnNetwork:
         # So it must not hold on to `self`, and with it the weights.
         rows = Options.numbered([str(n) for n in range(len(self.rows))])
         kind = "chips" if len(self.rows) <= 8 else "slider"
-        return choice("Row", lambda: rows, doc="Which of the rows is used, from 0.", kind=kind)
+        return choice(
+            N_("Row"), lambda: rows, doc=N_("Which of the rows is used, from 0."), kind=kind
+        )
 
     def facts(self) -> dict[str, Any]:
         width, outputs = self.ffn.w2.shape

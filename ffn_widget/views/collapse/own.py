@@ -8,6 +8,7 @@ import param
 
 from ffn_widget.core.activations import ACTIVATIONS, ActivationName
 from ffn_widget.core.network import FeedForward, Linear, Trace
+from ffn_widget.language import _
 from ffn_widget.ui.frame import Frame, around_zero, slots
 from ffn_widget.ui.view import Part, View
 from ffn_widget.views import toy
@@ -25,7 +26,7 @@ class Parts:
 
     @cached_property
     def _merged(self) -> Linear:
-        self._own.slow_if_large("Merging the two layers")
+        self._own.slow_if_large(_("Merging the two layers"))
         return self._ffn("none").collapse()
 
     @cached_property
