@@ -87,13 +87,16 @@ export function field(form, onChange) {
   return {
     // What the learner typed stays in the field while it is refused, and while another control
     // has taken its place. Only a link or Reset, which give a whole state, take it away.
-    show(given, { asked, linked }) {
+    show(given, { asked, linked, restored }) {
       const value = given ?? "";
       const untouched = sent === null || input.value === sent || input.value === shown;
       const replaces = (asked && linked) || (value && (asked ? untouched : value !== shown));
       if (replaces) input.value = sent = value;
       if (replaces || asked) say("");
-      if (!value && input.value.trim() && (asked || shown)) say("unused", _("Not in use now."));
+      const isSetAside = input.value.trim() && input.value === sent && input.value !== value;
+      const isCancelled = restored && isSetAside && !message.matches(".error, .offer");
+      if (isCancelled || (!value && input.value.trim() && (asked || shown)))
+        say("unused", _("Not in use now."));
       shown = value;
     },
     showError(error, refused, accept) {

@@ -65,7 +65,7 @@ export class Lesson {
     // On a course page, the first address is the teacher's.
     const first = boot.wholePage ? Link.parse(firstQuery()) : this.link;
     const teachers = this.embed || isFramed ? first.choices : {};
-    this.choices = new Choices({ ...boot.start, ...teachers }, this.link.choices);
+    this.choices = new Choices({ ...boot.start, ...teachers }, last?.choices ?? this.link.choices);
     this.history = boot.wholePage ? new History((entry, undone) => this.#travel(entry, undone)) : null;
 
     const view = this.#allowed("view", this.link.view, Object.keys(this.navigation.titles)) ?? boot.first;
@@ -106,7 +106,7 @@ export class Lesson {
     keepOnLeaving(() => {
       const unanswered = this.requests.unanswered.filter((asked) => !asked.opening);
       const plain = unanswered.map(({ after, entry, ...asked }) => asked);
-      return this.open && { query: this.wholeUrl().search, unanswered: plain };
+      return this.open && { query: this.wholeUrl().search, choices: this.choices.made, unanswered: plain };
     });
   }
 

@@ -1,11 +1,11 @@
 // What a page leaves for its next load: its state, and the requests that were not answered yet.
 // An address bar keeps most of that. A frame has none: its course page opens it at its first address.
 
-/** @import { Asked } from "./types.js" */
+/** @import { Asked, Values } from "./types.js" */
 import { isFramed } from "./dom.js";
 import { firstQuery } from "./history.js";
 
-/** @typedef {{query: string, unanswered: Asked[]}} LastVisit */
+/** @typedef {{query: string, choices: Values, unanswered: Asked[]}} LastVisit */
 
 function key() {
   const place = Array.from({ length: parent.length }, (_, i) => parent[i]).indexOf(window);

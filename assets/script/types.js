@@ -115,7 +115,7 @@
 
 /**
  * @typedef {object} Control
- * @property {(value: string | null, how: {asked: boolean, linked: boolean}) => void} show
+ * @property {(value: string | null, how: {asked: boolean, linked: boolean, restored: boolean}) => void} show
  * @property {(options: Options) => void} [setOptions]
  * @property {(error: Refusal, text: string | undefined, accept: (changes: Values) => void) => void} [showError]
  */

@@ -65,6 +65,7 @@ export class View {
       control.show(values[this.specs[name].replacedBy] ? null : values[name], {
         asked: accepted || Boolean(asked.fresh),
         linked: Boolean(asked.linked || asked.fresh),
+        restored: Boolean(asked.restoring),
       });
     }
   }
@@ -78,7 +79,7 @@ export class View {
 
   /** Puts the controls back as the frame on screen has them. */
   restoreControls() {
-    if (this.shown) this.showControls({ values: this.shown, options: {}, errors: {} });
+    if (this.shown) this.showControls({ values: this.shown, options: {}, errors: {} }, { restoring: true });
   }
 
   /** @param {Answer["parts"]} parts */
