@@ -1,5 +1,7 @@
 """The lesson in a page or frame, used as a learner uses it."""
 
+from urllib.parse import parse_qsl, urlsplit
+
 import numpy as np
 
 READY = ".lesson[data-open]:not(.asking)"
@@ -58,8 +60,19 @@ class Learner:
 
     def address(self):
         """The page's own address, once it has caught up."""
-        self.frame.wait_for_timeout(250)
+        self.frame.wait_for_timeout(130)
         return self.frame.evaluate("location.href")
+
+    def choices(self):
+        """All that the address holds."""
+        return dict(parse_qsl(urlsplit(self.address()).query))
+
+    def back(self, settle=True):
+        self.frame.evaluate(
+            "new Promise(go => { addEventListener('popstate', () => go()); history.back(); })"
+        )
+        if settle:
+            self.settle()
 
     def wander(self, chance, steps, within=""):
         """A random walk through the open view's radios, sliders and menus."""

@@ -5,6 +5,7 @@ import json
 import re
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 from ffn_widget import language
@@ -14,6 +15,8 @@ ROOT = Path(__file__).parent.parent
 REFERENCE = ROOT / "tests/reference"
 TINY = REFERENCE / "tiny"
 LESSON = Lesson()
+LINK_CASES = tomllib.loads((ROOT / "tests/link_cases.toml").read_text(encoding="utf-8"))
+LINK_START = {"sentence": "Hello world", "seed": "3"}
 MARKUP = "</script><img/src=x/onerror=window.hacked=1>\"'&amp;{{7*7}}"
 
 

@@ -8,8 +8,9 @@ from urllib.parse import parse_qsl
 import pytest
 
 from ffn_widget.lesson import Lesson, Request
+from ffn_widget.ui.link import Link
 from ffn_widget.views import VIEWS, Course
-from tests.helpers import ROOT, Shown
+from tests.helpers import LINK_CASES, LINK_START, ROOT, Shown
 from tests.states import any_state
 
 LESSON = Lesson(Course(models=[]))
@@ -22,16 +23,11 @@ def markup(shown):
 
 
 def check_link(link, view, earlier):
-    query, _, anchor = link.partition("#")
-    changes = dict(parse_qsl(query, keep_blank_values=True))
-    if "view" in changes:
-        view, earlier = (
-            changes.pop("view"),
-            {n: earlier[n] for n in earlier.keys() & {"sentence", "seed"}},
-        )
+    parsed = Link.parse(link)
+    view, changes, anchor = parsed.view or view, parsed.settings, parsed.anchor
     settings = LESSON.view(view).settings
     assert changes.keys() <= {setting.name for setting in settings}, link
-    reply = LESSON.answer(Request(view, settings.with_cleared(changes), earlier))
+    reply = LESSON.answer(Request(view, changes, earlier, afresh=bool(parsed.view)))
     assert not reply["errors"], (link, earlier)
     for name, text in changes.items():
         assert (
@@ -44,6 +40,21 @@ def check_link(link, view, earlier):
         assert not other or other in changes or not reply["values"][other], link
     if anchor:
         assert f'data-anchor="{anchor}"' in markup(Shown(view, LESSON, **reply["values"])), link
+
+
+@pytest.mark.parametrize("case", LINK_CASES["reading"], ids=lambda case: case["address"])
+def test_a_link_is_read_and_written(case):
+    link = Link.parse(case["address"])
+    assert link == Link(**{name: value for name, value in case.items() if name != "address"})
+    assert Link.parse(link.href) == link
+
+
+@pytest.mark.parametrize("case", LINK_CASES["following"], ids=lambda case: case["why"])
+def test_a_link_leads_where_its_case_says(case):
+    earlier, link = Link.parse(case["earlier"]), Link.parse(case["link"])
+    values = LINK_START | earlier.settings
+    request = Request(link.view or earlier.view, link.settings, values, afresh=bool(link.view))
+    assert case["values"].items() <= LESSON.answer(request)["values"].items()
 
 
 @pytest.mark.parametrize("view", VIEWS)
@@ -64,12 +75,10 @@ def test_the_docs_links():
     links = re.findall(r"(?:/app|\.html)\?(view=[^)\"`\s]*)", pages)
     assert len(links) >= 3
     for link in links:
-        settings = re.sub(
-            r"&(embed|theme|tour|present|figure|notation)=[\w-]*", "", html.unescape(link)
-        )
-        check_link(settings, None, {})
+        check_link(link, None, {})
 
 
+FIRST_VIEWS = "collapse activations training tokens gating parameters model code quiz"
 # The first release's address bar held every view's settings, under their bare names.
 FIRST_RELEASE = (
     "sentence=A+b+c&seed=5&activation=relu&layers=1&expansion=2&token=1&row=1,+2,+3,+4,+5,+6,+7,+8"
@@ -80,7 +89,7 @@ FIRST_RELEASE = (
 )  # fmt: skip
 
 
-@pytest.mark.parametrize("view", [view for view in VIEWS if view not in ("hand", "experts")])
+@pytest.mark.parametrize("view", FIRST_VIEWS.split())
 def test_an_address_of_the_first_release_opens_whole(view):
     given = dict(parse_qsl(FIRST_RELEASE))
     shown = Shown(view, LESSON, **given)

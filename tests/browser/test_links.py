@@ -1,56 +1,92 @@
-"""Every link opens its state with its target in sight, whatever was chosen before."""
+"""Every link opens its state with its target in sight, and Back undoes it, whatever was chosen."""
 
 import random
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import urlencode
 
 import pytest
 from playwright.sync_api import expect
 
-from ffn_widget.views import VIEWS
+from ffn_widget.export import export_html
+from ffn_widget.lesson import Lesson
+from ffn_widget.ui.about import about
+from ffn_widget.ui.link import Link
+from ffn_widget.views import VIEWS, Course
+from ffn_widget.views.quiz.questions import Answer, Question
 from tests.driver import framed
-from tests.helpers import Shown
+from tests.figures import travel
+from tests.helpers import LESSON, LINK_CASES, LINK_START, Shown
+from tests.states import any_state
+from tests.walks import add_probe
 
 LINKS = ".view:not([hidden]) a[href^='?']"
+# A learner's own sentence, seed, weights and answers.
+OWN = {
+    "shared.sentence": "My own words",
+    "shared.seed": "7",
+    "hand.w1": "1,2,3;4,5,6",
+    "quiz.q1": "b",
+}
+CLICK = """(view, href) => {
+    view.append(Object.assign(document.createElement("a"), { href }));
+    view.lastChild.click();
+    view.lastChild.remove();
+}"""
 
 
 def follow(learner, link, view):
-    target = urlsplit(link.get_attribute("href"))
-    promised = dict(parse_qsl(target.query))
-    view = promised.pop("view", view)
+    target = Link.parse(link.get_attribute("href"))
     link.click()
     learner.settle()
     expect(learner.frame.locator("[data-notice]")).to_be_hidden()
-    state = dict(parse_qsl(urlsplit(learner.address()).query))
-    assert state.pop("view") == view, target
-    shown = Shown(view, **state)
-    assert shown.values == Shown(view, **state | promised).values, target
+    state = Link.parse(learner.address())
+    assert state.view == (target.view or view), target
+    promised = {name: text for name, text in target.settings.items() if text}
+    shown = Shown(state.view, **state.settings)
+    assert shown.values == Shown(state.view, **state.settings | promised).values, target
+    place = f'[data-anchor="{target.anchor}"]' if target.anchor else ".stage"
     section = learner.frame.locator(".view:not([hidden])")
-    place = f'[data-anchor="{target.fragment}"]' if target.fragment else ".stage"
-    expect(section.locator(place), target.geturl()).to_be_in_viewport(ratio=0.3)
+    expect(section.locator(place), target.href).to_be_in_viewport(ratio=0.3)
 
 
-@pytest.mark.parametrize("embed", ["", "&embed=1"])
-@pytest.mark.parametrize("view", [view for view in VIEWS if view != "quiz"])
+@pytest.mark.parametrize("view", [view for view in VIEWS if about(view).shows != "quiz"])
 @pytest.mark.exhaustive
-def test_a_views_links(visit, exported, view, embed):
-    learner, chance = (
-        visit(f"{exported}?view={view}{embed}", width=700, height=500),
-        random.Random(view),
-    )
-    links = learner.frame.locator(LINKS).filter(visible=True)
+def test_each_link_of_a_view_shows_its_target_and_back_undoes_it(visit, live, view):
+    chosen = any_state(LESSON.view(view), random.Random(view))
+    chosen = {name: text for name, text in chosen.items() if name != "token"}
+    learner = visit(f"{live}?{urlencode({'view': view} | OWN | chosen)}", width=700, height=500)
+    learner.go(view)
+    learner.unfold()
+    links, before = learner.frame.locator(LINKS).filter(visible=True), learner.choices()
     hrefs = dict.fromkeys(links.evaluate_all("links => links.map((a) => a.getAttribute('href'))"))
-    assert hrefs or embed
     for href in hrefs:
-        if not learner.frame.locator(f".view.{view}").is_visible():
-            learner.frame.locator(".back a").click()
-            learner.settle()
-        link = links.and_(learner.frame.locator(f'[href="{href}"]')).first
-        learner.wander(chance, steps=2)
-        if not link.count():  # It belongs to a caption of the opening state.
-            learner = visit(f"{exported}?view={view}{embed}", width=700, height=500)
-            links = learner.frame.locator(LINKS).filter(visible=True)
-            link = links.and_(learner.frame.locator(f'[href="{href}"]')).first
-        follow(learner, link, view)
+        follow(learner, links.and_(learner.frame.locator(f'[href="{href}"]')).first, view)
+        learner.back()
+        assert learner.choices() == before, href
+
+
+def test_the_script_reads_links_as_python_does(new_page):
+    page = new_page()
+    add_probe(page, 'import { Link } from "./link.js";\nglobalThis.probe = Link.parse;\n')
+    for case in LINK_CASES["reading"]:
+        found = page.evaluate("address => ({ ...probe(address) })", case["address"])
+        assert Link(*(found[n] for n in ("view", "settings", "page", "anchor"))) == Link(
+            **{name: value for name, value in case.items() if name != "address"}
+        )
+
+
+def test_an_export_follows_links_as_python_does(visit, tmp_path):
+    cases = LINK_CASES["following"]
+    links = [link for case in cases if (link := Link.parse(case["link"])).view]
+    quiz = [Question("Which?", tuple(Answer("This", "So.", False, link) for link in links))]
+    views = ["quiz", "tokens", "parameters", "experts"]
+    page = export_html(Lesson(Course(quiz=quiz)), views, LINK_START, "quiz")
+    (file := tmp_path / "ffn.html").write_text(page, encoding="utf-8")
+    for case in cases:
+        learner = visit(f"{file.as_uri()}?{case['earlier']}")
+        learner.frame.locator(".view:not([hidden])").evaluate(CLICK, case["link"])
+        learner.settle()
+        values = learner.frame.evaluate("history.state.entry.values") if learner.address() else {}
+        assert case["values"].items() <= values.items(), case["why"]
 
 
 def test_each_question_of_a_tall_embedded_quiz_leads_to_a_view_in_sight(course_page, exported):
@@ -65,12 +101,28 @@ def test_each_question_of_a_tall_embedded_quiz_leads_to_a_view_in_sight(course_p
         learner.click("link", "← Back to Quiz")
 
 
-def test_a_link_takes_away_typed_text_and_outlives_a_short_sentence(visit, live):
-    learner = visit(f"{live}?view=gating&sentence=Two+words")
+def test_a_link_takes_away_typed_text_and_offers_it_back(visit, live):
+    learner = visit(f"{live}?view=gating&sentence=Two+words&seed=5")
     learner.type("Your own d", "77")
     learner.frame.get_by_role("link", name="Llama 3 8B").click()
     expect(learner.role("textbox", "Your own d")).to_have_value("")
     assert "14,336" in learner.slot("width")
+    learner.click("button", "Bring it back")
+    expect(learner.role("textbox", "Your own d")).to_have_value("77")
+
     learner.go("quiz")
     learner.choose("The third, and no other")
     follow(learner, learner.frame.locator(".feedback .see"), "quiz")
+    expect(learner.frame.locator("[data-undo]")).to_contain_text("Sentence")
+    learner.go("collapse")
+    learner.click("button", "Bring it back")
+    expect(learner.role("textbox", "Sentence")).to_have_value("Two words")
+    expect(learner.role("textbox", "Seed")).to_have_value("5")
+
+
+def test_a_link_opens_the_settings_that_it_changes(visit, live):
+    learner = visit(live)
+    seed = learner.frame.get_by_role("textbox", name="Seed", exact=True)
+    expect(seed).to_be_hidden()
+    travel(learner, "?view=collapse&seed=5")
+    expect(seed).to_be_visible()
