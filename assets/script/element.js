@@ -14,9 +14,11 @@ const STYLE = `
 .room > p { position: absolute; inset: 0; display: grid; place-content: center; margin: 0; padding: 12px; border-radius: 10px; background: #8881; text-align: center; }
 .room:not([aria-busy]) > p { display: none; }`;
 
-/** As in page/too_old.html. */
+/** As in page/browser_check.html. */
 const isSupported = () =>
-  "DecompressionStream" in window && CSS.supports("selector(:has(a))") && CSS.supports("color", "color-mix(in srgb, red, red)");
+  "DecompressionStream" in window &&
+  CSS.supports("selector(:has(a))") &&
+  CSS.supports("color", "color-mix(in srgb, red, red)");
 
 /** The heights that elements had in this tab, so that a reload or Back finds the text where it was. */
 const heights = {
@@ -35,7 +37,7 @@ const heights = {
 
 /** @param {HTMLElement} host */
 function likelyHeight(host) {
-  return heights.of(host) || (host.hasAttribute("figure") ? 440 : 540) + (host.clientWidth < 640 ? 40 : 0);
+  return heights.of(host) || (host.hasAttribute("figure") ? 450 : 490) + (host.clientWidth < 640 ? 20 : 0);
 }
 
 /** @param {HTMLElement} host */
@@ -47,7 +49,10 @@ function distanceFromScreen(host) {
 /** @param {Manifest} manifest */
 export function define(manifest) {
   if (customElements.get("ffn-widget")) return;
-  const parts = new Parts(manifest, /** @type {HTMLScriptElement} */ (document.currentScript).src || location.href);
+  const parts = new Parts(
+    manifest,
+    /** @type {HTMLScriptElement} */ (document.currentScript).src || location.href,
+  );
   /** @type {Set<FfnWidget>} */
   const waiting = new Set();
   let isStarting = false;
@@ -102,7 +107,7 @@ export function define(manifest) {
       if (this.#guest) return;
       this.#hold(likelyHeight(this));
       if (isSupported()) nearing.observe(this);
-      else this.#status.textContent = manifest.messages.too_old;
+      else this.#status.textContent = manifest.messages.tooOld;
     }
 
     disconnectedCallback() {
@@ -132,9 +137,9 @@ export function define(manifest) {
     }
 
     async start() {
-      const loaded = await parts.ready("elementBody", this.getAttribute("view")).catch(() => null);
+      const loaded = await parts.ready("elementBody", this.getAttribute("view"));
       // It is tried again when it next nears the screen.
-      if (!loaded) return this.#status.replaceChildren(manifest.messages.not_loaded);
+      if (!loaded) return this.#status.replaceChildren(manifest.messages.notLoaded);
       if (this.#guest || !this.isConnected) return;
       nearing.unobserve(this);
       const guest = loaded.site.openIn(this, loaded.html, this.#earlier);
@@ -149,7 +154,8 @@ export function define(manifest) {
       const before = this.getBoundingClientRect().bottom;
       this.#room.ariaBusy = null;
       this.#room.style.height = "";
-      if (before <= 0 && !CSS.supports("overflow-anchor", "auto")) scrollBy(0, this.getBoundingClientRect().bottom - before);
+      if (before <= 0 && !CSS.supports("overflow-anchor", "auto"))
+        scrollBy(0, this.getBoundingClientRect().bottom - before);
       heights.of(this, this.#room.offsetHeight);
     }
   }

@@ -37,7 +37,11 @@ function oneForEachPlot(view) {
   const title = view.all("h2")[0].textContent ?? "";
   return view.plots.boxes.map(({ dataset: { plot = "" } }) => [
     plot.replace(/_plot$/, ""),
-    { title, shows: `figure:has([data-plot=${plot}]), [data-plot=${plot}]:not(figure *)` },
+    {
+      title,
+      shows: `figure:has([data-plot=${plot}]), [data-plot=${plot}]:not(figure *)`,
+      beside: `.stage:has([data-plot=${plot}]) .verdict`,
+    },
   ]);
 }
 
@@ -77,10 +81,10 @@ export function findFigures(view, { parts }) {
   );
 }
 
-/** What an embed keeps besides the figure. @param {Figure} figure */
+/** What an embed keeps besides the figure. Fields under More settings are left to the whole view. @param {Figure} figure */
 export function companions({ controls, beside }) {
-  const boxes = controls.map((name) => `[data-setting="${name}"]`);
-  return [...boxes, beside, ".reset"].filter(Boolean).join(", ");
+  const boxes = controls.map((name) => `[data-setting="${name}"]:not(.refinements .field)`);
+  return [...boxes, beside].filter(Boolean).join(", ");
 }
 
 /**
@@ -99,7 +103,7 @@ export function isolate(section, shows, others) {
     for (const each of selector ? findAll(section, selector) : []) {
       for (let up = each.parentElement; up && section.contains(up); up = up.parentElement) {
         if (up.dataset.alone !== "kept") up.dataset.alone = mark;
-        if (up.matches(".fold")) up.setAttribute("open", "");
+        if (up.matches("details")) up.setAttribute("open", "");
       }
       each.dataset.alone = "kept";
     }

@@ -7,15 +7,16 @@
 import { pick } from "./choices.js";
 import { element, find } from "./dom.js";
 import { isOurKey } from "./keys.js";
+import { _ } from "./language.js";
 import { Link } from "./link.js";
-import { filled } from "./messages.js";
 import { heightToKeep } from "./room.js";
 import { lookOf, watchLook } from "./surroundings.js";
 import { withOwnUnits } from "./units.js";
 
-const OF_HTML = /^(id|class|style|title|hidden|lang|dir|slot|part|role|tabindex|inert|name|markdown|(on|data-|aria-|_).*|.*[:@].*)$/;
+const OF_HTML =
+  /^(id|class|style|title|hidden|lang|dir|slot|part|role|tabindex|inert|name|markdown|(on|data-|aria-|_).*|.*[:@].*)$/;
 const NEEDS_A_FRAME = ["tour", "present"];
-const REOPENS = ["view", "figure", "notation", "theme", ...NEEDS_A_FRAME];
+const REOPENS = ["view", "figure", "notation", ...NEEDS_A_FRAME];
 
 /** @type {WeakMap<Site, string>} */
 const stylesheets = new WeakMap();
@@ -78,7 +79,7 @@ export class Guest {
     const lesson = this.#lesson;
     const changed = names.filter((name) => !OF_HTML.test(name));
     if (!lesson || !changed.length) return true;
-    if (!lesson.open || changed.some((name) => REOPENS.includes(name) && name !== "theme")) return false;
+    if (!lesson.open || changed.some((name) => REOPENS.includes(name))) return false;
     const { start } = this.site.contents;
     const texts = changed.map((name) => [name, this.host.getAttribute(name) ?? start[name] ?? ""]);
     if (changed.includes("theme")) {
@@ -97,7 +98,9 @@ export class Guest {
     for (const view of Object.values(views)) view.plots.remove();
     this.holder.remove();
     const isSameView = !changed.includes("view") && open?.name === (this.#lesson?.opening.view ?? "");
-    return isSameView ? pick(open?.shown ?? {}, (name) => !changed.includes(name) && !open?.implied.includes(name)) : {};
+    return isSameView
+      ? pick(open?.shown ?? {}, (name) => !changed.includes(name) && !open?.implied.includes(name))
+      : {};
   }
 
   #takeLook() {
@@ -129,13 +132,18 @@ export class Guest {
 
   /** In a URL, a stray name is ignored. Here it is a slip that the author should see. @param {View} view */
   #checkAttributes(view) {
-    const { messages } = this.site.contents;
     const { settings, page } = new Link(this.#attributes);
     if (view.name !== this.#lesson?.opening.view) return;
     const names = Object.keys(view.shown ?? {}).join(", ");
     const texts = [
-      ...Object.keys(settings).filter((name) => !(name in view.specs)).map((name) => filled(messages.unknown_attribute, { name, names })),
-      ...NEEDS_A_FRAME.filter((name) => name in page).map((name) => filled(messages.needs_a_frame, { name })),
+      ...Object.keys(settings)
+        .filter((name) => !(name in view.specs))
+        .map((name) => _("This view has no setting “%(name)s”. Use one of: %(names)s.", { name, names })),
+      ...NEEDS_A_FRAME.filter((name) => name in page).map((name) =>
+        _("“%(name)s” works on the lesson’s own page, and not in this element. Put that page in an iframe.", {
+          name,
+        }),
+      ),
     ];
     if (!texts.length) return;
     const notice = find(this.inner, "[data-notice]");
@@ -163,7 +171,8 @@ export class Guest {
     observer.observe(this.holder);
     signal.addEventListener("abort", () => observer.disconnect());
     this.inner.addEventListener("click", ({ target }) => {
-      if (target instanceof Element && target.closest("summary, [data-action]")) requestAnimationFrame(() => this.#keepRoom());
+      if (target instanceof Element && target.closest("summary, [data-action]"))
+        requestAnimationFrame(() => this.#keepRoom());
     });
     document.fonts.ready.then(() => this.#keepRoom());
   }

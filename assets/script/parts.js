@@ -14,11 +14,11 @@
 /** @param {string} src @returns {Promise<any>} */
 function run(src) {
   return new Promise((resolve, reject) => {
-    const script = /** @type {HTMLScriptElement & {part?: unknown}} */ (document.createElement("script"));
+    const script = /** @type {HTMLScriptElement & {contents?: unknown}} */ (document.createElement("script"));
     script.src = src;
     script.onload = script.onerror = () => {
       script.remove();
-      if (script.part) resolve(script.part);
+      if (script.contents) resolve(script.contents);
       else reject(new DOMException(`${src} could not be loaded.`, "NetworkError"));
     };
     document.head.append(script);
@@ -46,8 +46,15 @@ export class Parts {
     return loading;
   }
 
-  /** The site and a body, once a view can be drawn. @param {"pageBody" | "elementBody"} body @param {string | null} view */
-  async ready(body, view) {
+  /** The site and a body, once a view can be drawn; or null, if a part did not come. @param {"pageBody" | "elementBody"} body @param {string | null} view */
+  ready(body, view) {
+    return this.#ready(body, view).catch((error) =>
+      error.name === "NetworkError" ? null : Promise.reject(error),
+    );
+  }
+
+  /** @param {"pageBody" | "elementBody"} body @param {string | null} view */
+  async #ready(body, view) {
     const { bokeh, code, contents } = this.manifest;
     const making = Promise.all([this.load(code), this.load(contents)]).then(([{ Site }, given]) => {
       const site = this.#site ?? /** @type {import("./site.js").Site} */ (new Site(this, given));
@@ -55,7 +62,11 @@ export class Parts {
       site.prefetch(view); // while BokehJS, the largest part, is still on its way
       return site;
     });
-    const [site, library, html] = await Promise.all([making, this.load(bokeh), this.load(this.manifest[body])]);
+    const [site, library, html] = await Promise.all([
+      making,
+      this.load(bokeh),
+      this.load(this.manifest[body]),
+    ]);
     site.drawWith(library);
     return { site, html };
   }
@@ -65,7 +76,7 @@ export class Parts {
 export async function openPage(manifest) {
   if (!document.getElementById("too-old")?.hidden) return;
   const view = new URLSearchParams(location.search).get("view");
-  const loaded = await new Parts(manifest, location.href).ready("pageBody", view).catch(() => null);
+  const loaded = await new Parts(manifest, location.href).ready("pageBody", view);
   if (loaded) loaded.site.openPage(loaded.html);
-  else document.getElementById("connecting")?.replaceChildren(manifest.messages.not_loaded);
+  else document.getElementById("connecting")?.replaceChildren(manifest.messages.notLoaded);
 }

@@ -4,9 +4,9 @@
 /** @import { Runtime } from "./python.js" */
 /** @import { Ask, Boot, Reply, Request, Values } from "./types.js" */
 import { pick } from "./choices.js";
+import { _ } from "./language.js";
 import { Lesson } from "./lesson.js";
 import { parameters } from "./link.js";
-import { filled } from "./messages.js";
 import { Python } from "./python.js";
 import { PythonStart } from "./python_start.js";
 import { StoredView } from "./stored.js";
@@ -18,7 +18,6 @@ import { StoredView } from "./stored.js";
  * @property {Record<string, string>} indices For each view, the name of its index.
  * @property {string[]} computed The views that Python can answer for.
  * @property {Runtime | null} runtime
- * @property {Values} messages
  */
 
 /** One for an export, however many lessons on the page it answers. */
@@ -27,7 +26,7 @@ export class Player {
   constructor(contents, blocks, folder = "") {
     this.contents = contents;
     this.blocks = blocks;
-    this.python = contents.runtime && new Python(contents.runtime, folder, blocks, contents.messages);
+    this.python = contents.runtime && new Python(contents.runtime, folder, blocks);
   }
 
   /** The lesson as the whole page, at the state in its address. @param {HTMLElement} host @param {string} html */
@@ -60,18 +59,20 @@ export class Player {
   /** @param {Error} error @returns {Reply} */
   #explain(error) {
     if (error.name !== "NetworkError") throw error;
-    return { problem: this.contents.messages.not_loaded };
+    return {
+      problem: _("A part of the lesson could not be loaded. Check the connection, and reload the page."),
+    };
   }
 
   /** @param {Request} request @param {object} asker @returns {Promise<Reply>} */
-  async #answer({ view = "", changes = {}, values = {}, shown = null, afresh = false }, asker) {
-    const { start, computed, messages } = this.contents;
+  async #answer({ view = "", changes = {}, values = {}, shown = null, afresh = false, language }, asker) {
+    const { start, computed } = this.contents;
     const stored = await this.stored(view);
     const fit = stored.follow(changes, values, afresh);
     const python = computed.includes(view) ? this.python : null;
     const isExact = stored.isExact(fit);
     if (!isExact && python?.state === "ready") {
-      const reply = await python.ask({ view, changes, values, shown, afresh }, asker);
+      const reply = await python.ask({ view, changes, values, shown, afresh, language }, asker);
       if (reply.waiting || reply.problem) return reply;
       if (reply.values) {
         const implied = stored.implied(reply.values, start, (name) => !reply.changed?.includes(name));
@@ -83,7 +84,10 @@ export class Player {
     const answer = await stored.answer(fit, shown);
     const implied = stored.implied(fit.values, start, (name) => !answer.changed.includes(name));
     if (!isExact && python && python.state !== "failed") return { ...answer, implied, held: fit.missed };
-    const notStored = python ? filled(messages.needs_python, { why: python.whyFailed }) : messages.not_stored;
-    return { ...answer, implied, errors: stored.errors(fit, changes, messages.not_an_option, notStored) };
+    const notStored = (/** @type {string} */ labels) =>
+      python
+        ? `${_("Changing %(labels)s needs Python, which could not start.", { labels })} ${python.whyFailed}`
+        : _("This page holds prepared results, so changing %(labels)s needs the live lesson.", { labels });
+    return { ...answer, implied, errors: stored.errors(fit, changes, notStored) };
   }
 }

@@ -1,9 +1,9 @@
 // Python in the browser: loading the runtime file, and talking to worker.js.
 
 /** @import { Blocks } from "./blocks.js" */
-/** @import { Values, Reply, Request, Status } from "./types.js" */
+/** @import { Reply, Request, Status } from "./types.js" */
 import { element, pause } from "./dom.js";
-import { filled } from "./messages.js";
+import { _ } from "./language.js";
 
 const PATIENCE = 250; // ms until a request counts as slow, and a newer one may take its place
 const EMPTY_MODULE = Uint8Array.of(0, 0x61, 0x73, 0x6d, 1, 0, 0, 0);
@@ -17,6 +17,14 @@ const EMPTY_MODULE = Uint8Array.of(0, 0x61, 0x73, 0x6d, 1, 0, 0, 0);
  */
 
 /** @typedef {{id: number, request: string, status: Status, done: Promise<Reply>, finish: (reply: Reply) => void}} Job */
+
+/** @param {string} fault @param {string} file */
+function explained(fault, file) {
+  if (fault === "missing") return _("The file %(file)s could not be loaded from beside this page.", { file });
+  if (fault === "damaged") return _("The file %(file)s beside this page is damaged.", { file });
+  if (fault === "forbidden") return _("This browser or course site forbids WebAssembly.");
+  return _("This browser or course site did not let it run.");
+}
 
 /** Only `fetch` can tell its progress. @param {string} file @param {number} size @param {(share: number) => void} tell */
 async function byFetch(file, size, tell) {
@@ -58,12 +66,11 @@ export class Python {
   /** @type {Job | null} The one that the worker has. */
   #job = null;
 
-  /** @param {Runtime} runtime @param {string} folder The address of its file's. @param {Blocks} blocks @param {Values} messages */
-  constructor(runtime, folder, blocks, messages) {
+  /** @param {Runtime} runtime @param {string} folder The address of its file's. @param {Blocks} blocks */
+  constructor(runtime, folder, blocks) {
     this.runtime = runtime;
     this.folder = folder;
     this.blocks = blocks;
-    this.messages = messages;
   }
 
   /** @param {string} view The one that will be asked for first. */
@@ -77,7 +84,7 @@ export class Python {
     }
     const [runtime, network] = await Promise.all([this.#load(), this.#network()]);
     if (runtime === null || network === null) return this.#fail("missing");
-    this.#progress({ waiting: this.messages.python_starting, share: 0 });
+    this.#progress({ waiting: _("Starting Python"), share: 0 });
     try {
       // From file://, Chromium starts a module worker from no other kind of address.
       const source = encodeURIComponent(this.runtime.worker);
@@ -97,7 +104,7 @@ export class Python {
 
   #load() {
     const [file, { size }] = [this.folder + this.runtime.file, this.runtime];
-    const waiting = filled(this.messages.python_loading, { megabytes: String(Math.round(size / 1e6)) });
+    const waiting = _("Loading Python (%(size)s MB)", { size: Math.round(size / 1e6) });
     const tell = (/** @type {number | null} */ share) => this.#progress({ waiting, share });
     tell(null);
     if (!origin.startsWith("http")) return byScript(file);
@@ -114,18 +121,20 @@ export class Python {
   #fail(fault) {
     this.#worker?.terminate();
     this.state = "failed";
-    this.whyFailed = filled(this.messages[`python_${fault}`], { file: this.runtime.file });
+    this.whyFailed = explained(fault, this.runtime.file);
     this.#job?.finish({});
     this.#progress({});
   }
 
-  /** @param {Status & {fault?: string, ready?: boolean, id?: number, reply?: string}} message */
-  #hear({ fault, ready, id, reply, ...status }) {
+  /** @param {Status & {fault?: string, ready?: boolean, failed?: boolean, id?: number, reply?: string}} message */
+  #hear({ fault, ready, failed, id, reply, ...status }) {
     if (fault) return this.#fail(fault);
     if (ready) this.state = "ready";
-    if (ready || this.state === "starting") return this.#progress(ready ? {} : { ...status, waiting: this.messages.python_starting });
+    if (ready || this.state === "starting")
+      return this.#progress(ready ? {} : { ...status, waiting: _("Starting Python") });
     if (!this.#job || id !== this.#job.id) return;
-    if (reply) this.#job.finish(JSON.parse(reply));
+    if (failed) this.#job.finish({ problem: _("Something went wrong in Python, so nothing has changed.") });
+    else if (reply) this.#job.finish(JSON.parse(reply));
     else this.#job.status = status;
   }
 
@@ -136,7 +145,7 @@ export class Python {
    */
   async ask(asked, asker) {
     const request = JSON.stringify(asked);
-    const computing = { waiting: this.messages.python_computing, retry: 0 };
+    const computing = { waiting: _("Computing"), retry: 0 };
     let job = this.#jobs.get(asker);
     if (job?.request !== request) {
       this.cancel(asker);

@@ -17,7 +17,12 @@ export function heightToKeep(root, view, captions) {
     const longest = captions[slot.dataset.slot ?? ""];
     if (longest !== undefined) slot.innerHTML = longest;
   }
-  Object.assign(copy.style, { position: "fixed", top: 0, visibility: "hidden", width: `${root.getBoundingClientRect().width}px` });
+  Object.assign(copy.style, {
+    position: "fixed",
+    top: 0,
+    visibility: "hidden",
+    width: `${root.getBoundingClientRect().width}px`,
+  });
   root.after(copy);
   const [now, most] = [root, copy].map((each) => Math.ceil(each.getBoundingClientRect().height));
   copy.remove();

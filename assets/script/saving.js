@@ -1,6 +1,7 @@
 // Handing text to the learner, by the clipboard or as a file. A framed page may have neither.
 
 import { element, isFramed } from "./dom.js";
+import { _ } from "./language.js";
 
 /**
  * Without a clipboard the text is selected, for the learner to copy.
@@ -11,12 +12,12 @@ export async function copyText(holder) {
   const isField = holder instanceof HTMLInputElement || holder instanceof HTMLTextAreaElement;
   try {
     await navigator.clipboard.writeText(isField ? holder.value : (holder.textContent ?? ""));
-    return "Copied.";
+    return _("Copied.");
   } catch {
     holder.focus({ preventScroll: true });
     if (isField) holder.select();
     else getSelection()?.selectAllChildren(holder);
-    return "The text is selected. Copy it with Ctrl+C, ⌘C or a long press.";
+    return _("The text is selected. Copy it with Ctrl+C, ⌘C or a long press.");
   }
 }
 
@@ -31,6 +32,6 @@ export function saveFile(name, text) {
   element("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
   return isFramed
-    ? "No file? Then this course page forbids downloads. Use Open full size, or Share’s link."
+    ? _("No file? Then this course page forbids downloads. Use Open full size, or Share’s link.")
     : "";
 }

@@ -8,4 +8,5 @@ const contents = JSON.parse(find(document, "#boot").textContent);
 const blocks = new Blocks((name) => fromBase64(find(document, `#block-${name}`).textContent));
 
 // The page has already told a browser that is too old.
-if (find(document, "#too-old").hidden) new Player(contents, blocks).openPage(find(document, "#lesson"), contents.html);
+if (find(document, "#too-old").hidden)
+  new Player(contents, blocks).openPage(find(document, "#lesson"), contents.html);

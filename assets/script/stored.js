@@ -5,9 +5,9 @@
 /** @import { Blocks } from "./blocks.js" */
 import { Table } from "./blocks.js";
 import { pick, withCleared } from "./choices.js";
-import { filled } from "./messages.js";
+import { _ } from "./language.js";
 
-/** @typedef {{name: string, label: string, keys: string[], liveOnly: boolean}} Setting */
+/** @typedef {{name: string, keys: string[], liveOnly: boolean}} Setting */
 /** @typedef {{settings: number[], parts: string[], fixed: Values}} Combination */
 
 /**
@@ -34,8 +34,8 @@ function folded(text) {
 function findOption(options, text) {
   if (options.some(([value]) => value === text)) return text;
   const spelling = (/** @type {number} */ which) =>
-    options.find((option) => folded(option[which]) === folded(text));
-  return (spelling(0) ?? spelling(1))?.[0];
+    options.find((option) => option[which] !== undefined && folded(option[which]) === folded(text));
+  return (spelling(0) ?? spelling(1) ?? spelling(2))?.[0];
 }
 
 /** A slider whose range has shrunk stops at its end. @param {Options} options @param {string} text */
@@ -107,7 +107,9 @@ export class StoredView {
 
   /** Whether no typed value is missed, so that Python would say the same. @param {Fit} fit */
   isExact({ missed, combination }) {
-    return !this.settings.some(({ name, liveOnly }) => (liveOnly || name in combination.fixed) && missed.includes(name));
+    return !this.settings.some(
+      ({ name, liveOnly }) => (liveOnly || name in combination.fixed) && missed.includes(name),
+    );
   }
 
   /** @param {Combination} combination @param {Values} asked @param {Values} earlier @returns {Fit} */
@@ -128,7 +130,9 @@ export class StoredView {
       const meant = [...texts.map((text) => this.#read(name, row, text)), row.default];
       if (this.shell.settings[name].kind === "slider" && changes[name] === undefined && texts.length)
         meant[0] ??= nearerEnd(row.options, texts[0]);
-      fit.values[name] = liveOnly ? row.value : (combination.fixed[name] ?? meant.find((value) => value !== undefined));
+      fit.values[name] = liveOnly
+        ? row.value
+        : (combination.fixed[name] ?? meant.find((value) => value !== undefined));
       fit.rows[name] = row;
       if (fit.values[name] !== meant[0]) fit.missed.push(name);
     }
@@ -145,16 +149,15 @@ export class StoredView {
 
   /**
    * A message for each change that is no option, and one for all that only Python could show.
-   * @param {Fit} fit @param {Values} changes
-   * @param {string} notAnOption @param {string} notStored Messages, with their values to fill in.
+   * @param {Fit} fit @param {Values} changes @param {(labels: string) => string} notStored
    */
-  errors({ combination, missed, rows }, changes, notAnOption, notStored) {
+  errors({ combination, missed, rows }, changes, notStored) {
     /** @type {Record<string, Refusal>} */
     const errors = {};
     /** @type {Setting[]} */
     const unstored = [];
     for (const [place, setting] of this.settings.entries()) {
-      const { name, label, liveOnly } = setting;
+      const { name, liveOnly } = setting;
       const text = changes[name];
       if (!missed.includes(name) || !text?.trim()) continue;
       const { options, allowed } = rows[name];
@@ -162,12 +165,13 @@ export class StoredView {
       if (options ? findOption(options, text) !== undefined : liveOnly) unstored.push(setting);
       // A fifth token may well be right, in a sentence that this file lacks.
       else if (!unstored.some((each) => reads.includes(each.name))) {
-        const shortened = [...text].slice(0, 40).join("") + ([...text].length > 40 ? "…" : "");
-        errors[name] = { message: filled(notAnOption, { label, text: shortened, allowed }) };
+        const quoted = `“${[...text].slice(0, 40).join("")}${[...text].length > 40 ? "…" : ""}”`;
+        const values = { label: this.shell.settings[name].label, text: quoted, allowed };
+        errors[name] = { message: _("%(label)s cannot be %(text)s. Use %(allowed)s.", values) };
       }
     }
-    const labels = unstored.map(({ label }) => label).join(", ");
-    if (labels) errors[unstored[0].name] = { message: filled(notStored, { labels }) };
+    const labels = unstored.map(({ name }) => this.shell.settings[name].label).join(", ");
+    if (labels) errors[unstored[0].name] = { message: notStored(labels) };
     return errors;
   }
 
@@ -191,18 +195,22 @@ export class StoredView {
 
   /** @param {Combination} combination */
   #tablesOf({ parts }) {
-    return Promise.all(parts.map((part) => this.blocks.open(part, (json, numbers) => new Table(json, numbers))));
+    return Promise.all(
+      parts.map((part) => this.blocks.open(part, (json, numbers) => new Table(json, numbers))),
+    );
   }
 
   /** By slot, the wordiest caption that the controls can bring up from here. @param {Values} values */
   async longestCaptions(values) {
-    const length = (/** @type {string} */ html) => html.replace(/<\/(p|li|tr)>/g, " ".repeat(30)).replace(/<[^>]*>/g, "").length;
+    const length = (/** @type {string} */ html) =>
+      html.replace(/<\/(p|li|tr)>/g, " ".repeat(30)).replace(/<[^>]*>/g, "").length;
     /** @type {Values} */
     const captions = {};
     for (const table of await this.#tablesOf(this.nearest(values, {}).combination)) {
       for (const slot of table.stored.slots.filter((each) => each.startsWith("html "))) {
         const sized = table.column(slot).map((html) => ({ html, size: length(html) }));
-        if (sized.length) captions[slot.split(" ")[1]] = sized.reduce((a, b) => (b.size > a.size ? b : a)).html;
+        if (sized.length)
+          captions[slot.split(" ")[1]] = sized.reduce((a, b) => (b.size > a.size ? b : a)).html;
       }
     }
     return captions;

@@ -2,7 +2,9 @@
 
 import { element } from "./dom.js";
 
-const brush = /** @type {CanvasRenderingContext2D} */ (element("canvas").getContext("2d", { willReadFrequently: true }));
+const brush = /** @type {CanvasRenderingContext2D} */ (
+  element("canvas").getContext("2d", { willReadFrequently: true })
+);
 
 /** Red, green, blue and opacity up to 255, of any CSS colours painted one over another. @param {string[]} colours */
 function mixed(...colours) {
@@ -15,7 +17,11 @@ function mixed(...colours) {
 const isDark = ([red, green, blue]) => 0.3 * red + 0.59 * green + 0.11 * blue < 128;
 
 /** @param {number[]} colour */
-const hex = (colour) => `#${colour.slice(0, 3).map((part) => part.toString(16).padStart(2, "0")).join("")}`;
+const hex = (colour) =>
+  `#${colour
+    .slice(0, 3)
+    .map((part) => part.toString(16).padStart(2, "0"))
+    .join("")}`;
 
 /** The backgrounds behind an element, the furthest first. @param {Element | null | undefined} inner @returns {string[]} */
 function backgrounds(inner) {
@@ -50,7 +56,11 @@ export function watchLook(holder, callback, signal) {
   // A transition ends whatever has changed the colour: a class, a media query, another style sheet.
   const probe = holder.appendChild(element("span", { ontransitionend: callback }));
   probe.style.cssText = "position: absolute; transition: color 1ms";
-  document.addEventListener("transitionend", ({ propertyName }) => propertyName === "background-color" && callback(), { signal });
+  document.addEventListener(
+    "transitionend",
+    ({ propertyName }) => propertyName === "background-color" && callback(),
+    { signal },
+  );
   const observer = new MutationObserver(callback);
   for (const each of [document.documentElement, document.body]) observer.observe(each, { attributes: true });
   signal.addEventListener("abort", () => observer.disconnect());

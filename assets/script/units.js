@@ -8,9 +8,12 @@ const REM = 16; // px
  * @param {string} stylesheet
  */
 export function withOwnUnits(stylesheet) {
-  return stylesheet.replace(/(?<![\w.-])(-?\d*\.?\d+)(rem|s?vh)\b/g, (_, size, unit) =>
-    unit === "rem" ? `${size * REM}px` : `calc(${size / 100} * var(--screen))`,
-  );
+  return withOwnScreen(stylesheet).replace(/(\d*\.?\d+)rem\b/g, (_, size) => `${size * REM}px`);
+}
+
+/** @param {string} stylesheet */
+export function withOwnScreen(stylesheet) {
+  return stylesheet.replace(/(-?\d*\.?\d+)s?vh\b/g, (_, size) => `calc(${size / 100} * var(--screen))`);
 }
 
 /** The style elements that dress a lesson. @param {HTMLElement} root */

@@ -10,7 +10,7 @@ let next = null;
 let newest = 0;
 let wake = () => {};
 
-/** @param {string} doing @param {number | null} share @param {number} [id] Of the request. */
+/** @param {string} doing @param {number | null} share @param {number} id Of the request. */
 const tell = (doing, share, id) => postMessage({ waiting: doing, share, id });
 
 /** @param {string | Blob} runtime The whole file, or the text in its quotes. */
@@ -94,7 +94,7 @@ lambda ask: lambda doing, share: run_sync(ask(doing, share))`);
       postMessage({ id, reply });
     } catch (error) {
       console.error(error);
-      postMessage({ id, reply: '{"problem": "Something went wrong in Python, so nothing has changed."}' });
+      postMessage({ id, failed: true });
     }
     await new Promise((resume) => setTimeout(resume)); // Of the requests made meanwhile, only the last counts.
   }
@@ -106,11 +106,11 @@ async function start({ runtime, network, view }) {
   try {
     const files = await unpack(runtime);
     fault = "stopped";
-    tell("Starting Python", 0.1);
+    postMessage({ share: 0.1 });
     const python = await startPython(files);
-    tell("Starting Python", 0.5);
+    postMessage({ share: 0.5 });
     python.runPython("import numpy.random");
-    tell("Starting Python", 0.75);
+    postMessage({ share: 0.75 });
     const lesson = python.pyimport("ffn_widget.runtime.answers").BrowserLesson(python.toPy(network));
     lesson.view(view);
     postMessage({ ready: true });

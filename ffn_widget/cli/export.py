@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 
 import typer
 
+from ffn_widget import language
 from ffn_widget.cli.options import LessonFile, NetworkFile, Progress, Quiz, read_course
 from ffn_widget.errors import InputError, quoted
 from ffn_widget.saving import write_file
@@ -58,6 +59,9 @@ def export(
             "--python", help="Let learners type: also write Python for their browser, beside OUT."
         ),
     ] = False,
+    code: Annotated[
+        str, typer.Option("--language", metavar="CODE", help="The learners’ language, such as es.")
+    ] = language.ORIGINAL,
 ) -> None:
     """Write the lesson for any static host: it needs no server."""
     from ffn_widget import scorm
@@ -73,6 +77,7 @@ def export(
     path, form = Path(out), _form_of(out)
     if form == "site":
         site.check_folder(path)
+    code = language.checked(code)
     settings = _named_values(start or [])
     settings |= {n: v for n, v in {"sentence": sentence, "seed": seed}.items() if v is not None}
     course = dataclasses.replace(read_course(quiz, network_file), models=())
@@ -104,16 +109,21 @@ def export(
         settings = as_choices(each, settings)
     settings = lesson.checked(views, settings)
     with work.reporting_to(progress):
-        runtime = bundle.build() if python else None
+        runtime = bundle.build(code) if python else None
+
+    def in_english(doing: str, share: float | None) -> None:
+        progress(doing if code == language.ORIGINAL else "Computing the views", share)
+
+    with work.reporting_to(in_english), language.using(code):
         what = lesson, names, settings, first, runtime, _warn
         if form == "site":
             site.write_site(path, files := site.export_site(*what))
             size = sum(map(len, files.values())) / 1e6
             return typer.echo(f"Wrote {path}/ ({len(files)} files, {size:.1f} MB).")
         page = export_html(*what).encode()
-    if form == "package":
-        beside = {runtime.name: runtime.data} if runtime else {}
-        return _write(path, scorm.package(page, lesson.tour, beside))
+        if form == "package":
+            beside = {runtime.name: runtime.data} if runtime else {}
+            return _write(path, scorm.package(page, lesson.tour, beside))
     if runtime:  # first, so that no page is ever without it
         _write(path.parent / runtime.name, runtime.data, " Keep it beside the page.")
         if (folder := path.resolve().parent) != path.parent.resolve():  # OUT is a link to there
@@ -145,8 +155,13 @@ def _write(path: Path, data: bytes, advice: str = "") -> None:
 
 
 def _named_values(pairs: list[str]) -> dict[str, str]:
+    from ffn_widget.ui.link import PAGE_PARAMETERS
+
     for pair in pairs:
-        if pair.partition("=")[0].strip().lower() in ("theme", "embed"):
+        name = pair.partition("=")[0].strip().lower()
+        if name == "lang":
+            raise InputError(f"Choose the language with --language, not with --set {quoted(pair)}.")
+        if name in PAGE_PARAMETERS:
             raise InputError(
                 f"Put {quoted(pair)} in the address that opens the file, not in --set."
             )

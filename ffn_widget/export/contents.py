@@ -1,6 +1,5 @@
 """What an export holds, whether it is written as one file or as a site."""
 
-import tomllib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -12,6 +11,7 @@ from ffn_widget.export.links import links_in
 from ffn_widget.export.packing import content_name, packed
 from ffn_widget.export.plan import Plan
 from ffn_widget.export.stored import shell_of, store
+from ffn_widget.language import _
 from ffn_widget.lesson import Lesson
 from ffn_widget.resources import asset
 from ffn_widget.runtime import Runtime, networks
@@ -48,7 +48,7 @@ def prepare(
     ]
     layouts = {}
     for done, name in enumerate(names):
-        work.report("Preparing the views", done / len(names))
+        work.report(_("Preparing the views"), done / len(names))
         layouts[lesson.view(name)] = shell_of(lesson.view(name), False)["html"]
     plan = Plan(layouts, start, routes)
     for warning in plan.warnings:
@@ -76,7 +76,6 @@ def prepare(
             "worker": asset("script/worker.js"),
             "network": network and content_name(network),
         },
-        "messages": messages(),
     }
     return Contents(body, boot, blocks)
 
@@ -89,11 +88,6 @@ def _network_for(lesson: Lesson, computed: Sequence[str]) -> bytes | None:
     if network is None or not needed or not networks.is_small(network):
         return None
     return packed("{}", networks.as_bytes(network))
-
-
-@cache
-def messages() -> dict[str, str]:
-    return tomllib.loads(asset("page/export.toml"))
 
 
 @cache

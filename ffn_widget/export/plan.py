@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from ffn_widget.export.links import LinkedState, Typed, links_in, state_after
 from ffn_widget.export.tables import PartTable, part_table
+from ffn_widget.language import _, translated
 from ffn_widget.ui import work
 from ffn_widget.ui.link import Link
 from ffn_widget.ui.view import View
@@ -45,7 +46,10 @@ class Plan:
         while self._waiting:
             plan, typed, state, is_start = self._waiting.popleft()
             share = done / (done + 1 + len(self._waiting))
-            doing = f"Computing the {VIEWS[plan.view.name]} view" if is_start else "Following links"
+            title = translated(VIEWS[plan.view.name])
+            doing = (
+                _("Computing the %(view)s view", view=title) if is_start else _("Following links")
+            )
             work.report(doing, share)
             with work.in_bulk():
                 self._compute(plan, typed, state, is_start)
@@ -94,7 +98,9 @@ class Plan:
             self._warn(plan, link, state)
             values |= {s.keys[0]: state.values[s.name] for s in plan.view.settings}
 
-    def _state_after(self, plan: ViewPlan, link: Link, values: Mapping[str, str], earlier: Typed = ()) -> LinkedState:
+    def _state_after(
+        self, plan: ViewPlan, link: Link, values: Mapping[str, str], earlier: Typed = ()
+    ) -> LinkedState:
         state = state_after(link, plan.view, values, earlier)
         for name, value in state.values.items():
             text = link.settings.get(name, "")

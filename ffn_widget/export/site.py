@@ -14,8 +14,9 @@ from pathlib import Path
 import bokeh
 
 from ffn_widget.errors import InputError
-from ffn_widget.export.contents import bokeh_scripts, messages, prepare
+from ffn_widget.export.contents import bokeh_scripts, prepare
 from ffn_widget.export.packing import content_name
+from ffn_widget.language import _
 from ffn_widget.lesson import Lesson
 from ffn_widget.resources import asset
 from ffn_widget.runtime import Runtime
@@ -24,8 +25,10 @@ from ffn_widget.ui import linker, markup, page
 
 PAGE, SCRIPT, PARTS = "index.html", "ffn-widget.js", "ffn-parts"
 _OUR_PART = re.compile(r"(ffn-python-)?[0-9a-f]{12}\.js")
+# Bokeh's toolbars are never shown, and their icons are 4% of its size.
+_TOOL_ICON = re.compile(r'url\("data:image/[^"]*"\)')
 _SIGNATURE = "Written by ffn-widget export"
-_HAND_OVER = "document.currentScript.part = "
+_HAND_OVER = "document.currentScript.contents = "
 
 
 def export_site(
@@ -52,14 +55,27 @@ def export_site(
 
     licences = f"/*\n{markup.render('licences/page.txt')}\n*/"
     library = "\n;".join([licences, *bokeh_scripts(), ""])
+    library = _TOOL_ICON.sub("none", library)
     site = {
         "parts": f"{PARTS}/",
         "bokeh": part(f"Bokeh[{json.dumps(bokeh.__version__)}]", before=library),
         "code": part(linker.as_expression(page.script("site"))),
-        "contents": part(_json({**contents.boot, "stylesheet": page.stylesheet()})),
+        "contents": part(
+            _json({**contents.boot, "stylesheet": re.sub(r"(?s)/\*.*?\*/", "", page.stylesheet())})
+        ),
         "pageBody": part(_json(contents.body)),
         "elementBody": part(_json(lesson.body(names, live=False))),
-        "messages": {name: messages()[name] for name in ("loading", "not_loaded", "too_old")},
+        "messages": {
+            "loading": _("Loading an interactive figure…"),
+            "notLoaded": _(
+                "A part of the lesson could not be loaded. "
+                "Check the connection, and reload the page."
+            ),
+            "tooOld": _(
+                "This browser is too old for the lesson. It needs Chrome or Edge 111, "
+                "Firefox 121 or Safari 16.4, or a later one."
+            ),
+        },
     }
     element = f"/* {_SIGNATURE} */\n{_loader('element')}.define({_json(site)});\n"
     index = markup.render(

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
+from ffn_widget import language
 from ffn_widget.export.packing import content_name, packed
 from ffn_widget.export.plan import ViewPlan
 from ffn_widget.export.tables import setting_table
@@ -17,8 +18,12 @@ class StoredView:
     blocks: dict[str, bytes]  # Named by their contents, so a browser may keep them for ever.
 
 
-@lru_cache(maxsize=32)
 def shell_of(view: View, live: bool) -> dict[str, Any]:
+    return _shell(view, live, language.current())
+
+
+@lru_cache(maxsize=64)
+def _shell(view: View, live: bool, code: str) -> dict[str, Any]:
     return view.shell(live)
 
 
@@ -35,10 +40,7 @@ def store(plan: ViewPlan, live: bool) -> StoredView:
 
     index = {
         "shell": shell_of(plan.view, live),
-        "settings": [
-            {"name": s.name, "label": s.label, "keys": s.keys, "liveOnly": s.live_only}
-            for s in offered
-        ],
+        "settings": [{"name": s.name, "keys": s.keys, "liveOnly": s.live_only} for s in offered],
         "spellings": plan.spellings,
         "combinations": [
             {

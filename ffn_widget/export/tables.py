@@ -9,6 +9,7 @@ import param
 from ffn_widget.errors import InputError
 from ffn_widget.export.links import Typed, links_in
 from ffn_widget.export.packing import Pieces, packed
+from ffn_widget.language import _
 from ffn_widget.ui import work
 from ffn_widget.ui.cache import remembered
 from ffn_widget.ui.frame import Frame
@@ -125,7 +126,7 @@ def _table(
     rows: list[dict[str, int]] = []
     for state in _states(inputs, dict(typed), {}):
         if len(rows) % _REPORT_EVERY == 0:
-            work.report("Computing")
+            work.report(_("Computing"))
         rows.append({slot: pieces.number(piece) for slot, piece in row_of(state).items()})
         states.append(state)
     slots, absent = list(dict.fromkeys(slot for row in rows for slot in row)), pieces.number(None)

@@ -7,10 +7,10 @@ from typing import Any
 from ffn_widget.errors import InputError
 from ffn_widget.lesson import Lesson, Request
 from ffn_widget.runtime import networks
-from ffn_widget.views import Course
 from ffn_widget.ui import work
 from ffn_widget.ui.frame import compact
 from ffn_widget.ui.view import View
+from ffn_widget.views import Course
 
 
 class BrowserLesson(Lesson):

@@ -9,15 +9,16 @@ from collections.abc import Iterator
 from importlib import metadata
 from pathlib import Path
 
+from ffn_widget import language
 from ffn_widget.runtime import Runtime, contents, download
 from ffn_widget.ui import markup, work
 
 
-def build() -> Runtime:
+def build(code: str = language.ORIGINAL) -> Runtime:
     """The licences, then a call with an archive: a line that lists the files, and their bytes."""
     files = contents.pyodide() | contents.numpy()
     work.report("Packing Python for the browser")
-    files |= contents.libraries() | contents.lesson()
+    files |= contents.libraries() | contents.lesson() | contents.translations(code)
     listing = json.dumps([[path, len(data)] for path, data in files.items()]).encode()
     archive = gzip.compress(b"".join([listing, b"\n", *files.values()]), 6, mtime=0)
     notices = markup.render("licences/runtime.txt", pyodide=download.PYODIDE_VERSION)

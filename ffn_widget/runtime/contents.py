@@ -9,6 +9,7 @@ from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
 
+from ffn_widget import language
 from ffn_widget.resources import ASSETS
 from ffn_widget.runtime import download
 from ffn_widget.views import showing
@@ -41,7 +42,7 @@ _UNUSED = re.compile(
     | numpy/_core/_\w*(tests|simd)\.
     | pygments/(styles/(?!__init__|_mapping|default)|lexers/(?!__init__|_mapping|python\.))
     | ffn_widget/(cli|export|models)/ | .*/plots\.py
-    | ffn_widget/assets/(script|style)/ | .*\.css$
+    | ffn_widget/assets/(script|style|languages)/ | .*\.css$
     """,
     re.VERBOSE,
 )
@@ -81,6 +82,18 @@ def lesson() -> Files:
     files |= _copied(ASSETS, "ffn_widget/assets")
     unused = re.compile(rf"/views/({'|'.join(showing('models'))})/(?!about\.toml)")
     return {path: data for path, data in files.items() if not unused.search(path)}
+
+
+def translations(code: str) -> Files:
+    """One language's, compiled, since the browser has no Babel. Its prose is in the page."""
+    folder = f"{PACKAGES}/ffn_widget/assets/{language.FOLDER.name}"
+    files = {
+        f"{folder}/{each}/about.toml": (language.FOLDER / each / "about.toml").read_bytes()
+        for each in (language.ORIGINAL, code)
+    }
+    if code != language.ORIGINAL:
+        files[f"{folder}/{code}/messages.mo"] = language.compiled(code)
+    return files
 
 
 def _unzipped(data: bytes, folder: str) -> Files:

@@ -4,6 +4,7 @@ import tomllib
 from collections.abc import Sequence
 from typing import Any
 
+from ffn_widget.language import N_, translated
 from ffn_widget.resources import ASSETS
 from ffn_widget.ui.settings import Setting, Settings, SettingsFunction
 
@@ -11,7 +12,10 @@ from ffn_widget.ui.settings import Setting, Settings, SettingsFunction
 def declared(view: str) -> dict[str, Any] | None:
     """The view's figures.toml. Without one, the page makes a figure of each plot."""
     path = ASSETS / f"views/{view}/figures.toml"
-    return tomllib.loads(path.read_text(encoding="utf-8")) if path.exists() else None
+    if not path.exists():
+        return None
+    figures = tomllib.loads(path.read_text(encoding="utf-8"))
+    return {name: {**f, "title": translated(N_(f["title"]))} for name, f in figures.items()}
 
 
 def _follows(setting: Setting) -> list[str]:

@@ -11,6 +11,7 @@ from collections.abc import Callable, Sequence
 _IMPORT = re.compile(r'^import (\{[^}]*\}) from "(\.[^"]+)";\n', re.MULTILINE)
 _EXPORT = re.compile(r"^export ((?:async function|function|class|const) (\w+))", re.MULTILINE)
 _COMMENT = re.compile(r"^ *(?:/\*\*(?:(?!\*/).)*\*/|//[^\n]*)\n", re.MULTILINE | re.DOTALL)
+_INLINE_TYPE = re.compile(r"/\*\* @type .*?\*/ ?")
 
 
 def link(names: Sequence[str], read: Callable[[str], str]) -> str:
@@ -45,5 +46,5 @@ def link(names: Sequence[str], read: Callable[[str], str]) -> str:
 def as_expression(module: str) -> str:
     """A linked module for a classic script: an expression, whose value holds the exports."""
     exports = ", ".join(exported for _, exported in _EXPORT.findall(module))
-    body = _EXPORT.sub(r"\1", module)
+    body = _INLINE_TYPE.sub("", _EXPORT.sub(r"\1", module))
     return f'(() => {{\n"use strict";\n{body}\nreturn {{ {exports} }};\n}})()'

@@ -20,13 +20,14 @@ QUIZ = '[[question]]\nask = "Which?"\n' + "".join(
 )
 START = {"sentence": "Hello world", "seed": "3", "collapse.layers": "1", "tokens.token": "1"}
 PROBE = """
-import { block } from "./blocks.js";
+import { Blocks, fromBase64 } from "./blocks.js";
 import { StoredView } from "./stored.js";
 const { indices } = JSON.parse(document.getElementById("boot").text);
+const blocks = new Blocks((name) => fromBase64(document.getElementById(`block-${name}`).text));
 globalThis.probe = async ({ view, changes, values, shown, afresh }) => {
-  const tables = await block(indices[view], (index) => new StoredView(view, index));
+  const tables = await StoredView.open(view, indices[view], blocks);
   const fit = tables.follow(changes, values, afresh);
-  return { ...(await tables.answer(fit, shown)), errors: tables.errors(fit, changes, "") };
+  return { ...(await tables.answer(fit, shown)), errors: tables.errors(fit, changes, String) };
 };
 """
 

@@ -35,15 +35,15 @@ TYPED = {
 }
 PROBE = """
 import { Python } from "./python.js";
-const python = new Python(JSON.parse(document.getElementById("boot").text).runtime);
+const python = new Python(JSON.parse(document.getElementById("boot").text).runtime, "");
 const started = new Promise((resume) => {
-  python.onChange = () => python.state !== "starting" && resume();
+  python.onChange.add(() => python.state !== "starting" && resume());
 });
 python.start("collapse");
 globalThis.probe = async (request) => {
   await started;
   let reply;
-  do reply = await python.ask(request);
+  do reply = await python.ask(request, window);
   while (reply.waiting);
   return reply;
 };
@@ -220,10 +220,10 @@ def test_a_newer_request_replaces_a_training(new_page, url):
     progress = """async (request) => {
         await probe({ view: "collapse" });
         let reply;
-        do reply = await python.ask(request);
+        do reply = await python.ask(request, window);
         while (reply.waiting && !reply.share);
         await probe({ view: "collapse" });
-        return [reply, await python.ask(request)];
+        return [reply, await python.ask(request, window)];
     }"""
     during, again = page.evaluate(progress, slow)
     assert during["waiting"] == "Training" and 0 < during["share"] < 1

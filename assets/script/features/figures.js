@@ -4,21 +4,26 @@
 /** @import { View } from "../view.js" */
 import { element, find } from "../dom.js";
 import { companions, figuresOf, findFigures, isolate } from "../figure.js";
+import { _ } from "../language.js";
 import { features } from "../lesson.js";
 import { saveFile } from "../saving.js";
-import { figureAsSvg, frameHeight, titleOf } from "../sheet.js";
-import { iframeSnippet, tell } from "./share.js";
+import { figureAsSvg } from "../sheet.js";
+import { showSnippets, tell } from "./share.js";
 
 /** @param {Lesson} lesson @param {View} view */
 function refuse({ root, page, navigation }, view) {
   const names = figuresOf(view).map(({ name }) => name);
-  const title = navigation.titles[view.name];
+  const values = {
+    view: navigation.titles[view.name],
+    name: page.figure.slice(0, 40),
+    names: names.join(", "),
+  };
   const text = names.length
-    ? `${title} has no figure “${page.figure.slice(0, 40)}”. Use one of: ${names.join(", ")}.`
-    : `${title} has no figures.`;
+    ? _("%(view)s has no figure “%(name)s”. Use one of: %(names)s.", values)
+    : _("%(view)s has no figures.", values);
   const notice = find(root, "[data-notice]");
   if (notice.hidden) find(notice, "div").replaceChildren();
-  find(notice, "div").append(element("p", {}, `${text} The whole view is shown instead.`));
+  find(notice, "div").append(element("p", {}, `${text} ${_("The whole view is shown instead.")}`));
   notice.hidden = false;
 }
 
@@ -49,7 +54,7 @@ function showOffer(lesson) {
   const list = /** @type {HTMLSelectElement} */ (find(root, "#share-figure"));
   const chosen = lesson.page.figure || (list.dataset.of === open?.name ? list.value : "");
   list.replaceChildren(
-    ...figures.map((each) => new Option(titleOf(root, each), each.name, false, each.name === chosen)),
+    ...figures.map((each) => new Option(each.title, each.name, false, each.name === chosen)),
   );
   list.dataset.of = open?.name;
   find(root, ".share-figure").hidden = !figures.length;
@@ -58,12 +63,8 @@ function showOffer(lesson) {
 
 /** @param {Lesson} lesson */
 function showSnippet(lesson) {
-  const { root, open } = lesson;
   const figure = chosenFigure(lesson);
-  if (!open || !figure) return;
-  const url = lesson.url({ figure: figure.name, embed: "", tour: "", present: "" });
-  const value = iframeSnippet(url, titleOf(root, figure), frameHeight(root, open, figure));
-  Object.assign(find(root, "#share-figure-snippet"), { value });
+  if (figure) showSnippets(lesson, "share-figure", figure.title, figure);
 }
 
 features.push((lesson) => {
@@ -88,6 +89,6 @@ features.push((lesson) => {
     const [view, figure] = [lesson.open, chosenFigure(lesson)];
     if (!view || !figure) return;
     const name = `ffn-${view.name}-${figure.name}.svg`;
-    tell(button, saveFile(name, await figureAsSvg(root, view, figure)) || `Saved as ${name}.`);
+    tell(button, saveFile(name, await figureAsSvg(root, view, figure)) || _("Saved as %(name)s.", { name }));
   };
 });

@@ -1,32 +1,49 @@
-// Share: the link, the iframe snippet, and the buttons that copy and save.
+// Share: the link, the snippets, and the buttons that copy and save.
 
+/** @import { Figure } from "../figure.js" */
 /** @import { Lesson } from "../lesson.js" */
 import { find, findAll, within } from "../dom.js";
+import { _ } from "../language.js";
 import { features } from "../lesson.js";
 import { copyText, saveFile } from "../saving.js";
+import { frameHeight } from "../sheet.js";
+import { elementSnippet, iframeSnippet } from "../snippets.js";
 
-/** @param {URL} url @param {string} title @param {number} height */
-export function iframeSnippet(url, title, height) {
-  const frame = document.implementation.createHTMLDocument().createElement("iframe");
-  const attributes = { src: url, title, width: "100%", height, style: "border: 0", loading: "lazy" };
-  for (const [name, value] of Object.entries(attributes)) frame.setAttribute(name, String(value));
-  return frame.outerHTML;
+const LONGEST_ADDRESS = 8000; // Many web servers refuse a longer one, nginx and Apache among them.
+
+/**
+ * Fills the fields of one kind: for the open view, or for one of its figures.
+ * @param {Lesson} lesson @param {string} prefix Of their ids. @param {string} title @param {Figure} [figure]
+ */
+export function showSnippets(lesson, prefix, title, figure) {
+  const { root, open } = lesson;
+  if (!open) return;
+  const url = lesson.url({ embed: figure ? "" : "1", figure: figure?.name, tour: "", present: "" });
+  const value = iframeSnippet(url, title, frameHeight(root, open, figure));
+  Object.assign(find(root, `#${prefix}-snippet`), { value });
+  const script = root.parentElement?.dataset.script; // Only a site has the element's.
+  const field = Object.assign(find(root, `#${prefix}-element`), {
+    value: script ? elementSnippet(script, url) : "",
+  });
+  field.closest(".field")?.toggleAttribute("hidden", !script);
 }
 
 /** @param {Lesson} lesson */
 function showLinks(lesson) {
   const { root, open } = lesson;
-  if (!open || !lesson.boot.wholePage) return;
-  const whole = String(lesson.url({ embed: "", figure: "" }));
+  if (!open) return;
+  const here = lesson.url({ embed: "", figure: "" });
+  const elsewhere = root.parentElement?.dataset.address; // An element's whole view is on its site's page.
+  const whole = elsewhere ? elsewhere + here.search : here.href;
   find(root, "[data-full-size]").setAttribute("href", whole);
   if (find(root, ".share").hidden) return;
-  const title = `${find(root, "h1").textContent}: ${find(open.section, "h2").textContent}`;
-  const alone = lesson.url({ embed: "1", figure: "", tour: "", present: "" });
   Object.assign(find(root, "#share-link"), { value: whole });
-  Object.assign(find(root, "#share-snippet"), { value: iframeSnippet(alone, title, open.shell.height) });
+  showSnippets(lesson, "share", `${find(root, "h1").textContent}: ${find(open.section, "h2").textContent}`);
   const isLocal =
     location.protocol === "file:" || ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
   find(root, "[data-local-address]").hidden = !isLocal;
+  find(root, "[data-long-address]").hidden = whole.length <= LONGEST_ADDRESS;
+  find(root, "[data-long-address] [data-length]").textContent = whole.length.toLocaleString("en");
   root.dispatchEvent(new Event("share-drawn"));
 }
 
@@ -59,14 +76,14 @@ features.push((lesson) => {
   });
   root.addEventListener("click", (event) => {
     const link = within(event, "[data-full-size]");
-    if (!link) return;
+    if (!link || !lesson.boot.wholePage) return;
     event.preventDefault();
     const opened = window.open(link.getAttribute("href") ?? "");
     if (opened) return;
     showShare(lesson, true);
     tell(
       find(root, "#share-link"),
-      "This course page forbids new tabs. Copy the link, and open it yourself.",
+      _("This course page forbids new tabs. Copy the link, and open it yourself."),
     );
   });
 });

@@ -1,0 +1,77 @@
+"""One figure as SVG. A browser lays it out, with the very code behind Share's Save as SVG."""
+
+import shutil
+from typing import Any
+
+from ffn_widget import language
+from ffn_widget.errors import InputError, quoted
+from ffn_widget.export.contents import bokeh_scripts
+from ffn_widget.lesson import Lesson, Request
+from ffn_widget.ui import markup, page
+from ffn_widget.ui.link import Link
+from ffn_widget.views import DEFAULT_VIEW
+
+_BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+_CHOICES = {"theme": ("light", "dark"), "notation": ("rows", "columns")}
+
+
+def figure_svg(lesson: Lesson, link: Link) -> str:
+    """The link's `figure`, or else the first of its view."""
+    view = lesson.view(link.view or DEFAULT_VIEW)
+    given = {name: text.strip().lower() for name, text in link.page.items() if text.strip()}
+    query = {name: given.get(name, allowed[0]) for name, allowed in _CHOICES.items()}
+    for name, text in query.items():
+        if text not in _CHOICES[name]:
+            raise InputError(f"{name} cannot be {quoted(text)}. Use {' or '.join(_CHOICES[name])}.")
+    code = language.checked(given.get("lang", language.ORIGINAL))
+    lesson.checked([view], link.settings)
+
+    with language.using(code):
+        reply = lesson.answer(Request(view.name, link.settings, {}, language=code))
+        boot = {
+            "html": lesson.body([view.name]),
+            "live": True,
+            "wholePage": False,
+            "first": view.name,
+            "start": {},
+            "query": query,
+            "reply": reply,
+        }
+        html = markup.render(
+            "page/export.html",
+            title=page.TITLE,
+            stylesheet=page.stylesheet(),
+            bokeh=bokeh_scripts(),
+            boot=boot,
+            blocks={},
+            script=page.script("drawing"),
+        )
+    drawn = _draw(html, wanted := given.get("figure", ""))
+    if not drawn["names"]:
+        raise InputError(f"The {view.name} view has no figures.")
+    if not drawn["svg"]:
+        names = ", ".join(drawn["names"])
+        raise InputError(
+            f"The {view.name} view has no figure {quoted(wanted)}. Use one of: {names}."
+        )
+    return str(drawn["svg"])
+
+
+def _draw(html: str, figure: str) -> Any:
+    try:
+        from playwright.sync_api import Error, sync_playwright
+    except ImportError:
+        raise InputError(
+            'This command draws in a browser. Run: pip install "ffn-widget[figure]" '
+            "&& playwright install chromium"
+        ) from None
+    installed = next(filter(None, map(shutil.which, _BROWSERS)), None)
+    with sync_playwright() as playwright:
+        try:
+            tab = playwright.chromium.launch(executable_path=installed).new_page()
+        except Error as error:
+            raise InputError(
+                "Chromium could not be started. Run: playwright install --with-deps chromium"
+            ) from error
+        tab.set_content(html)
+        return tab.evaluate("(figure) => draw(figure)", figure)
