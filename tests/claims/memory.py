@@ -3,30 +3,29 @@
 import re
 from collections import Counter
 
-from tests.helpers import numbers
+
+def figures(text):
+    """Its whole numbers, smallest first, since languages order them differently."""
+    return sorted(int(each.replace(",", "")) for each in re.findall(r"\d+(?:,\d{3})*", text))
 
 
-def says(shown, slot):
-    """Each sentence's name, and the numbers in it."""
+def sentences(shown, slot="verdict"):
     found = re.findall(r'data-says="([\w-]+)">([^<]*)', shown.pieces[f"html {slot}"])
-    return {name: numbers(text) for name, text in found}
+    return {name: figures(text) for name, text in found}
 
 
 def _check_silenced(said, unit, right, before):
     lost = sum(was > now for was, now in zip(before, right, strict=True))
     gained = sum(right) - sum(before) + lost
-    assert said.pop("silenced") == [unit, sum(right), len(right)]
+    assert said.pop("silenced") == sorted([unit, sum(right), len(right)])
     assert said.pop("gained", [0]) == [gained]
-    [(name, figures)] = said.items()
-    assert figures[:1] == [lost] if lost > 1 else name.startswith(("none-", "one-")[lost])
+    assert said in ([{"all-shared": [lost]}, {"lost": [lost]}] if lost else [{"none-lost": []}])
 
 
 def _check_whole(shown, said, right):
     activation, width = shown.values["activation"], 8 * int(shown.values["expansion"])
     count, total = sum(right), len(right)
-    assert (
-        said["all"] == [width, total] if count == total else said["some"] == [width, count, total]
-    )
+    assert said["all" if count == total else "some"] == sorted([width, *{count, total}])
     assert ("one-layer" in said) == (activation == "none" and count < total)
     if not (curve := shown.column("widths", activation)):
         return
@@ -39,29 +38,25 @@ def _check_whole(shown, said, right):
     if "memorised" in said:
         assert said["memorised"] == [shown.column("widths", "unseen")[here]]
         assert said["memorised"][0] <= 1.25 * shown.column("widths", "commonest")[here] < count
-    caption = says(shown, "widths")
-    if total in curve:
-        assert caption == {"enough": [8 * (curve.index(total) + 1)]}
-    else:
-        assert caption["never"][0] == max(curve)
+    enough = {"enough": [8 * (curve.index(total) + 1)]} if total in curve else None
+    assert sentences(shown, "widths") == (enough or {"never": [max(curve)]})
 
 
 def check(shown):
     right, answers = shown.column("recalled"), shown.column("recalled", "answer")
     given, before = shown.column("recalled", "said"), shown.column("recalled", "before")
     assert right == [a == b for a, b in zip(answers, given, strict=True)]
-    assert numbers(shown.text("score")) == [sum(right), len(right)]
-    assert says(shown, "controls")["commonest"] == [max(Counter(answers).values()), len(right)]
+    assert figures(shown.text("score")) == [sum(right), len(right)]
+    assert sentences(shown, "controls")["commonest"] == [max(Counter(answers).values()), len(right)]
 
     units = shown.column("units")
     firing = [] if shown.values["activation"] == "none" else [sum(unit > 0 for unit in units)]
-    assert numbers(shown.text("firing")) == [*firing, 8 * int(shown.values["expansion"])]
+    assert figures(shown.text("firing")) == [*firing, 8 * int(shown.values["expansion"])]
 
-    said = says(shown, "verdict")
     if shown.values["silence"] != "none":
-        _check_silenced(said, int(shown.values["silence"]), right, before)
+        _check_silenced(sentences(shown), int(shown.values["silence"]), right, before)
         return
     chances = dict(zip(shown.column("chances", "answer"), shown.column("chances"), strict=True))
     assert chances[given[int(shown.values["fact"]) - 1]] == max(chances.values())
     assert right == before
-    _check_whole(shown, said, right)
+    _check_whole(shown, sentences(shown), right)

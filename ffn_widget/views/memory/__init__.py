@@ -10,6 +10,7 @@ def build(course: Course) -> View:
     parts: list[Part] = [
         frame.wall,
         frame.recall,
+        frame.controls,
         frame.key,
         frame.one_fact,
         widths.every_width,

@@ -1,6 +1,5 @@
 """The memory view's frame: the table, what is recalled of it, and one fact on its way through."""
 
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -9,10 +8,12 @@ from ffn_widget.core import memory
 from ffn_widget.core.activations import ActivationName
 from ffn_widget.core.network import Trace
 from ffn_widget.core.toy import MAX_EXPANSION, D
+from ffn_widget.language import translated
+from ffn_widget.ui.cache import remembered
 from ffn_widget.ui.frame import Frame, bar_columns, rounded
 from ffn_widget.ui.markup import captions
 from ffn_widget.views.memory import pasted
-from ffn_widget.views.memory.networks import Setup, Trained, trained
+from ffn_widget.views.memory.networks import Setup, trained
 from ffn_widget.views.memory.settings import NO_UNIT, table_of
 from ffn_widget.views.memory.wall import wall_of
 from ffn_widget.views.toy import PLAIN_ACTIVATIONS
@@ -25,7 +26,7 @@ def wall(table: str, facts: str, first_row: str) -> Frame:
     answers = [known.labels[answer] for answer in known.answers]
     return Frame(
         data={
-            "recalled": {"key": list(known.keys), "answer": answers},
+            "recalled": {"key": list(map(translated, known.keys)), "answer": answers},
             "chances": {"answer": list(known.labels)},
         },
         html={
@@ -64,22 +65,21 @@ def recall(
     }
     return Frame(
         data={"recalled": columns},
-        html={"verdict": verdict, "score": say.score(count, len(right)), **_controls(network)},
-        css={"full-strength": _full_strength(network)},
+        html={"verdict": verdict, "score": say.score(count, len(right))},
     )
 
 
-@lru_cache(maxsize=1)  # An export asks for each of a network's units in turn.
-def _controls(network: Trained) -> dict[str, str]:
+def controls(
+    table: str, facts: str, first_row: str, seed: int, activation: ActivationName, expansion: int
+) -> Frame:
+    network = trained(Setup(table_of(table, facts, first_row), seed, activation, expansion))
     unseen = int(network.is_right(network.unseen).sum())
     sure = float(np.median(network.chances(network.unseen).max(axis=1)))
-    return {"controls": say.controls(network.table, unseen, sure)}
-
-
-@lru_cache(maxsize=1)
-def _full_strength(network: Trained) -> float:
-    """The size of a unit that is drawn in full colour. A few outsized ones do not set it."""
-    return max(0.1, round(float(np.quantile(np.abs(network.trace.hidden), 0.95)), 1))
+    # A unit of this size is drawn in full colour. A few outsized ones do not set it.
+    full = max(0.1, round(float(np.quantile(np.abs(network.trace.hidden), 0.95)), 1))
+    return Frame(
+        html={"controls": say.controls(network.table, unseen, sure)}, css={"full-strength": full}
+    )
 
 
 def key(table: str, facts: str, first_row: str, seed: int, fact: int) -> Frame:
@@ -87,11 +87,11 @@ def key(table: str, facts: str, first_row: str, seed: int, fact: int) -> Frame:
     answer = known.labels[known.answers[fact - 1]]
     return Frame(
         data={"key": bar_columns(memory.key_rows(seed, fact)[-1], 2)},
-        html={"fact": say.fact(known.name, known.keys[fact - 1], answer)},
+        html={"fact": say.fact(known.name, translated(known.keys[fact - 1]), answer)},
     )
 
 
-_firing = lru_cache(maxsize=1024)(say.firing)
+_firing = remembered(megabytes=1)(say.firing)
 
 
 def one_fact(

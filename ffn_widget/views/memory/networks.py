@@ -1,8 +1,7 @@
 """The trained networks. Those of the built-in tables at seed 0 ship, so a click waits for none."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
 from itertools import product
 
 import numpy as np
@@ -12,8 +11,9 @@ from ffn_widget.core import memory
 from ffn_widget.core.activations import ActivationName, Array
 from ffn_widget.core.network import FeedForward, Trace
 from ffn_widget.core.toy import D
+from ffn_widget.language import _
 from ffn_widget.resources import ASSETS
-from ffn_widget.ui import work
+from ffn_widget.ui import work, workers
 from ffn_widget.ui.cache import Cache, remembered
 from ffn_widget.views.memory.tables import BUILT_IN, Table
 from ffn_widget.views.toy import EXPANSIONS, PLAIN_ACTIVATIONS
@@ -68,9 +68,14 @@ class Trained:
         return counts
 
 
-def train(setup: Setup, progress: Callable[[float], None] = lambda share: None) -> Array:
+def train(setup: Setup, doing: str = "", done: int = 0, of: int = 1) -> Array:
+    """Its progress is reported as a share of so many networks, of which some are done."""
     keys = memory.key_rows(setup.seed, len(setup.table.keys))
     start = memory.starting_weights(setup.seed, D * setup.expansion).astype(np.float32)
+
+    def progress(share: float) -> None:
+        work.report(doing, (done + share) / of)
+
     return memory.memorise(keys, setup.table.wanted, start, setup.activation, progress=progress)
 
 
@@ -84,24 +89,23 @@ _trained: Cache[Array] = Cache(megabytes=64)
 
 
 def is_ready(setup: Setup) -> bool:
-    return setup.is_shipped or setup in _trained
+    return setup.is_shipped or _trained.get(setup) is not None
 
 
-def weights(setup: Setup, progress: Callable[[float], None]) -> Array:
-    if setup.is_shipped:
-        return _shipped()[setup.name]
-    if (found := _trained.get(setup)) is None:
-        found = train(setup, progress)
-        _trained.put(setup, found)
-    return found
+def prepare(setups: list[Setup], lane: str, doing: str) -> None:
+    """Trains those that are not ready."""
+    if missing := [setup for setup in setups if not is_ready(setup)]:
+        work.slow(lane, doing, setups[0])
+    for done, setup in enumerate(missing):
+        _trained.put(setup, workers.call("training", train, setup, doing, done, len(missing)))
 
 
 @remembered(megabytes=24)
 def trained(setup: Setup) -> Trained:
-    if not is_ready(setup):
-        work.slow("memory", "Training", setup)
-    ffn = memory.network(weights(setup, partial(work.report, "Training")), setup.activation)
-    count = len(setup.table.keys)
+    prepare([setup], "memory", _("Training"))
+    weights = _shipped()[setup.name] if setup.is_shipped else _trained.get(setup)
+    assert weights is not None
+    ffn, count = memory.network(weights, setup.activation), len(setup.table.keys)
     keys, unseen = (memory.key_rows(setup.seed, count, name) for name in ("keys", "unseen"))
     return Trained(setup.table, ffn, ffn.trace(keys), ffn(unseen))
 

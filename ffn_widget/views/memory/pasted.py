@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from ffn_widget.core.toy import D
 from ffn_widget.errors import InputError, quoted
+from ffn_widget.language import _
 from ffn_widget.ui.cache import remembered
 from ffn_widget.views.memory.tables import Table
 
@@ -22,7 +23,6 @@ _SEPARATORS = "\t;,|"
 _INVISIBLE = dict.fromkeys([0xFEFF, 0x200B, 0x200E, 0x200F]) | dict.fromkeys(
     {*range(32), *range(127, 160)} - {*b"\t\n"}, " "
 )
-_NO_FACT = re.compile(r"sep=.\W*|[\s|:-]*-{3}[\s|:-]*")  # Excel's first line; Markdown's rule
 _USUAL_HEADINGS = re.compile(
     r"answer|value|label|class|category|type|kind|group|gender|article|period|capital|translation",
     re.IGNORECASE,
@@ -44,6 +44,11 @@ class Reading:
     repeats: int  # rows that say again what an earlier one said
 
 
+def _is_no_fact(line: str) -> bool:
+    """The line that tells Excel the separator, or the rule under a Markdown table's header."""
+    return bool(re.fullmatch(r"sep=.\W*", line)) or ("---" in line and not line.strip(" |:-"))
+
+
 def _split(text: str, separator: str) -> list[Row]:
     """The rows that hold something, without the columns that hold nothing."""
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
@@ -62,40 +67,52 @@ def _is_pair(row: Row) -> bool:
 
 def _rows(text: str) -> list[Row]:
     if len(text) > MAX_CHARACTERS:
-        raise InputError(f"The table is over the limit of {MAX_CHARACTERS:,} characters.")
+        most = f"{MAX_CHARACTERS:,}"
+        raise InputError(_("The table is over the limit of %(most)s characters.", most=most))
     lines = unicodedata.normalize("NFC", text).splitlines()
-    tidy = (line.translate(_INVISIBLE) for line in lines)
-    text = "\n".join("" if _NO_FACT.fullmatch(line) else line for line in tidy)
+    tidy = (line.translate(_INVISIBLE).replace("\N{NO-BREAK SPACE}", " ") for line in lines)
+    text = "\n".join("" if _is_no_fact(line) else line for line in tidy)
+    if not text.strip(f'{_SEPARATORS} "\n'):
+        raise InputError(_("The table is empty."))
     readings = [_split(text, separator) for separator in _SEPARATORS]
-    rows = max(readings, key=lambda rows: sum(len(row.cells) > 1 for row in rows))
-    if all(len(row.cells) == 1 for row in rows):  # typed by hand, with a space between two words
-        rows = _split(text.replace("\N{NO-BREAK SPACE}", " "), " ")
-        if not all(map(_is_pair, rows)):
+    if not any(len(row.cells) > 1 for rows in readings for row in rows):
+        readings = [_split(text, " ")]  # typed by hand, with a space between two words
+        if not all(map(_is_pair, readings[0])):
             raise InputError(
-                "The table has only one column. Put a tab, a comma or a semicolon between each "
-                "key and its answer, and each fact on a line of its own."
+                _(
+                    "The table has only one column. Put a tab, a comma or a semicolon between "
+                    "each key and its answer, and each fact on a line of its own."
+                )
             )
-    rows = next((each for each in readings if each and all(map(_is_pair, each))), rows)
+    rows = max(
+        readings,
+        key=lambda rows: (sum(len(row.cells) > 1 for row in rows), sum(map(_is_pair, rows))),
+    )
     for row in rows:
         _check(row)
     return [Row(row.line, row.cells[:2]) for row in rows]
 
 
 def _check(row: Row) -> None:
-    filled = [cell for cell in row.cells if cell]
-    where = f"Line {row.line:,}, {quoted(' | '.join(filled))},"
-    if max(map(len, filled)) > MAX_CELL_CHARACTERS:
-        raise InputError(
-            f"{where} has a cell of over {MAX_CELL_CHARACTERS} characters. Shorten it, or close "
-            "its quotation mark."
+    where = {"line": f"{row.line:,}", "text": quoted(" | ".join(filter(None, row.cells)))}
+    if max(map(len, row.cells)) > MAX_CELL_CHARACTERS:
+        message = _(
+            "Line %(line)s, %(text)s, has a cell of over %(most)s characters. Shorten it, or close "
+            "its quotation mark.",
+            most=MAX_CELL_CHARACTERS,
+            **where,
         )
-    if any(row.cells[2:]) or (len(row.cells) > 2 and not row.cells[0]):
-        raise InputError(
-            f"{where} has more than two columns. Give only a key and its answer, and put quotation "
-            "marks around a cell that holds a comma."
+    elif any(row.cells[2:]):
+        message = _(
+            "Line %(line)s, %(text)s, has more than two columns. Give only a key and its answer, "
+            "and put quotation marks around a cell that holds a comma.",
+            **where,
         )
-    if not _is_pair(row):
-        raise InputError(f"{where} needs both a key and an answer.")
+    elif not _is_pair(row):
+        message = _("Line %(line)s, %(text)s, needs both a key and an answer.", **where)
+    else:
+        return
+    raise InputError(message)
 
 
 def _looks_like_header(rows: list[Row]) -> bool:
@@ -108,32 +125,55 @@ def _looks_like_header(rows: list[Row]) -> bool:
     )
 
 
-def _table(rows: list[Row]) -> Table:
-    facts: dict[str, Row] = {}
+def _facts(rows: list[Row]) -> dict[str, str]:
+    first: dict[str, Row] = {}
     for row in rows:
-        key, answer = row.cells
-        earlier = facts.setdefault(key, row)
+        earlier = first.setdefault(row.cells[0], row)
         if earlier.cells != row.cells:
             raise InputError(
-                f"The key {quoted(key)} has two answers: {quoted(earlier.cells[1])} on line "
-                f"{earlier.line:,} and {quoted(answer)} on line {row.line:,}. Keep one of them."
+                _(
+                    "The key %(key)s has two answers: %(first)s on line %(line)s, and %(second)s "
+                    "on line %(later)s. Keep one of them.",
+                    key=quoted(row.cells[0]),
+                    first=quoted(earlier.cells[1]),
+                    line=f"{earlier.line:,}",
+                    second=quoted(row.cells[1]),
+                    later=f"{row.line:,}",
+                )
             )
+    return {key: row.cells[1] for key, row in first.items()}
+
+
+def _table(facts: dict[str, str]) -> Table:
+    counts = Counter(facts.values())
+    labels = tuple(counts)
     if not 2 <= len(facts) <= MAX_FACTS:
         raise InputError(
-            f"A table needs from 2 to {MAX_FACTS:,} facts, each on a line of its own. "
-            f"This one has {len(facts):,}."
+            _(
+                "A table needs from 2 to %(most)s facts, each on a line of its own. This one has "
+                "%(count)s.",
+                most=f"{MAX_FACTS:,}",
+                count=f"{len(facts):,}",
+            )
         )
-    answers = [row.cells[1] for row in facts.values()]
-    labels = tuple(dict.fromkeys(answers))
     if len(labels) > MAX_ANSWERS:
-        rarest = Counter(answers).most_common()[-1][0]
         raise InputError(
-            f"The second column has {len(labels):,} different answers, such as {quoted(rarest)}. "
-            f"The limit is {MAX_ANSWERS}, one for each of the FFN’s outputs."
+            _(
+                "The second column has %(count)s different answers, such as %(rarest)s. The limit "
+                "is %(most)s, one for each of the FFN’s outputs.",
+                count=f"{len(labels):,}",
+                rarest=quoted(counts.most_common()[-1][0]),
+                most=MAX_ANSWERS,
+            )
         )
     if len(labels) == 1:
-        raise InputError(f"Every answer is {quoted(labels[0])}. Give at least two different ones.")
-    return Table("own", tuple(facts), labels, tuple(map(labels.index, answers)))
+        raise InputError(
+            _(
+                "Every answer is %(answer)s. Give at least two different ones.",
+                answer=quoted(labels[0]),
+            )
+        )
+    return Table("own", tuple(facts), labels, tuple(map(labels.index, facts.values())))
 
 
 @remembered(megabytes=8)
@@ -149,5 +189,5 @@ def read(text: str, first_row: str = "guess") -> Reading:
         has_header = _looks_like_header(rows) and len({row.cells[1] for row in rows}) > 2
     # Two tables pasted one under the other repeat their header.
     facts = [row for row in rows if not (has_header and row.cells == rows[0].cells)]
-    table = _table(facts)
+    table = _table(_facts(facts))
     return Reading(table, rows[0].cells, has_header, is_certain, len(facts) - len(table.keys))

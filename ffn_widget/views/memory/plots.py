@@ -4,6 +4,7 @@ from bokeh.models import BasicTicker
 from bokeh.plotting import figure
 
 from ffn_widget.core.toy import D
+from ffn_widget.language import _
 from ffn_widget.ui import charts
 from ffn_widget.ui.charts import FFN, GOLD, LINES, MUTED
 from ffn_widget.views.memory.widths import COLUMNS
@@ -13,7 +14,9 @@ from ffn_widget.views.toy import EXPANSIONS, PLAIN_ACTIVATIONS
 def build() -> list[figure]:
     widths = [D * expansion for expansion in EXPANSIONS]
     across = (widths[0] - 3, widths[-1] + 3)
-    plot = charts.chart("widths_plot", across, x_label="hidden units", y_label="facts recalled")
+    plot = charts.chart(
+        "widths_plot", across, x_label=_("hidden units"), y_label=_("facts recalled")
+    )
     charts.label_ticks(plot.xaxis, {width: str(width) for width in widths})
     plot.yaxis.ticker = BasicTicker(min_interval=1, desired_num_ticks=3, num_minor_ticks=0)
     charts.rule(plot, vertical=True, name="cursor", line_width=1.5)

@@ -6,6 +6,7 @@ from typing import Any
 import param
 
 from ffn_widget.core.toy import D
+from ffn_widget.language import N_
 from ffn_widget.ui.settings import Options, choice, control
 from ffn_widget.views import toy
 from ffn_widget.views.memory import pasted
@@ -40,8 +41,8 @@ def _is_random(table: str, facts: str) -> bool:
 
 def _panels(table: str, facts: str) -> Options:
     if _is_random(table, facts):
-        return Options({"widths": "Every width"}, "widths")
-    return Options({"fact": "One fact", "widths": "Every width"}, "fact")
+        return Options({"widths": N_("Every width")}, "widths")
+    return Options({"fact": N_("One fact"), "widths": N_("Every width")}, "fact")
 
 
 def _facts(table: str, facts: str, first_row: str) -> Options:
@@ -51,7 +52,7 @@ def _facts(table: str, facts: str, first_row: str) -> Options:
 
 def _units(table: str, facts: str, expansion: int) -> Options:
     units = range(0 if _is_random(table, facts) else D * expansion)
-    return Options({NO_UNIT: "none", **{unit: str(unit) for unit in units}}, NO_UNIT)
+    return Options({NO_UNIT: N_("no unit"), **{unit: str(unit) for unit in units}}, NO_UNIT)
 
 
 def _restoring(setting: Any) -> Any:
@@ -64,27 +65,33 @@ def _restoring(setting: Any) -> Any:
 
 class Settings(param.Parameterized):
     table = choice(
-        "Table",
-        {"118 elements": "elements"} | {f"{n} random facts": t for t, n in RANDOM_SIZES.items()},
+        N_("Table"),
+        {
+            N_("118 elements"): "elements",
+            N_("256 random facts"): "random256",
+            N_("512 random facts"): "random512",
+        },
         "elements",
-        "The facts that the FFN is trained to recall.",
+        N_("The facts that the FFN is trained to recall."),
         kind="select",
         clears=("facts", *_OF_ONE_TABLE),
         replaced_by="facts",
     )
     facts = param.String(
-        label="Your own table",
-        doc=f"Paste two columns, keys and their answers: up to {pasted.MAX_FACTS:,} facts, with up "
-        f"to {pasted.MAX_ANSWERS} different answers. Shift+Enter starts a new line.",
+        label=N_("Your own table"),
+        doc=N_(
+            "Paste two columns, keys and their answers: up to 1,000 facts, with up to 8 "
+            "different answers. Shift+Enter starts a new line."
+        ),
         metadata=control(
             "area", check=_readable, clears=_OF_ONE_TABLE, placeholder="Hund, der\nKatze, die"
         ),
     )
     first_row = choice(
-        "First row",
+        N_("First row"),
         ["guess", "header", "fact"],
         "guess",
-        "How the first row of your own table is read.",
+        N_("How the first row of your own table is read."),
         check=_readable_so,
         live_only=True,
     )
@@ -92,12 +99,14 @@ class Settings(param.Parameterized):
     seed = param.Integer(
         default=0,
         bounds=(0, toy.MAX_SEED),
-        label="Seed",
-        doc="Each seed gives other keys and other starting weights.",
+        label=N_("Seed"),
+        doc=N_("Each seed gives other keys and other starting weights."),
         metadata=control("number", clears=("silence",), outlives_links=True, in_downloads=True),
     )
     activation = _restoring(toy.activation_setting())
     expansion = _restoring(toy.expansion_setting())
-    show = choice("Show", _panels, doc="What stands beside the table.")
-    fact = choice("Fact", _facts, doc="The fact that is followed, from 1.", kind="select")
-    silence = choice("Silenced unit", _units, doc="A unit whose value is set to 0.", kind="select")
+    show = choice(N_("Show"), _panels, doc=N_("What stands beside the table."))
+    fact = choice(N_("Fact"), _facts, doc=N_("The fact that is followed, from 1."), kind="select")
+    silence = choice(
+        N_("Silenced unit"), _units, doc=N_("A unit whose value is set to 0."), kind="select"
+    )

@@ -1,13 +1,15 @@
 """The tables that the FFN is trained to recall."""
 
-import csv
+import tomllib
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 import numpy as np
 
 from ffn_widget.core.memory import Answers
 from ffn_widget.core.toy import D, draw
+from ffn_widget.language import N_
 from ffn_widget.resources import asset
 
 RANDOM_SIZES = {"random256": 256, "random512": 512}
@@ -32,16 +34,18 @@ class Table:
 
 
 @cache
-def elements() -> list[dict[str, str]]:
+def elements() -> list[dict[str, Any]]:
     """Each one's symbol, name and period, by atomic number."""
-    return list(csv.DictReader(asset("views/memory/elements.csv").splitlines()))
+    return list(tomllib.loads(asset("views/memory/elements.toml"))["elements"])
 
 
 @cache
 def built_in(name: str) -> Table:
     if name == "elements":
-        periods = tuple(int(element["period"]) - 1 for element in elements())
-        return Table(name, tuple(each["name"] for each in elements()), tuple(range(1, 8)), periods)
+        periods = tuple(element["period"] - 1 for element in elements())
+        return Table(
+            name, tuple(N_(each["text"]) for each in elements()), tuple(range(1, 8)), periods
+        )
     count = RANDOM_SIZES[name]
     answers = draw(0, f"answers {name}", count, D).argmax(axis=1).tolist()
     keys = tuple(str(number) for number in range(1, count + 1))

@@ -21,7 +21,7 @@ class Wall:
 
 def _periodic_places() -> list[tuple[int, int]]:
     places = []
-    for period, members in groupby(int(element["period"]) for element in elements()):
+    for period, members in groupby(element["period"] for element in elements()):
         count = len(list(members))
         for place in range(count):
             if period >= 6 and place in _SET_APART:

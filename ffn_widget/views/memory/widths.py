@@ -1,15 +1,15 @@
 """Recall against width, for each activation, beside two controls."""
 
-from functools import partial
 from typing import Any
 
 from ffn_widget.core.activations import ActivationName
 from ffn_widget.core.toy import D
-from ffn_widget.ui import stand_ins, work
+from ffn_widget.language import _
+from ffn_widget.ui import stand_ins
+from ffn_widget.ui.cache import remembered
 from ffn_widget.ui.frame import Frame, span
 from ffn_widget.ui.markup import captions
 from ffn_widget.views.memory import networks
-from ffn_widget.views.memory.networks import Setup
 from ffn_widget.views.memory.settings import table_of
 from ffn_widget.views.toy import EXPANSIONS, PLAIN_ACTIVATIONS
 
@@ -18,16 +18,13 @@ COLUMNS = ("width", *PLAIN_ACTIVATIONS, "chosen", "commonest", "unseen")
 say = captions("memory")
 
 
-def _train(setups: list[Setup]) -> None:
-    """In a lane of its own, so that nobody's single network waits behind these."""
-    doing = "Training at every width"
-    work.slow("memory at every width", doing, (setups[0].table, setups[0].seed))
-
-    def progress(done: int, share: float) -> None:
-        work.report(doing, (done + share) / len(setups))
-
-    for done, setup in enumerate(setups):
-        networks.weights(setup, partial(progress, done))
+@remembered(megabytes=16)
+def _counts(setup: Setup) -> tuple[int, int]:
+    """Right answers to the keys that it was trained on, and to others."""
+    network = networks.trained(setup)
+    return int(network.is_right(network.trace.output).sum()), int(
+        network.is_right(network.unseen).sum()
+    )
 
 
 def every_width(
@@ -39,24 +36,24 @@ def every_width(
     blank: dict[str, Any] = {"widths": {column: [] for column in COLUMNS}}
     if show != "widths" and not setups[0].is_shipped:
         return Frame(blank, top, {"widths": say.not_trained()})
-    if missing := [setup for setup in setups if not networks.is_ready(setup)]:
-        if stand_ins.use_one():
-            return Frame(blank, top, {"widths": say.training(len(setups))})
-        _train(missing)
+    if not all(map(networks.is_ready, setups)) and stand_ins.use_one():
+        return Frame(blank, top, {"widths": say.training(len(setups))})
+    # In a lane of its own, so that nobody's single network waits behind these.
+    networks.prepare(setups, "memory at every width", _("Training at every width"))
 
     columns: dict[str, list[int]] = {column: [] for column in COLUMNS}
     for setup in setups:
-        network = networks.trained(setup)
-        columns[setup.activation].append(int(network.is_right(network.trace.output).sum()))
+        recalled, unseen = _counts(setup)
+        columns[setup.activation].append(recalled)
         if setup.activation == activation:
-            columns["unseen"].append(int(network.is_right(network.unseen).sum()))
+            columns["unseen"].append(unseen)
     widths = [D * expansion for expansion in EXPANSIONS]
     chosen = columns[activation]
     columns |= {"width": widths, "chosen": chosen, "commonest": [known.commonest] * len(widths)}
     enough = [
         width for width, count in zip(widths, chosen, strict=True) if count == len(known.keys)
     ]
-    caption = say.widths(activation, min(enough, default=None), max(chosen), len(known.keys))
+    caption = say.widths(activation, min(enough, default=None), max(chosen))
     return Frame({"widths": columns}, top, {"widths": caption})
 
 
