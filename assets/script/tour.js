@@ -18,6 +18,16 @@ function linkOf(anchor) {
   return Link.parse(anchor.getAttribute("href") ?? "");
 }
 
+/** @typedef {How & {ofTour?: boolean, target?: string}} Marked */
+
+/**
+ * The tour brings a link's target into sight by itself, once it has made room for it.
+ * @param {Link} link @returns {Marked}
+ */
+function marked(link, target = link.anchor && link.target) {
+  return { ofTour: true, target, reveal: undefined };
+}
+
 export class Tour {
   /** The step, from 1. The summary follows the last one, and 0 is off the path. */
   at = 0;
@@ -64,8 +74,8 @@ export class Tour {
     const [link] = this.#route;
     // After a reload the state is the learner's. But a shared one may hold the answer.
     if (!link || (this.at === named && this.#uses(view) && !this.isOpen)) return;
-    const reveal = link.anchor && link.target;
-    lesson.opening = { view: link.view, changes: link.settings, opening: true, fresh: "link", reveal };
+    const opening = { view: link.view, changes: link.settings, opening: true, ...marked(link) };
+    lesson.opening = { ...opening, fresh: "link" };
   }
 
   /**
@@ -87,7 +97,10 @@ export class Tour {
     this.#moveTo(this.#inAddress());
     this.lesson.requests.inTurn(() => {
       this.#travels--;
-      this.#arrive({ travelled: true });
+      // That place may have been left before its state came.
+      const isLost = !this.#isBehind && this.#route.length && !this.#uses(this.lesson.open?.name);
+      if (isLost) this.turnTo(this.at);
+      else this.#arrive({});
     });
   }
 
@@ -98,7 +111,7 @@ export class Tour {
     this.#moveTo(number);
     // A step is a place for Back even within one view. So its request must not make another.
     this.lesson.keepUrl(again ? "replace" : "push");
-    for (const link of this.#route) this.#open(link, { stays: true, linked: false });
+    for (const link of this.#route) this.lesson.follow(link, { ...marked(link), stays: true, linked: false });
     this.#focusTitle();
   }
 
@@ -108,15 +121,8 @@ export class Tour {
     this.card.classList.toggle("folded", Boolean(anchor.closest(".result")));
     const link = linkOf(anchor);
     this.#route.push(link);
-    this.#open(link, { reveal: link.target });
+    this.lesson.follow(link, marked(link, link.target));
     this.#draw();
-  }
-
-  /** @param {Link} link @param {How} how */
-  #open(link, how) {
-    /** @type {How & {ofTour: boolean}} */
-    const marked = { ofTour: true, reveal: link.anchor ? link.target : undefined, ...how };
-    this.lesson.follow(link, marked);
   }
 
   leave() {
@@ -141,14 +147,14 @@ export class Tour {
 
   /** The first choice stands. @param {string} choice */
   predict(choice) {
-    const { step, lesson } = this;
+    const { step } = this;
     if (!step || !this.isOpen) return;
     this.predictions.made.set(this.at, choice);
     this.card.classList.add("folded");
     this.#draw();
     find(step, ".result").focus({ preventScroll: true });
     showResult(this.card);
-    if (lesson.open && this.#route.length) lesson.navigation.reveal(lesson.open, this.#route[0].target);
+    this.#reveal(this.#route[0]?.target);
   }
 
   /** What a clicker's forward key does next: follow a link, reveal the answer, or go on. */
@@ -169,7 +175,7 @@ export class Tour {
     this.#focusTitle();
   }
 
-  /** @param {Asked & {ofTour?: boolean}} asked */
+  /** @param {Asked & Marked} asked */
   shown(asked) {
     const { lesson } = this;
     if (this.#isBehind) return;
@@ -185,7 +191,7 @@ export class Tour {
     if (asked.opening) showResult(this.card);
   }
 
-  /** The stage has caught up with the card. @param {How & {ofTour?: boolean}} asked */
+  /** The stage has caught up with the card. @param {Marked} asked */
   #arrive(asked) {
     const { lesson } = this;
     if (this.#isBehind) return;
@@ -198,7 +204,13 @@ export class Tour {
     if (this.#route.length || !this.at) this.predictions.staged = [this.at];
     if (asked.ofTour || !asked.byControl) this.#dressStage();
     this.#draw();
-    if (asked.reveal && lesson.open && this.at) lesson.navigation.reveal(lesson.open, asked.reveal);
+    this.#reveal(asked.target);
+  }
+
+  /** @param {string} [target] */
+  #reveal(target) {
+    const { open, navigation } = this.lesson;
+    if (target && open && this.at && !this.isOpen && !this.#isBehind) navigation.reveal(open, target);
   }
 
   /** Gives the view the step's figure and notation, and shows what the step needs of it. */

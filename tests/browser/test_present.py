@@ -4,6 +4,8 @@ import pytest
 
 from ffn_widget.tour import built_in_tour
 from ffn_widget.views import VIEWS
+from tests.servers import widget_serve
+from tests.tour.lecture import write_lecture
 
 _MEASURE = """lesson => {
     const view = lesson.querySelector(".view:not([hidden])");
@@ -46,6 +48,32 @@ def test_a_clicker_takes_the_whole_tour(visit, exported):
             learner.frame.keyboard.press("PageDown")
             learner.settle()
     assert "not predicted" in learner.frame.locator(".summary").inner_text()
+    assert learner.frame.locator(".lesson").evaluate(_MEASURE)["scroll"] <= 1
+
+
+def test_a_quarto_lecture_is_presented_with_the_clicker(visit, tmp_path):
+    with widget_serve("--lesson", write_lecture(tmp_path)) as server:
+        learner, seen = visit(f"{server.url}?present=1"), {}
+        page = learner.frame
+        step = page.locator(".tour article:not([hidden])")
+        while (title := step.locator("h2").inner_text()) != "Your predictions":
+            boxes = page.locator(".view [data-plot], .tour img").filter(visible=True)
+            seen[title] = boxes.evaluate_all("all => all.map(e => e.dataset.plot ?? e.alt)")
+            assert all(box.bounding_box()["height"] > 120 for box in boxes.all()), title
+            fit = page.locator(".lesson").evaluate(_MEASURE)
+            assert fit["scroll"] <= 1 and fit["step"] >= 22 / 720, title
+            page.keyboard.press("PageDown")
+            learner.settle()
+    assert len(seen) == 10 and seen["The proof"] == [] and seen["Where we are"] == ["A block"]
+    assert seen["A grid"] == ["square_plot", "grid_plot"]
+    assert seen["As the book writes it"] == ["weights_plot"]
+    assert seen["In code"] == ["input_plot", "hidden_plot", "output_plot"]
+
+
+def test_a_presented_link_shows_the_folded_topic_that_it_is_about(visit, live):
+    learner = visit(f"{live}?view=collapse&marked=12&present=1")
+    assert learner.frame.locator('[data-plot="weights_plot"]').is_visible()
+    assert not learner.frame.locator('[data-plot="grid_plot"]').is_visible()
     assert learner.frame.locator(".lesson").evaluate(_MEASURE)["scroll"] <= 1
 
 

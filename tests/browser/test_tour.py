@@ -4,7 +4,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 from ffn_widget.tour import built_in_tour
-from tests.driver import framed
+from tests.driver import Learner, framed
 from tests.helpers import ROOT, command
 from tests.servers import widget_serve
 
@@ -67,7 +67,7 @@ def test_the_whole_tour_can_be_taken_on_a_phone(visit, exported):
 def test_reload_back_and_leaving_keep_the_step_and_the_prediction(visit, url):
     learner = visit(f"{url}?tour=4")
     page = learner.frame
-    assert not page.locator('[data-plot="output_plot"]').is_visible()
+    assert not page.locator('[data-plot="hidden_plot"]').is_visible()
     assert page.get_by_role("radiogroup").all_inner_texts() == ["Layers\n2 layers\n1 layer"]
     learner.click("button", "Stay the same")
     learner.click("link", "Merge them")
@@ -84,7 +84,7 @@ def test_reload_back_and_leaving_keep_the_step_and_the_prediction(visit, url):
     page.wait_for_selector(f"{VERDICT}:has-text('552')")
     assert title(learner) == "Two layers, or one?" and learner.role("radio", "1 layer").is_checked()
 
-    learner.click("link", "Activations")
+    learner.go("activations")
     assert not page.locator(".tour").is_visible() and sees_verdict(learner)
     page.wait_for_url(lambda address: "tour=" not in address)
     learner.click("link", "← Return to the tour, at step 4")
@@ -129,6 +129,79 @@ def test_a_step_can_be_taken_by_keyboard(visit, exported):
     assert Axe().run(page).violations_count == 0
 
 
+def late_replies(new_page, url):
+    """Each message to the server waits a while. In every painted frame, the stage is watched."""
+    page = new_page()
+    page.add_init_script("""
+        const send = WebSocket.prototype.send;
+        WebSocket.prototype.send = function (data) { setTimeout(() => send.call(this, data), 300); };
+        const attach = Element.prototype.attachShadow, roots = [];
+        Element.prototype.attachShadow = function (how) {
+            return roots[roots.push(attach.call(this, how)) - 1];
+        };
+        (function watch() {
+            const bare = ".lesson:not(.veiled) .view:not([hidden])";
+            const view = roots.map((root) => root.querySelector(bare)).find(Boolean);
+            if (view) sessionStorage[`saw ${view.classList[1]}`] = 1;
+            requestAnimationFrame(watch);
+        })();
+    """)
+    page.goto(url)
+    return Learner(page)
+
+
+def seen_bare(learner):
+    learner.settle()
+    learner.frame.evaluate("new Promise(requestAnimationFrame)")
+    keys = learner.frame.evaluate("Object.keys(sessionStorage)")
+    return {key.removeprefix("saw ") for key in keys if key.startswith("saw ")}
+
+
+def test_keys_ahead_of_late_replies_are_all_taken_and_the_veil_stays(new_page, live):
+    learner = late_replies(new_page, f"{live}?tour=5&present=1")
+    for _ in range(3 + 4):
+        learner.frame.keyboard.press("ArrowRight")
+    seen = seen_bare(learner)
+    assert title(learner) == "Below zero" and "tour=7" in learner.address()
+    assert "activations" not in seen and not sees_verdict(learner)
+    learner.frame.go_back()
+    learner.frame.wait_for_selector('.lesson[data-open="training"]')
+    assert title(learner) == "What the activation buys"
+    assert "activations" not in seen_bare(learner) and sees_verdict(learner)
+
+
+def test_back_forward_and_reload_show_no_answer_before_its_prediction(new_page, live):
+    learner = late_replies(new_page, f"{live}?tour=7")
+    page = learner.frame
+    learner.click("button", "Exactly 0")
+    learner.role("button", "Next").click()
+    for move in (page.go_back, page.go_forward, page.go_back):
+        move()
+    learner.settle()
+    learner.click("button", "Next")
+    learner.role("button", "Previous").click()
+    page.reload()
+    assert seen_bare(learner) == {"activations"}
+    assert title(learner) == "Below zero" and sees_verdict(learner)
+
+
+def test_a_step_opens_though_the_learners_sentence_does_not_fit_it(visit, live):
+    learner = visit(f"{live}?sentence=Hello&tour=7&view=activations")
+    learner.click("button", "Next")
+    assert title(learner) == "One token at a time" and "token=1" in learner.address()
+    assert not learner.frame.locator("[data-notice], [data-fault]").filter(visible=True).count()
+    assert not learner.frame.locator('[data-slot="diagram"] svg').first.is_visible()
+
+
+def test_the_veil_shows_the_output_to_be_compared_but_not_the_other_networks(visit, live):
+    marks = "Bokeh.documents[0].get_model_by_name('other_marks').visible"
+    learner = visit(f"{live}?tour=4")
+    assert learner.frame.locator('[data-plot="output_plot"]').is_visible()
+    assert not learner.frame.evaluate(marks) and not sees_verdict(learner)
+    learner.click("button", "Stay the same")
+    assert learner.frame.evaluate(marks) and sees_verdict(learner)
+
+
 def by_hand(learner, source):
     """The hand view's bars are off screen, so they are filled a moment after the rest."""
     learner.frame.evaluate("new Promise((resume) => setTimeout(resume, 200))")
@@ -166,9 +239,72 @@ def test_a_teachers_lesson_works_in_a_plain_export_on_a_phone(visit, own_file):
     assert learner.frame.locator("nav .views a").count() == 2
 
 
-def test_a_teachers_lesson_works_live(visit):
-    with widget_serve("--lesson", OWN) as server:
-        take_own_lesson(visit(server.url))
+@pytest.fixture(scope="module")
+def served(tmp_path_factory):
+    """Opens a text as the lesson of one server, whose teacher keeps saving the file."""
+    file = tmp_path_factory.mktemp("served") / "lesson.md"
+    file.write_text("## Soon")
+    with widget_serve("--lesson", file) as server:
+        yield lambda text: file.write_text(text, encoding="utf-8") and server.url
+
+
+def test_a_served_lesson_works_and_outlives_a_mistake_in_its_file(visit, served):
+    text = OWN.read_text(encoding="utf-8")
+    take_own_lesson(visit(served(text)))
+    learner = visit(served(text.replace("layers=1", "layers=3")))
+    assert "lesson.md: Line 25: " in learner.frame.locator("[data-mistake]").inner_text()
+    assert title(learner) == "Our network"
+
+
+def test_a_step_shows_the_folded_controls_and_figures_that_it_needs(visit, served):
+    links = "[a](?view=collapse) [b](?token=1&marked=3)\n## B\n[c](?view=collapse#grid)"
+    learner = visit(served(f"## A\n{links} [d](?figure=output&notation=columns)"))
+    shown = learner.frame.locator(".view [data-setting]:visible, .view [data-plot]:visible")
+
+    def names():
+        return set(shown.evaluate_all("all => all.map(e => e.dataset.setting ?? e.dataset.plot)"))
+
+    stage = {"input_plot", "hidden_plot", "output_plot"}
+    assert names() == stage | {"token", "marked", "weights_plot"}
+    learner.click("button", "Next")
+    assert names() == stage | {"square_plot", "grid_plot"} and in_sight(learner, ".squares")
+    learner.click("link", "d")
+    assert names() == {"output_plot"} and "notation=columns" in learner.address()
+    learner.click("button", "Previous")
+    assert stage < names() and "notation" not in learner.address()
+
+
+def test_a_quiz_step_keeps_its_answers_until_the_lesson_starts_again(visit, served):
+    learner = visit(served("## A\n[a](?view=collapse)\n## B\n[b](?view=quiz)") + "?present=1")
+    page, question = learner.frame, learner.frame.locator(".questions > li:visible")
+    for _ in range(3):  # The last two reach a quiz that is not there yet.
+        page.keyboard.press("PageDown")
+    learner.settle()
+    question.get_by_role("radio").first.check()
+    learner.settle()
+    learner.click("link", "See it")
+    learner.click("link", "← Back to Quiz")
+    assert title(learner) == "B" and question.get_attribute("value") == "3"
+    learner.click("button", "Previous")
+    learner.click("button", "Next")
+    assert question.get_by_role("radio").first.is_checked()
+    learner.click("button", "Next")
+    learner.click("button", "Start again")
+    learner.click("button", "Next")
+    assert question.get_attribute("value") == "1" and not page.locator(".feedback").count()
+
+
+def test_see_it_keeps_the_way_back_to_its_question_in_sight(visit, url):
+    learner = visit(f"{url}?view=quiz", **PHONE)
+    eighth = ".questions > li:nth-child(8)"
+    learner.frame.locator(f"{eighth} input").first.check()
+    learner.settle()
+    for go_back in (learner.frame.go_back, learner.frame.locator(".back a").tap):
+        learner.click("link", "See it")
+        assert in_sight(learner, ".back a")
+        go_back()
+        learner.frame.wait_for_selector('.lesson[data-open="quiz"]:not(.asking)')
+        assert in_sight(learner, f"{eighth} .see")
 
 
 def test_a_teachers_lesson_is_presented_with_the_arrow_keys(visit, own_file):
