@@ -10,6 +10,7 @@ from ffn_widget.ui.cache import remembered
 from ffn_widget.ui.frame import Frame, span
 from ffn_widget.ui.markup import captions
 from ffn_widget.views.memory import networks
+from ffn_widget.views.memory.networks import Setup
 from ffn_widget.views.memory.settings import table_of
 from ffn_widget.views.toy import EXPANSIONS, PLAIN_ACTIVATIONS
 
