@@ -102,7 +102,8 @@ class Control:
     # Returns the value to keep, or raises InputError. Its parameters name this setting and others.
     # For an array it is given the text, and returns nested tuples.
     check: Callable[..., Any] | None = None
-    adapt: Callable[..., Any] | None = None  # in place of `check`, for an earlier value
+    # In place of `check`, for an earlier value. Its parameter `earlier` gets every setting's text.
+    adapt: Callable[..., Any] | None = None
     live_only: bool = False  # a typed setting always is
     shared: bool = False  # A choice carries over to the other views that share this name.
     outlives_links: bool = False  # A link that opens the view afresh leaves it as it was.
@@ -249,6 +250,7 @@ class Settings:
         gives way in silence. Anything that a person typed or just chose is reported.
         """
         result = Resolved()
+        earlier = {s.name: values[k] for s in self for k in reversed(s.keys) if k in values}
         for setting in self:
             name = setting.name
             texts = [changes.get(name), *map(values.get, setting.keys)]
@@ -257,14 +259,20 @@ class Settings:
                     continue
                 try:
                     result.state[name] = setting.parse(
-                        text, result.state, earlier=place > 0 and text != texts[0]
+                        text,
+                        {**result.state, "earlier": earlier},
+                        earlier=place > 0 and text != texts[0],
                     )
                     break
                 except InputError as error:
                     # What follows an offer cannot be judged until the offer is taken.
-                    offered = any(isinstance(each, Offer) for each in result.errors.values())
-                    if (place == 0 or setting.typed) and name not in result.errors and not offered:
+                    offer = next((e for e in result.errors.values() if isinstance(e, Offer)), None)
+                    if name in result.errors or not (place == 0 or setting.typed):
+                        continue
+                    if not offer:
                         result.errors[name], result.refused[name] = error, text
+                    elif setting.typed:
+                        offer.changes.setdefault(name, text)
             else:
                 result.state[name] = setting.default(result.state)
         # A refused change must not clear what it would have replaced.
