@@ -8,7 +8,7 @@ PARALLEL = -n 2 --dist loadfile
 run: .venv/ready
 	$(BIN)/panel serve app.py
 
-test: .venv/browser
+test: .venv/browser node_modules/ready
 	$(BIN)/pytest $(PARALLEL)
 
 # Under a minute: the core, the widget and the frames, with no browser and no server.
@@ -52,6 +52,7 @@ bench: .venv/browser .venv-torch/ready
 
 recordings: .venv/ready
 	$(BIN)/python -m ffn_widget.models.recording
+	$(BIN)/python -m ffn_widget.views.memory
 
 pictures: .venv/browser
 	$(BIN)/python -m tests.pictures
