@@ -22,6 +22,7 @@ GROUPS = {
         "activations": N_("Activations"),
     },
     N_("What is it for?"): {
+        "memory": N_("Memory"),
         "training": N_("Training"),
         "tokens": N_("Tokens"),
     },
