@@ -78,6 +78,14 @@ export class History {
     }
   }
 
+  /** Loads the page anew, as Reload does, and so with all that it holds. @param {URL} url */
+  reloadAt(url) {
+    this.#unwritten = url;
+    this.#flush();
+    if (location.href === url.href) location.reload();
+    else location.replace(url);
+  }
+
   /** Marks the entry that the page opened on as one of ours, and leaves its address as it is. */
   claim() {
     this.#write("replaceState", location.href);

@@ -10,7 +10,7 @@ import { find, findAll, isFramed, within } from "./dom.js";
 import { offerButton, watchPresses } from "./field.js";
 import { firstQuery, History } from "./history.js";
 import { _, takeLanguage } from "./language.js";
-import { addressOf, Link, parameters } from "./link.js";
+import { addressOf, Link, parameters, shortened } from "./link.js";
 import { Navigation } from "./navigation.js";
 import { Requests } from "./requests.js";
 import { keepOnLeaving, lastVisit } from "./resuming.js";
@@ -49,7 +49,7 @@ export class Lesson {
     this.requests = new Requests(this.root, {
       send: (asked) => this.#send(asked),
       receive: (reply, asked) => this.#receive(reply, asked),
-      abandon: () => this.#abandon(),
+      abandon: (replaced) => this.#abandon(replaced),
       fail: (error) => this.#fail(error),
     });
 
@@ -176,7 +176,7 @@ export class Lesson {
 
   /** Writes the state to the address bar. @param {"push" | "replace"} how */
   keepUrl(how = "replace") {
-    if (this.open) this.history?.[how](this.wholeUrl());
+    if (this.open) this.history?.[how](shortened(this.wholeUrl()));
   }
 
   /** Controls that still moved over frozen plots would fake the collapse. @param {boolean} frozen */
@@ -213,7 +213,15 @@ export class Lesson {
     reportError(error);
   }
 
-  #abandon() {
+  /** @param {Asked} [replaced] Another link took its place. Back must still lead to its state. */
+  #abandon(replaced) {
+    if (replaced?.entry) {
+      const { view, changes, fresh } = replaced;
+      Object.assign(replaced.entry, {
+        view,
+        values: { ...(fresh ? {} : this.views[view]?.shown), ...changes },
+      });
+    }
     this.ask({ cancel: true });
     this.alerts.progress("view");
     this.open?.restoreControls();

@@ -5,6 +5,7 @@ import { pick } from "./choices.js";
 
 // These parameters are about the page. All others but `view` are settings.
 const PAGE_PARAMETERS = ["embed", "theme", "tour", "present", "figure", "notation", "lang"];
+const LONGEST_ADDRESS = 8000; // nginx refuses a longer one.
 const BEFORE_QUERY = /^(\w+:\/\/[^?]*|[^=?]*)\?/; // A later ? belongs to a sentence.
 const ANCHOR = /#([A-Za-z][\w-]*)$/;
 
@@ -46,4 +47,17 @@ export function addressOf(query) {
   url.search = String(new URLSearchParams(given)).replaceAll("%2C", ",").replaceAll("%3B", ";");
   url.hash = "";
   return url;
+}
+
+/** An address that a server accepts, without the values that are too long for that. @param {URL} url */
+export function shortened(url) {
+  const given = parameters(url.search);
+  const longestFirst = Object.keys(given).sort((a, b) => given[b].length - given[a].length);
+  let short = url;
+  for (const name of longestFirst) {
+    if (short.href.length <= LONGEST_ADDRESS) break;
+    delete given[name];
+    short = addressOf(given);
+  }
+  return short;
 }

@@ -13,7 +13,7 @@ const LATE = 400; // ms until the frame on screen fades
  * @typedef {object} Handlers
  * @property {(asked: Asked) => Promise<Reply>} send
  * @property {(reply: Reply, asked: Asked) => Promise<void>} receive
- * @property {() => void} abandon Nobody waits for a slow request any more.
+ * @property {(replaced?: Asked) => void} abandon Nobody waits for a slow request any more.
  * @property {(error: unknown) => void} fail
  */
 
@@ -143,7 +143,7 @@ export class Requests {
       this.#current = null;
     }
     if (reply) await this.handlers.receive(reply, asked);
-    else this.handlers.abandon();
+    else this.handlers.abandon(this.#cancelled ? undefined : asked);
   }
 
   /**

@@ -2,6 +2,7 @@
 
 import { _ } from "../language.js";
 import { features } from "../lesson.js";
+import { shortened } from "../link.js";
 
 features.push((lesson) => {
   const { root, page } = lesson;
@@ -17,7 +18,7 @@ features.push((lesson) => {
   root.querySelector(".languages")?.addEventListener("change", ({ target }) => {
     lesson.requests.inTurn(() => {
       page.lang = /** @type {HTMLSelectElement} */ (target).value;
-      location.replace(lesson.wholeUrl());
+      lesson.history?.reloadAt(shortened(lesson.wholeUrl()));
     });
   });
 });
