@@ -1,6 +1,5 @@
 """A square grid in the first two inputs, pushed through a network."""
 
-from collections.abc import Callable
 from itertools import combinations
 from typing import Any
 
@@ -28,19 +27,22 @@ def in_the_plane(ffn: FeedForward, outputs: list[int]) -> FeedForward:
     return FeedForward(ffn.w1[:2], ffn.b1, ffn.w2[:, outputs], ffn.b2[outputs], ffn.activation)
 
 
-def _pushed(network: Callable[[Array], Array]) -> Array:
-    return network(POINTS).reshape(GRID.shape)
+def images(ffn: FeedForward) -> Array:
+    """Where the grid goes. A wide network takes a few points at a time, to spare memory."""
+    shares = min(len(POINTS), 1 + len(POINTS) * len(ffn.b1) // 500_000)
+    outputs = np.concatenate([ffn(some) for some in np.array_split(POINTS, shares)])
+    return outputs.reshape(*GRID.shape[:2], -1)
 
 
-def window(merged: Array, images: Array) -> Window:
+def window(merged: Array, reached: Array) -> Window:
     """The two outputs in which the merged layers' grids are least squashed, and a square on them.
 
-    `merged` is (networks, 2, outputs), and `images` holds every image of `POINTS`: (…, outputs).
+    `merged` is (networks, 2, outputs), and `reached` holds every image of `POINTS`: (…, outputs).
     """
     pairs = np.array(list(combinations(range(merged.shape[-1]), 2)))
     areas = np.abs(np.linalg.det(merged[..., pairs].swapaxes(1, 2))).min(axis=0)
     outputs = pairs[areas.argmax()].tolist()
-    low, high = np.array([(images[..., n].min(), images[..., n].max()) for n in outputs]).T
+    low, high = np.array([(reached[..., n].min(), reached[..., n].max()) for n in outputs]).T
     middle, half = (low + high) / 2, 0.52 * (high - low).max() or 1
     return outputs, {
         f"grid_plot_{axis}": span(m - half, m + half) for axis, m in zip("xy", middle, strict=True)
@@ -50,7 +52,7 @@ def window(merged: Array, images: Array) -> Window:
 def pushed(ffn: FeedForward, layers: int, within: Window) -> Frame:
     outputs, ranges = within
     plane = in_the_plane(ffn, outputs)
-    two, one = _pushed(plane), _pushed(plane.collapse())
+    two, one = images(plane), plane.collapse()(POINTS).reshape(GRID.shape)
     one = one[:, :: GRID.shape[1] // 2]  # Its lines are straight, so three points draw one.
     shown, other = (two, one) if layers == 2 else (one, two)
     straight = np.linspace(two[:, 0], two[:, -1], GRID.shape[1], axis=1)

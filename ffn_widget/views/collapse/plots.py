@@ -49,15 +49,16 @@ def build() -> list[figure]:
         "index",
         "other",
         source=results,
+        name="other_marks",
         marker="diamond",
         size=13,
         fill_color=INK,
         line_color=PAPER,
     )
     for plot, across in [
-        (inputs, _("place in the row")),
+        (inputs, _("entry")),
         (hidden, _("unit")),
-        (output, _("place in the row")),
+        (output, _("entry")),
     ]:
         plot.xaxis.update(axis_label=across, axis_label_standoff=0)
     inputs.update(min_border_left=46)
