@@ -31,7 +31,7 @@ Swap = tuple[int, ActivationName] | None  # a block, and the activation that it 
 
 
 class Ask(Protocol):
-    """Puts a question to a `Study`, by the name of its method, or to a recording of one."""
+    """Puts a question to a `PromptAnalysis`, by the name of its method, or to a recording of one."""
 
     def __call__(self, question: str, *arguments: Any) -> Any: ...
 

@@ -12,7 +12,7 @@ from ffn_widget.models.answers import Ask, Swap
 from ffn_widget.resources import ASSETS
 
 # The same fact in other words, other facts in the same words, and text about something else.
-KINDS = ("reworded", "others", "unrelated")
+CONTROL_KINDS = ("reworded", "others", "unrelated")
 MAX_CONTROLS = 5  # of one kind, from one person
 MAX_FILE_BYTES = 200_000
 _UNRELATED = ("She poured a cup of", "Thank you very", "Once upon a")
@@ -33,7 +33,7 @@ def of_kind(kind: str, texts: Iterable[str], prompt: str) -> Controls:
 
 def merged(*groups: Controls) -> Controls:
     every = dict.fromkeys(control for group in groups for control in group)
-    return tuple(sorted(every, key=lambda control: KINDS.index(control[0])))
+    return tuple(sorted(every, key=lambda control: CONTROL_KINDS.index(control[0])))
 
 
 def standard(prompt: str, given: Controls = ()) -> Controls:
@@ -80,13 +80,13 @@ def read_controls(path: Path) -> dict[str, Controls]:
 
 def _example(table: Any) -> tuple[str, Controls]:
     for name in table if isinstance(table, Mapping) else ():
-        if name not in ("prompt", *KINDS):
-            raise InputError(f"{quoted(name)} is unknown. Use prompt, {', '.join(KINDS)}.")
+        if name not in ("prompt", *CONTROL_KINDS):
+            raise InputError(f"{quoted(name)} is unknown. Use prompt, {', '.join(CONTROL_KINDS)}.")
     prompt = table.get("prompt") if isinstance(table, Mapping) else None
     if not isinstance(prompt, str) or not prompt.strip():
         raise InputError("It needs a “prompt”, in quotes.")
     groups = []
-    for kind in KINDS:
+    for kind in CONTROL_KINDS:
         texts = table.get(kind, [])
         texts = texts if isinstance(texts, list) else [texts]
         if not all(isinstance(text, str) for text in texts):
@@ -99,7 +99,7 @@ def _example(table: Any) -> tuple[str, Controls]:
 class Effect:
     """What an edit does to the chance of one word after one prompt."""
 
-    kind: str  # one of KINDS, or "edited" or "random" for the edited prompt
+    kind: str  # one of CONTROL_KINDS, or "edited" or "random" for the edited prompt
     text: str
     word: str
     before: float
@@ -144,7 +144,9 @@ class Trial:
 
     @property
     def missing(self) -> list[str]:
-        return [k for k in KINDS if not any(e.kind == k and e.counts for e in self.controls)]
+        return [
+            k for k in CONTROL_KINDS if not any(e.kind == k and e.counts for e in self.controls)
+        ]
 
     @property
     def finding(self) -> Finding:

@@ -77,7 +77,7 @@ class Attention:
 
 
 @dataclass(frozen=True, eq=False)
-class Midway:
+class FfnInput:
     """A block between its attention and its FFN: where an edited run resumes."""
 
     stream: Array  # (rows, d), which the FFN's output is added to
@@ -92,9 +92,9 @@ class Block:
     ffn: FeedForward | GatedFeedForward
     parallel: bool = False  # The FFN reads the block's input, without its attention.
 
-    def attend(self, stream: Array, lengths: Sequence[int]) -> Midway:
+    def attend(self, stream: Array, lengths: Sequence[int]) -> FfnInput:
         attended = stream + self.attention(self.attention_norm(stream), lengths)
-        return Midway(attended, self.ffn_norm(stream if self.parallel else attended))
+        return FfnInput(attended, self.ffn_norm(stream if self.parallel else attended))
 
     def feed_forward(
         self,

@@ -12,7 +12,7 @@ from ffn_widget.core.activations import ActivationName, Array, check_activation
 from ffn_widget.core.block import softmax
 from ffn_widget.core.network import FeedForward, GatedFeedForward, Trace
 from ffn_widget.errors import InputError, quoted
-from ffn_widget.models.layers import Midway, Weights
+from ffn_widget.models.layers import FfnInput, Weights
 from ffn_widget.models.vocabulary import Vocabulary
 
 MAX_TOKENS = 128
@@ -50,7 +50,7 @@ class Run:
     token_ids: list[int]
     blocks: list[Trace]
     probabilities: Array  # (vocabulary,), for the next token
-    _midways: list[Midway] = field(repr=False)
+    _ffn_inputs: list[FfnInput] = field(repr=False)
 
 
 class Model:
@@ -114,8 +114,8 @@ class Model:
                     raise InputError(f"There is no unit {unit}: use 0 to {width - 1}.")
 
     def _walk(
-        self, texts: Texts, edits: Sequence[Edits] = (), resume: tuple[int, Midway] | None = None
-    ) -> Iterator[tuple[Midway, Trace]]:
+        self, texts: Texts, edits: Sequence[Edits] = (), resume: tuple[int, FfnInput] | None = None
+    ) -> Iterator[tuple[FfnInput, Trace]]:
         """Block by block, the rows of all the texts, end to end: the weights are read once for all.
 
         Each text has its own edits, but they must agree on the activations.
@@ -126,17 +126,17 @@ class Model:
             stream += np.concatenate([weights.positions[:length] for length in lengths])
         first = resume[0] if resume else 0
         for index, block in enumerate(weights.blocks[first:], start=first):
-            midway = resume[1] if resume and index == first else block.attend(stream, lengths)
+            ffn_input = resume[1] if resume and index == first else block.attend(stream, lengths)
             here = [(rows, e[index]) for rows, e in zip(spans(texts), edits) if index in e]  # noqa: B905
             activation = here[0][1].activation if here else None
-            trace = block.feed_forward(midway.x, activation, [(r, e.silence) for r, e in here])
-            yield midway, trace
-            stream = midway.stream + trace.output
+            trace = block.feed_forward(ffn_input.x, activation, [(r, e.silence) for r, e in here])
+            yield ffn_input, trace
+            stream = ffn_input.stream + trace.output
 
-    def _next_tokens(self, texts: Texts, midway: Midway, trace: Trace) -> Array:
+    def _next_tokens(self, texts: Texts, ffn_input: FfnInput, trace: Trace) -> Array:
         """From the last block's rows, each text's distribution: (texts, vocabulary)."""
         last = [rows.stop - 1 for rows in spans(texts)]
-        rows = self._weights.final_norm(midway.stream[last] + trace.output[last])
+        rows = self._weights.final_norm(ffn_input.stream[last] + trace.output[last])
         logits = np.ascontiguousarray((self._weights.unembedding @ rows.T).T)
         if not np.isfinite(logits).all():
             raise InputError("The model’s scores are not finite numbers. Are its weights damaged?")
@@ -144,22 +144,24 @@ class Model:
 
     def _forward(self, token_ids: list[int], edits: Edits, base: Run | None) -> Run:
         first = min(edits) if base else 0
-        steps = list(zip(base._midways, base.blocks, strict=True))[:first] if base else []
-        steps += self._walk([token_ids], [edits], (first, base._midways[first]) if base else None)
+        steps = list(zip(base._ffn_inputs, base.blocks, strict=True))[:first] if base else []
+        steps += self._walk(
+            [token_ids], [edits], (first, base._ffn_inputs[first]) if base else None
+        )
         (probabilities,) = self._next_tokens([token_ids], *steps[-1])
         return Run(token_ids, [t for _, t in steps], probabilities, [m for m, _ in steps])
 
     def _run_together(self, texts: Sequence[list[int]]) -> list[Run]:
         """Unedited runs. Each owns its rows, so that keeping one does not keep the others."""
         traces: list[list[Trace]] = [[] for _ in texts]
-        midways: list[list[Midway]] = [[] for _ in texts]
-        for midway, trace in self._walk(texts):
+        ffn_inputs: list[list[FfnInput]] = [[] for _ in texts]
+        for ffn_input, trace in self._walk(texts):
             for text, rows in enumerate(spans(texts)):
                 own = type(trace)(**{name: a[rows].copy() for name, a in vars(trace).items()})
                 traces[text].append(own)
-                midways[text].append(Midway(midway.stream[rows].copy(), own.x))
-        probabilities = map(np.copy, self._next_tokens(texts, midway, trace))
-        return list(map(Run, texts, traces, probabilities, midways))
+                ffn_inputs[text].append(FfnInput(ffn_input.stream[rows].copy(), own.x))
+        probabilities = map(np.copy, self._next_tokens(texts, ffn_input, trace))
+        return list(map(Run, texts, traces, probabilities, ffn_inputs))
 
 
 def spans(texts: Texts) -> list[slice]:

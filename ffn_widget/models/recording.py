@@ -20,9 +20,9 @@ from ffn_widget.models.answers import (
 )
 from ffn_widget.models.controls import Controls, standard
 from ffn_widget.models.files import ModelFiles, Progress, quietly
-from ffn_widget.models.lab import Lab
 from ffn_widget.models.loading import load_files
-from ffn_widget.models.study import Study
+from ffn_widget.models.model_analysis import ModelAnalysis
+from ffn_widget.models.prompt_analysis import PromptAnalysis
 
 MAX_PROMPTS = 50
 
@@ -42,29 +42,29 @@ def record(
     if len(prompts) > MAX_PROMPTS:
         raise InputError(f"At most {MAX_PROMPTS} prompts can be recorded, not {len(prompts)}.")
     tried = {prompt: standard(prompt, controls.get(prompt, ())) for prompt in prompts}
-    lab = Lab(load_files(ModelFiles(source, progress)))
+    shared = ModelAnalysis(load_files(ModelFiles(source, progress)))
     for text in [*prompts, *(text for group in tried.values() for _, text in group)]:
         try:
-            lab.model._encode(text)  # Refuse a bad one before the long part.
+            shared.count_tokens(text)  # Refuse a bad one before the long part.
         except InputError as error:
             raise InputError(f"Cannot record {quoted(text)}. {error}") from error
-    lab.memories.read(progress)
+    shared.memories.read(progress)
     answers = {}
     for number, prompt in enumerate(prompts, start=1):
         report = partial(progress, f"Recording prompt {number} of {len(prompts)}")
-        (study,) = Study.each(lab, [prompt])
-        answers[prompt] = _every_answer(study, tried[prompt], report)
+        (analysis,) = PromptAnalysis.each(shared, [prompt])
+        answers[prompt] = _every_answer(analysis, tried[prompt], report)
     return Recording(source, answers)
 
 
 def _every_answer(
-    study: Study, controls: Controls, progress: Callable[[float], None]
+    analysis: PromptAnalysis, controls: Controls, progress: Callable[[float], None]
 ) -> dict[str, Any]:
     answers: dict[str, Any] = {key("controls"): controls}
 
     def ask(question: str, *arguments: Any) -> Any:
         if (name := key(question, *arguments)) not in answers:
-            answers[name] = study(question, *arguments)
+            answers[name] = analysis(question, *arguments)
         return answers[name]
 
     overview = ask("overview")

@@ -4,7 +4,7 @@ import pytest
 
 from ffn_widget.errors import InputError
 from ffn_widget.lesson import Lesson
-from ffn_widget.models.controls import KINDS, Effect, Trial, read_controls, standard
+from ffn_widget.models.controls import CONTROL_KINDS, Effect, Trial, read_controls, standard
 from ffn_widget.models.files import quietly
 from ffn_widget.models.recording import record
 from ffn_widget.views import Course
@@ -43,12 +43,15 @@ def test_an_edit_is_specific_only_if_every_control_says_so(changes, finding):
         "random": 0.4,
     } | changes
     of = {kind: Effect(kind, "", "", 0.4, new) for kind, new in after.items() if new is not None}
-    assert Trial(of["edited"], [of[k] for k in KINDS if k in of], [of["random"]]).finding == finding
+    assert (
+        Trial(of["edited"], [of[k] for k in CONTROL_KINDS if k in of], [of["random"]]).finding
+        == finding
+    )
 
 
 def test_a_rewording_that_the_model_does_not_follow_is_no_evidence():
     controls = [Effect("reworded", "", "", 0.01, 0.001, known=False)]
-    controls += [Effect(kind, "", "", 0.4, 0.4) for kind in KINDS[1:]]
+    controls += [Effect(kind, "", "", 0.4, 0.4) for kind in CONTROL_KINDS[1:]]
     assert Trial(Effect("edited", "", "", 0.4, 0), controls, []).missing == ["reworded"]
 
 
@@ -103,7 +106,9 @@ def test_recorded_controls_show_what_typed_ones_do():
 def test_the_file_in_the_docs_is_read(tmp_path):
     text = re.search(r"```toml\n(.*?)```", (ROOT / "docs/models.md").read_text("utf-8"), re.S)[1]
     (file := tmp_path / "controls.toml").write_text(text, "utf-8")
-    assert {kind for kind, _ in read_controls(file)["The currency of Japan is the"]} == set(KINDS)
+    assert {kind for kind, _ in read_controls(file)["The currency of Japan is the"]} == set(
+        CONTROL_KINDS
+    )
 
 
 def test_a_control_that_is_too_long_is_named_before_recording():

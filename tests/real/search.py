@@ -7,28 +7,33 @@ from pathlib import Path
 from ffn_widget import load_model
 from ffn_widget.models.answers import GPT2, SILENCED
 from ffn_widget.models.controls import Effect, merged, of_kind, standard, trial
-from ffn_widget.models.lab import Lab
-from ffn_widget.models.study import Study
+from ffn_widget.models.model_analysis import ModelAnalysis
+from ffn_widget.models.prompt_analysis import PromptAnalysis
 
 RELATIONS = tomllib.loads(Path(__file__).with_name("facts.toml").read_text("utf-8"))["relation"]
 
 
-def candidates(lab):
+def candidates(shared):
     """Each prompt that the model completes rightly, against all the others in its wording."""
     for relation in RELATIONS:
         for wording in relation["wordings"]:
             prompts = [wording.format(subject) for subject in relation["facts"]]
-            rows = zip(relation["facts"].items(), prompts, Study.each(lab, prompts), strict=True)
+            rows = zip(
+                relation["facts"].items(),
+                prompts,
+                PromptAnalysis.each(shared, prompts),
+                strict=True,
+            )
             known = [
-                (subject, prompt, study)
-                for (subject, word), prompt, study in rows
-                if study.overview()["likeliest"][0][0] == f" {word}"
+                (subject, prompt, analysis)
+                for (subject, word), prompt, analysis in rows
+                if analysis.overview()["likeliest"][0][0] == f" {word}"
             ]
-            for subject, prompt, study in known:
+            for subject, prompt, analysis in known:
                 texts = [each.format(subject) for each in relation["wordings"] if each != wording]
                 others = tuple(("others", other) for _, other, _ in known if other != prompt)
                 controls = merged(of_kind("reworded", texts, prompt), others)
-                yield study, prompt, standard(prompt, controls)
+                yield analysis, prompt, standard(prompt, controls)
 
 
 def is_clear(found):
@@ -40,15 +45,15 @@ def is_clear(found):
 
 def main():
     findings, prompts = Counter(), 0
-    for study, prompt, controls in candidates(Lab(load_model(GPT2))):
+    for analysis, prompt, controls in candidates(ModelAnalysis(load_model(GPT2))):
         prompts += 1
-        word, before = study.overview()["likeliest"][0]
+        word, before = analysis.overview()["likeliest"][0]
         for silence in SILENCED[1:]:
-            after = study.outcome(silence, None)["predicted"]
+            after = analysis.outcome(silence, None)["predicted"]
             if not Effect("edited", prompt, word, before, after).halved:
                 findings["weak"] += 1
                 continue
-            found = trial(study, prompt, controls, silence, None)
+            found = trial(analysis, prompt, controls, silence, None)
             finding = "clear" if found.finding == "specific" and is_clear(found) else found.finding
             findings[finding] += 1
             print(f"{finding:<9}{silence:>3}  {prompt}", flush=True)

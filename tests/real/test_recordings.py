@@ -12,8 +12,8 @@ from ffn_widget import load_model
 from ffn_widget.models.answers import SHIPPED_PROMPTS, key, shipped
 from ffn_widget.models.controls import standard
 from ffn_widget.models.files import quietly
-from ffn_widget.models.lab import Lab
-from ffn_widget.models.study import Study
+from ffn_widget.models.model_analysis import ModelAnalysis
+from ffn_widget.models.prompt_analysis import PromptAnalysis
 
 
 def leaves(answer):
@@ -41,10 +41,10 @@ def agree(recorded, fresh):
 @pytest.mark.parametrize("recording", shipped(), ids=lambda recording: recording.model)
 def test_a_recording_is_what_the_model_says_now(recording):
     assert tuple(recording.answers) == SHIPPED_PROMPTS[recording.model]
-    lab = Lab(load_model(recording.model))
-    lab.memories.read(quietly)
+    shared = ModelAnalysis(load_model(recording.model))
+    shared.memories.read(quietly)
     for prompt, answers in recording.answers.items():
-        (study,) = Study.each(lab, [prompt])
+        (analysis,) = PromptAnalysis.each(shared, [prompt])
         assert tuple(map(tuple, answers[key("controls")])) == standard(prompt)
         asked = [(*json.loads(name), answer) for name, answer in answers.items()]
         # The controls take long, so they are run for every edit without a swap, and some with.
@@ -56,7 +56,7 @@ def test_a_recording_is_what_the_model_says_now(recording):
         differing = [
             question
             for *question, answer in asked
-            if not agree(named(question[0], answer), named(question[0], study(*question)))
+            if not agree(named(question[0], answer), named(question[0], analysis(*question)))
         ]
         assert {question[0] for question in differing} <= {"units", "memory", "contexts", "outcome"}
         assert len(differing) <= len(asked) / 100, differing

@@ -5,16 +5,16 @@ from ffn_widget.ui.view import View
 from ffn_widget.views import Course
 from ffn_widget.views.model import frame
 from ffn_widget.views.model.settings import declare
-from ffn_widget.views.model.shelf import Shelf
+from ffn_widget.views.real.catalogue import Catalogue
 
 
 def build(course: Course) -> View:
     offered = list(SHIPPED_PROMPTS) if course.models is None else course.models
-    shelf = Shelf(course.recordings or shipped(), offered)
-    of = frame.Parts(shelf)
+    catalogue = Catalogue(course.recordings or shipped(), offered)
+    of = frame.Parts(catalogue)
     return View(
         "model",
-        declare(shelf),
+        declare(catalogue),
         [of.prompt, of.units, of.silenced, of.memory, of.outcome, of.collapse],
         facts=lambda: frame.facts() | {"shipped": not course.recordings},
         height=740,

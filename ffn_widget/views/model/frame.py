@@ -8,11 +8,11 @@ import numpy as np
 
 from ffn_widget.core.activations import ACTIVATIONS
 from ffn_widget.models.answers import NEAR_SILENT, SWAPS, Ask, sentences, sign_of
-from ffn_widget.models.controls import KINDS, merged, of_kind, trial
+from ffn_widget.models.controls import CONTROL_KINDS, merged, of_kind, trial
 from ffn_widget.ui.frame import Frame, image_columns, span
 from ffn_widget.ui.markup import captions
 from ffn_widget.views.model.settings import shown, text_of
-from ffn_widget.views.model.shelf import Shelf
+from ffn_widget.views.real.catalogue import Catalogue
 
 # Full colour from here on: a few units are thirty times as strong, and would hide the rest.
 LIMIT = 2
@@ -32,14 +32,14 @@ def _places(units: list[int], width: int) -> dict[str, Any]:
 
 @dataclass(frozen=True)
 class Parts:
-    shelf: Shelf
+    catalogue: Catalogue
 
     def _asker(self, model: str, example: int, prompt: str) -> Ask:
-        return self.shelf.ask(model, text_of(self.shelf, model, example, prompt))
+        return self.catalogue.ask(model, text_of(self.catalogue, model, example, prompt))
 
     def prompt(self, model: str, example: int, prompt: str) -> Frame:
-        text = text_of(self.shelf, model, example, prompt)
-        overview = self.shelf.ask(model, text)("overview")
+        text = text_of(self.catalogue, model, example, prompt)
+        overview = self.catalogue.ask(model, text)("overview")
         columns, tokens = _columns(overview["width"]), overview["tokens"]
         return Frame(
             props={
@@ -47,7 +47,7 @@ class Parts:
                 "units_plot_y": span(-overview["width"] // columns - 1, 1),
             },
             html={
-                "source": say.source(self.shelf.is_recorded(model, text)),
+                "source": say.source(self.catalogue.is_recorded(model, text)),
                 "warnings": say.warnings(
                     text.endswith(" "),
                     any("‹" in t and t not in text for t in tokens),
@@ -120,16 +120,18 @@ class Parts:
         others: str,
         unrelated: str,
     ) -> Frame:
-        text = text_of(self.shelf, model, example, prompt)
-        ask = self.shelf.ask(model, text)
+        text = text_of(self.catalogue, model, example, prompt)
+        ask = self.catalogue.ask(model, text)
         swapped = next(((block, name) for name in SWAPS if name == swap), None)
         label = ACTIVATIONS[swapped[1]].label if swapped else ""
         before, after = ask("overview")["likeliest"], ask("outcome", silence, swapped)["likeliest"]
         scale = min(1, max(1.25 * before[0][1], after[0][1]))
 
-        typed = zip(KINDS, (reworded, others, unrelated), strict=True)
+        typed = zip(CONTROL_KINDS, (reworded, others, unrelated), strict=True)
         added = [of_kind(kind, lines.splitlines(), text) for kind, lines in typed]
-        tried = trial(ask, text, merged(self.shelf.controls(model, text), *added), silence, swapped)
+        tried = trial(
+            ask, text, merged(self.catalogue.controls(model, text), *added), silence, swapped
+        )
         edited = bool(silence or swapped)
         return Frame(
             html={
@@ -138,7 +140,7 @@ class Parts:
                 "controls": say.controls(tried, edited, silence, bool(swapped)),
                 "verdict": say.verdict(tried, after[0], silence, block, label)
                 if edited
-                else say.prediction(self.shelf.titles[model], tried.edited),
+                else say.prediction(self.catalogue.titles[model], tried.edited),
             }
         )
 

@@ -8,15 +8,15 @@ import param
 from ffn_widget.core.activations import ACTIVATIONS
 from ffn_widget.errors import InputError, quoted
 from ffn_widget.models.answers import SILENCED, SWAPS, Ask, readable_units
-from ffn_widget.models.controls import KINDS, MAX_CONTROLS, of_kind
+from ffn_widget.models.controls import CONTROL_KINDS, MAX_CONTROLS, of_kind
 from ffn_widget.models.model import MAX_TOKENS, check_length
 from ffn_widget.ui.settings import Options, choice, control
 from ffn_widget.ui.spelling import whole_number
-from ffn_widget.views.model.shelf import Shelf
+from ffn_widget.views.real.catalogue import Catalogue
 
 
-def text_of(shelf: Shelf, model: str, example: int, prompt: str) -> str:
-    return prompt or shelf.examples(model)[example]
+def text_of(catalogue: Catalogue, model: str, example: int, prompt: str) -> str:
+    return prompt or catalogue.examples(model)[example]
 
 
 def shown(token: str) -> str:
@@ -24,19 +24,19 @@ def shown(token: str) -> str:
     return token if token.strip() else "␣" * len(token)
 
 
-def declare(shelf: Shelf) -> type[param.Parameterized]:
+def declare(catalogue: Catalogue) -> type[param.Parameterized]:
     def asker(model: str, example: int, prompt: str) -> Ask:
-        return shelf.ask(model, text_of(shelf, model, example, prompt))
+        return catalogue.ask(model, text_of(catalogue, model, example, prompt))
 
     def check_model(download: str, model: str) -> str:
-        if not shelf.is_recorded(model, shelf.examples(model)[0]):
-            shelf.load(model, bool(download))
+        if not catalogue.is_recorded(model, catalogue.examples(model)[0]):
+            catalogue.load(model, bool(download))
         return model
 
     def check_prompt(download: str, model: str, prompt: str) -> str:
-        if prompt and not shelf.is_recorded(model, prompt):
+        if prompt and not catalogue.is_recorded(model, prompt):
             check_length(prompt)
-            shelf.load(model, bool(download))._encode(prompt)
+            catalogue.load(model, bool(download)).count_tokens(prompt)
         return prompt
 
     def check_unit(download: str, model: str, example: int, prompt: str, any_unit: str) -> str:
@@ -45,16 +45,16 @@ def declare(shelf: Shelf) -> type[param.Parameterized]:
         unit, width = whole_number(any_unit), asker(model, example, prompt)("overview")["width"]
         if unit is None or not 0 <= unit < width:
             raise InputError(f"There is no unit {quoted(any_unit)}. Use 0 to {width - 1}.")
-        shelf.load(model, bool(download))
+        catalogue.load(model, bool(download))
         return str(unit)
 
     def check_controls(download: str, model: str, example: int, prompt: str, lines: str) -> str:
-        edited = text_of(shelf, model, example, prompt)
+        edited = text_of(catalogue, model, example, prompt)
         texts = [text for _, text in of_kind("", lines.splitlines(), edited)]
         for text in texts:
-            runner = shelf.load(model, bool(download))
+            runner = catalogue.load(model, bool(download))
             try:
-                runner._encode(text)
+                runner.count_tokens(text)
             except InputError as error:
                 raise InputError(f"Cannot run {quoted(text)}. {error}") from error
         return "\n".join(texts)
@@ -64,7 +64,7 @@ def declare(shelf: Shelf) -> type[param.Parameterized]:
         return param.String(default="", label=label, doc=doc, metadata=control("area", check=check))
 
     def examples(model: str) -> Options:
-        return Options.numbered(shelf.examples(model))
+        return Options.numbered(catalogue.examples(model))
 
     def blocks(model: str, example: int, prompt: str) -> Options:
         count = asker(model, example, prompt)("overview")["blocks"]
@@ -92,7 +92,7 @@ def declare(shelf: Shelf) -> type[param.Parameterized]:
         )
         model = choice(
             "Model",
-            lambda: Options(shelf.titles, next(iter(shelf.titles))),
+            lambda: Options(catalogue.titles, next(iter(catalogue.titles))),
             doc="The trained model, by its short name.",
             kind="select",
             check=check_model,
@@ -103,7 +103,7 @@ def declare(shelf: Shelf) -> type[param.Parameterized]:
             examples,
             doc="Which of the example prompts is shown, from 0.",
             kind="select",
-            clears=("prompt", *token_chosen, *KINDS),
+            clears=("prompt", *token_chosen, *CONTROL_KINDS),
             replaced_by="prompt",
         )
         prompt = param.String(

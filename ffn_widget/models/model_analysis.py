@@ -1,4 +1,4 @@
-"""What the studies of one model share, so that a further prompt costs little more than its run."""
+"""What all questions to one model share, so that a further prompt costs little but its run."""
 
 import dataclasses
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from ffn_widget.core.activations import Array
 from ffn_widget.core.network import FeedForward, GatedFeedForward, Linear
 from ffn_widget.models.answers import SILENCED, Swap, sentences
 from ffn_widget.models.files import Progress, quietly
-from ffn_widget.models.layers import Midway
+from ffn_widget.models.layers import FfnInput
 from ffn_widget.models.memories import Memories
 from ffn_widget.models.model import Edit, Edits, Model, Run
 
@@ -30,7 +30,7 @@ def edits_for(silenced: Sequence[Unit], swap: Swap) -> Edits:
     }
 
 
-class Lab:
+class ModelAnalysis:
     def __init__(self, model: Model, progress: Progress = quietly) -> None:
         self.model, self._weights, self._progress = model, model._weights, progress
         self.memories = Memories(model, sentences())
@@ -38,7 +38,11 @@ class Lab:
         self.promoted = lru_cache(maxsize=4096)(self._promoted)
         self.first_choices = lru_cache(maxsize=64)(self._first_choices)
         self.bare = lru_cache(maxsize=1)(self._bare)
-        self._latest: tuple[object, list[Midway]] = None, []
+        self._latest: tuple[object, list[FfnInput]] = None, []
+
+    def count_tokens(self, text: str) -> int:
+        """Raises if the model cannot run the text."""
+        return len(self.model._encode(text))
 
     def pushers(self, runs: Sequence[Run]) -> list[list[Pusher]]:
         """What each unit at the last token adds to the predicted token's lead over the average.
@@ -46,7 +50,7 @@ class Lab:
         This is the direct path alone: what later blocks make of a unit's output is not counted.
         """
         norm, unembedding = self._weights.final_norm, self._weights.unembedding
-        ends = [run._midways[-1].stream[-1] + run.blocks[-1].output[-1] for run in runs]
+        ends = [run._ffn_inputs[-1].stream[-1] + run.blocks[-1].output[-1] for run in runs]
         ends_seen = norm.centred(np.array(ends))
         predicted = [run.probabilities.argmax() for run in runs]
         towards = norm.centred((unembedding[predicted] - self.model._average_token) * norm.gain)
@@ -67,8 +71,8 @@ class Lab:
         A swap resumes at its block, if the same was last run without one.
         """
         same = texts, silenced
-        latest, midways = self._latest
-        resume = (swap[0], midways[swap[0]]) if swap and latest == same else None
+        latest, ffn_inputs = self._latest
+        resume = (swap[0], ffn_inputs[swap[0]]) if swap and latest == same else None
         keep = not swap and sum(map(len, texts)) <= _RESUMABLE_ROWS
         passed = []
         for step in self.model._walk(texts, [edits_for(s, swap) for s in silenced], resume):

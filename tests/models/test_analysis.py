@@ -5,9 +5,9 @@ from numpy.testing import assert_allclose
 from ffn_widget import Edit, load_model
 from ffn_widget.models.answers import SHIPPED, sentences
 from ffn_widget.models.files import quietly
-from ffn_widget.models.lab import Lab
 from ffn_widget.models.memories import Memories
-from ffn_widget.models.study import Study
+from ffn_widget.models.model_analysis import ModelAnalysis
+from ffn_widget.models.prompt_analysis import PromptAnalysis
 from tests.helpers import TINY
 from tests.models.folders import edit_json
 
@@ -20,9 +20,9 @@ def model(request):
     return load_model(TINY / request.param)
 
 
-def study_of(model):
+def analysis_of(model):
     """Not the first of its batch."""
-    return Study.each(Lab(model), ["Another text", PROMPT])[1]
+    return PromptAnalysis.each(ModelAnalysis(model), ["Another text", PROMPT])[1]
 
 
 def reads_anew(folder, sentences=SENTENCES):
@@ -56,9 +56,9 @@ def test_a_reading_needs_no_place_to_be_kept(readings):
 
 @pytest.mark.parametrize("resumed", [False, True])
 def test_controls_get_the_edit_of_the_prompt_and_random_units_do_not(model, resumed):
-    study = study_of(model)
+    analysis = analysis_of(model)
     controls = (("reworded", "France’s capital is"), ("others", "A cat"), ("unrelated", "x"))
-    pushers = [(block, unit) for block, unit, _ in study.overview()["pushers"][:5]]
+    pushers = [(block, unit) for block, unit, _ in analysis.overview()["pushers"][:5]]
 
     def chance(text, units, word):
         edits = {
@@ -69,16 +69,16 @@ def test_controls_get_the_edit_of_the_prompt_and_random_units_do_not(model, resu
     texts = [text for _, text in controls]
     words = [model.run(text).probabilities.argmax() for text in (PROMPT, *texts[1:])]
     before = [model.run(text).probabilities[word] for text, word in zip(texts, words, strict=True)]
-    assert [each[1] for each in study.baseline(controls)] == pytest.approx(before, rel=1e-3)
+    assert [each[1] for each in analysis.baseline(controls)] == pytest.approx(before, rel=1e-3)
 
-    draws = [study._random(draw, 5) for draw in range(3)]
+    draws = [analysis._random(draw, 5) for draw in range(3)]
     for draw in draws:
         assert [b for b, _ in draw] == [b for b, _ in pushers] and len({*draw, *pushers}) == 10
     expected = [chance(text, pushers, word) for text, word in zip(texts, words, strict=True)]
     expected += [chance(PROMPT, draw, words[0]) for draw in draws]
     if resumed:
-        study.elsewhere(controls, 5, None)
-    assert study.elsewhere(controls, 5, (1, "none")) == pytest.approx(expected, rel=1e-3)
+        analysis.elsewhere(controls, 5, None)
+    assert analysis.elsewhere(controls, 5, (1, "none")) == pytest.approx(expected, rel=1e-3)
 
 
 def test_contexts_are_where_single_runs_find_the_unit_most_extreme(model):
@@ -94,29 +94,29 @@ def test_contexts_are_where_single_runs_find_the_unit_most_extreme(model):
 
 def test_a_last_block_push_is_the_lead_that_silencing_takes_away(model):
     """There the direct path is the only one, but for the final norm's scale, which is put back."""
-    run, study = model.run(PROMPT), study_of(model)
+    run, analysis = model.run(PROMPT), analysis_of(model)
     norm, predicted = model._weights.final_norm, run.probabilities.argmax()
     shift = model._weights.unembedding @ (0 * norm.gain if norm.shift is None else norm.shift)
 
     def scale(run):
         return np.sqrt(
-            np.mean(norm.centred(run._midways[2].stream[-1] + run.blocks[2].output[-1]) ** 2)
+            np.mean(norm.centred(run._ffn_inputs[2].stream[-1] + run.blocks[2].output[-1]) ** 2)
         )
 
     def lead(run):
         scores = np.log(run.probabilities) - shift
         return (scores[predicted] - scores.mean()) * scale(run)
 
-    _, unit, push = next(each for each in study._pushers if each[0] == 2)
+    _, unit, push = next(each for each in analysis._pushers if each[0] == 2)
     silenced = model.run(PROMPT, {2: Edit(silence=[unit])})
     assert (lead(run) - lead(silenced)) / scale(run) == pytest.approx(push, rel=1e-3)
 
 
 def test_silencing_and_swapping_combine(model):
-    study = study_of(model)
-    block, unit, _ = study.overview()["pushers"][0]
+    analysis = analysis_of(model)
+    block, unit, _ = analysis.overview()["pushers"][0]
     edited = model.run(PROMPT, {block: Edit("relu", [unit])}).probabilities
-    assert study.outcome(1, (block, "relu"))["likeliest"][0][1] == pytest.approx(
+    assert analysis.outcome(1, (block, "relu"))["likeliest"][0][1] == pytest.approx(
         edited.max(), rel=1e-3
     )
 

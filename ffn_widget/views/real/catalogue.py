@@ -9,22 +9,21 @@ from ffn_widget.errors import InputError
 from ffn_widget.models.answers import GPT2, SHIPPED_PROMPTS, Ask, Recording, key
 from ffn_widget.models.controls import Controls, standard
 from ffn_widget.models.files import ModelFiles
-from ffn_widget.models.lab import Lab
 from ffn_widget.models.loading import Loader, in_units
-from ffn_widget.models.model import Model
-from ffn_widget.models.study import Study
+from ffn_widget.models.model_analysis import ModelAnalysis
+from ffn_widget.models.prompt_analysis import PromptAnalysis
 from ffn_widget.ui import stand_ins, work
 from ffn_widget.ui.cache import Cache, remembered
 from ffn_widget.ui.settings import Offer
 
 _TITLES = {GPT2: "GPT-2"}
-# A study holds every block's rows: in GPT-2, 0.4 MB for a token.
-STUDIES_MEGABYTES = 300
+# An analysis holds every block's rows: in GPT-2, 0.4 MB for a token.
+ANALYSES_MEGABYTES = 300
 BATCH_PROMPTS = 16  # More would be little quicker, and keep the first in line waiting.
 BATCH_TOKENS = 192
 
 
-class Shelf:
+class Catalogue:
     """Visitors know a model by its short name, so that a link never shows a folder's path."""
 
     def __init__(self, recordings: Sequence[Recording], offered: Sequence[str]) -> None:
@@ -36,8 +35,8 @@ class Shelf:
             )
         self._recorded = {each.model: each.answers for each in recordings}
         self._offered = offered
-        self._labs: dict[str, Lab] = {}
-        self._studies: Cache[Study] = Cache(STUDIES_MEGABYTES)
+        self._models: dict[str, ModelAnalysis] = {}
+        self._analyses: Cache[PromptAnalysis] = Cache(ANALYSES_MEGABYTES)
         self._answer = remembered(megabytes=32)(self._new_answer)
 
     @property
@@ -57,7 +56,7 @@ class Shelf:
         recorded = self._recording(name, prompt).get(key("controls"))
         return tuple(map(tuple, recorded)) if recorded else standard(prompt)
 
-    def load(self, name: str, may_download: bool) -> Model:
+    def load(self, name: str, may_download: bool) -> ModelAnalysis:
         """Each model has one lane with one thread, so it is loaded once."""
         source, title = self._sources[name], self.titles[name]
         if source not in self._offered:
@@ -65,7 +64,7 @@ class Shelf:
                 f"This lesson does not run {title}: only its recorded examples work. "
                 "A teacher can record others: ffn-widget export with --prompt or --controls."
             )
-        if name not in self._labs:
+        if name not in self._models:
             work.slow(f"model {name}", f"Looking for {title}", need=("load", name))
             files = ModelFiles(source, work.reporter())
             loader = Loader(files)
@@ -75,10 +74,10 @@ class Shelf:
                     f"It takes {in_units(loader.memory)} of memory."
                 )
                 raise Offer(message, f"Download {in_units(size)}", {"download": "yes"})
-            lab = Lab(loader.load(), work.report)
-            lab.memories.recall()
-            self._labs[name] = lab
-        return self._labs[name].model
+            shared = ModelAnalysis(loader.load(), work.report)
+            shared.memories.recall()
+            self._models[name] = shared
+        return self._models[name]
 
     def ask(self, name: str, prompt: str) -> Ask:
         return partial(self._ask, name, prompt)
@@ -92,7 +91,7 @@ class Shelf:
 
     def _contexts(self, name: str, block: int, unit: int, sign: int) -> list[list[Any]] | None:
         """None stands in while the sentences are read, in a lane that holds up no prompt."""
-        memories = self._labs[name].memories
+        memories = self._models[name].memories
         if not memories.ready:
             if stand_ins.use_one():
                 return None
@@ -102,23 +101,23 @@ class Shelf:
 
     def _new_answer(self, name: str, prompt: str, question: str, arguments: tuple[Any, ...]) -> Any:
         work.slow(f"model {name}", f"Running {self.titles[name]}", need=prompt)
-        study = self._studies.get((name, prompt)) or self._study_with_others(name, prompt)
-        return study(question, *arguments)
+        analysis = self._analyses.get((name, prompt)) or self._analyse_with_others(name, prompt)
+        return analysis(question, *arguments)
 
-    def _study_with_others(self, name: str, prompt: str) -> Study:
+    def _analyse_with_others(self, name: str, prompt: str) -> PromptAnalysis:
         """The prompts that wait behind this one are run with it."""
-        lab = self._labs[name]
-        room = BATCH_TOKENS - len(lab.model._encode(prompt))
+        shared = self._models[name]
+        room = BATCH_TOKENS - shared.count_tokens(prompt)
 
         def fits(need: object) -> bool:
             nonlocal room
-            if not isinstance(need, str) or need == prompt or (name, need) in self._studies:
+            if not isinstance(need, str) or need == prompt or (name, need) in self._analyses:
                 return False
-            room -= len(lab.model._encode(need))
+            room -= shared.count_tokens(need)
             return room >= 0
 
         prompts = [prompt, *work.other_needs(BATCH_PROMPTS - 1, fits)]
-        studies = Study.each(lab, prompts)
-        for text, study in reversed(list(zip(prompts, studies, strict=True))):
-            self._studies.put((name, text), study, size=study.nbytes)
-        return studies[0]
+        analyses = PromptAnalysis.each(shared, prompts)
+        for text, analysis in reversed(list(zip(prompts, analyses, strict=True))):
+            self._analyses.put((name, text), analysis, size=analysis.nbytes)
+        return analyses[0]

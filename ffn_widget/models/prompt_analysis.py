@@ -10,8 +10,8 @@ from ffn_widget.core.activations import Array
 from ffn_widget.core.network import FeedForward
 from ffn_widget.models.answers import NEAR_SILENT, Swap, significant
 from ffn_widget.models.controls import Controls
-from ffn_widget.models.lab import Lab, Pusher, Unit, edits_for, largest
 from ffn_widget.models.model import Run
+from ffn_widget.models.model_analysis import ModelAnalysis, Pusher, Unit, edits_for, largest
 
 LIKELIEST = 5
 STRONGEST = 5
@@ -19,22 +19,24 @@ DRAWS = 3  # of random units
 _SHOWN_OUTPUTS = 3
 
 
-class Study:
-    def __init__(self, lab: Lab, prompt: str, run: Run, pushers: list[Pusher]) -> None:
-        self._lab, self._model, self._prompt = lab, lab.model, prompt
+class PromptAnalysis:
+    def __init__(self, shared: ModelAnalysis, prompt: str, run: Run, pushers: list[Pusher]) -> None:
+        self._shared, self._model, self._prompt = shared, shared.model, prompt
         self._run, self._pushers = run, pushers
-        self._readable = lab.model._vocabulary.readable
+        self._readable = shared.model._vocabulary.readable
         self._predicted = int(run.probabilities.argmax())
 
     @classmethod
-    def each(cls, lab: Lab, prompts: Sequence[str]) -> "list[Study]":
+    def each(cls, shared: ModelAnalysis, prompts: Sequence[str]) -> "list[PromptAnalysis]":
         """Run together, which is several times as quick as one by one."""
-        runs = lab.model._run_together([lab.model._encode(prompt) for prompt in prompts])
-        return [cls(lab, *parts) for parts in zip(prompts, runs, lab.pushers(runs), strict=True)]
+        runs = shared.model._run_together([shared.model._encode(prompt) for prompt in prompts])
+        return [
+            cls(shared, *parts) for parts in zip(prompts, runs, shared.pushers(runs), strict=True)
+        ]
 
     @property
     def nbytes(self) -> int:
-        rows = [*vars(self._run.blocks[0]).values(), self._run._midways[0].stream]
+        rows = [*vars(self._run.blocks[0]).values(), self._run._ffn_inputs[0].stream]
         return len(self._run.blocks) * sum(a.nbytes for a in rows) + self._run.probabilities.nbytes
 
     def __call__(self, question: str, *arguments: Any) -> Any:
@@ -68,12 +70,12 @@ class Study:
     def memory(self, block: int, unit: int, sign: int) -> dict[str, Any]:
         return {
             "tenths": np.rint(10 * self._run.blocks[block].hidden[:, unit]).astype(int).tolist(),
-            "promoted": self._lab.promoted(block, unit, sign),
+            "promoted": self._shared.promoted(block, unit, sign),
         }
 
     def contexts(self, block: int, unit: int, sign: int) -> list[list[Any]]:
-        """The lab's memories must have been read."""
-        return self._lab.memories.contexts(block, unit, sign)
+        """The model’s memories must have been read."""
+        return self._shared.memories.contexts(block, unit, sign)
 
     def _top(self, count: int) -> list[Unit]:
         return [(block, unit) for block, unit, _ in self._pushers[:count]]
@@ -97,9 +99,9 @@ class Study:
         The word of a rewording is this prompt's prediction; that of any other is its own.
         Rewordings come first among controls.
         """
-        word, rows = self._predicted, self._lab.unedited(self._encoded(controls, reworded=True))
+        word, rows = self._predicted, self._shared.unedited(self._encoded(controls, reworded=True))
         found = [(word, row[word], word in largest(row, LIKELIEST)) for row in rows]
-        found += [(*c, True) for c in self._lab.first_choices(self._encoded(controls, False))]
+        found += [(*c, True) for c in self._shared.first_choices(self._encoded(controls, False))]
         return [[self._readable(i), significant(chance), known] for i, chance, known in found]
 
     def elsewhere(self, controls: Controls, silence: int, swap: Swap) -> list[float]:
@@ -107,10 +109,10 @@ class Study:
         reworded, rest = self._encoded(controls, True), self._encoded(controls, False)
         draws = [self._random(draw, silence) for draw in range(DRAWS if silence else 0)]
         words = [self._predicted] * len(reworded)
-        words += [word for word, _ in self._lab.first_choices(rest)]
+        words += [word for word, _ in self._shared.first_choices(rest)]
         words += [self._predicted] * len(draws)
         texts = (*reworded, *rest, *[tuple(self._run.token_ids)] * len(draws))
-        rows = self._lab.chances(texts, [self._top(silence)] * len(controls) + draws, swap)
+        rows = self._shared.chances(texts, [self._top(silence)] * len(controls) + draws, swap)
         return [significant(row[word]) for row, word in zip(rows, words, strict=True)]
 
     def _random(self, draw: int, count: int) -> list[Unit]:
@@ -124,7 +126,7 @@ class Study:
 
     def collapse(self, block: int) -> dict[str, Any]:
         """The block's FFN with no activation, in float64."""
-        (bare, merged), trace = self._lab.bare(block), self._run.blocks[block]
+        (bare, merged), trace = self._shared.bare(block), self._run.blocks[block]
         x = trace.x.astype(np.float64)
         if merged is None:
             once, twice = np.split(bare(np.vstack([x, 2 * x])), 2)

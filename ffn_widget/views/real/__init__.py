@@ -1,0 +1,1 @@
+"""What the views of real models share. This is no view itself."""
