@@ -45,14 +45,14 @@ class Repository:
         return self._pinned(path) if isinstance(path, str) else None
 
     def size(self, file: str) -> int:
-        """Asked once: a download would try a failing Hub for a minute before it said so."""
+        """A Hub that is busy or out of reach is asked again, as the library sees fit."""
         from huggingface_hub import get_hf_file_metadata, hf_hub_url
 
         revision = self._revision(file)
         if file not in self._sizes:
             with self._explained(file):
                 url = hf_hub_url(self._name, file, revision=revision)
-                self._sizes[file] = get_hf_file_metadata(url).size or 0
+                self._sizes[file] = get_hf_file_metadata(url, retry_on_errors=True).size or 0
         return self._sizes[file]
 
     def download(self, file: str, note: Callable[[float], None] | None) -> Path:
