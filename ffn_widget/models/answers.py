@@ -1,10 +1,10 @@
-"""What the model view may ask about a prompt, and recorded answers. None of it needs a model."""
+"""What the views may ask about a prompt, and recorded answers. None of it needs a model."""
 
 import gzip
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -13,9 +13,17 @@ from ffn_widget.resources import ASSETS, asset
 
 SILENCED = (0, 1, 5, 10)  # how many of the pushing units can be silenced
 SWAPS: tuple[ActivationName, ...] = ("none", "relu", "gelu")
+DRAWS = 3  # of a random edit
 NEAR_SILENT = 0.2  # GELU never goes below −0.17, so this holds every unit that it shuts.
 
 SHIPPED = ASSETS / "views/model/recordings.json.gz"
+SHIPPED_REWRITES = ASSETS / "views/rewrite/recordings.json.gz"
+# The Prediction view's own examples. To keep the file small, only their last token's units ship.
+PREDICTION_PROMPTS = (
+    "Barack",
+    "When Mary and John went to the store, John gave a drink to",
+    "Steve Jobs was the founder of",
+)
 GPT2 = "openai-community/gpt2"
 SHIPPED_PROMPTS = {  # Links name these by their place, so a new one goes last.
     GPT2: (
@@ -23,6 +31,7 @@ SHIPPED_PROMPTS = {  # Links name these by their place, so a new one goes last.
         "The Eiffel Tower is located in the city of",
         "Every effort moves you",
         "The currency of Britain is the",
+        *PREDICTION_PROMPTS,
     ),
     "HuggingFaceTB/SmolLM2-135M": ("Michael Jordan plays the sport of",),
 }
@@ -31,7 +40,7 @@ Swap = tuple[int, ActivationName] | None  # a block, and the activation that it 
 
 
 class Ask(Protocol):
-    """Puts a question to a `PromptAnalysis`, by the name of its method, or to a recording of one."""
+    """Puts a question to a `PromptAnalysis`, by its method's name, or to a recording of one."""
 
     def __call__(self, question: str, *arguments: Any) -> Any: ...
 
@@ -40,6 +49,7 @@ class Ask(Protocol):
 class Recording:
     model: str  # its Hub id or folder
     answers: dict[str, dict[str, Any]]  # prompt -> question's key -> answer
+    rewrites: Callable[[], dict[str, Any]] = dict  # key -> answer, made when first wanted
 
 
 def key(question: str, *arguments: Any) -> str:
@@ -55,24 +65,33 @@ def sentences() -> list[str]:
     return asset("views/model/sentences.txt").splitlines()
 
 
-def write(path: Path, recordings: Sequence[Recording]) -> None:
-    text = json.dumps({each.model: each.answers for each in recordings}, separators=(",", ":"))
-    path.write_bytes(gzip.compress(text.encode(), mtime=0))
+def write(path: Path, by_model: Mapping[str, Any]) -> None:
+    path.write_bytes(gzip.compress(json.dumps(by_model, separators=(",", ":")).encode(), mtime=0))
+
+
+@cache
+def _read(path: Path) -> dict[str, Any]:
+    return dict(json.loads(gzip.decompress(path.read_bytes())))
+
+
+def shipped_rewrites(model: str) -> dict[str, Any]:
+    return dict(_read(SHIPPED_REWRITES)[model])
 
 
 @cache
 def shipped() -> list[Recording]:
     return [
-        Recording(*entry) for entry in json.loads(gzip.decompress(SHIPPED.read_bytes())).items()
+        Recording(model, answers, cache(partial(shipped_rewrites, model)))
+        for model, answers in _read(SHIPPED).items()
     ]
 
 
 def readable_units(ask: Ask, block: int, position: int) -> list[int]:
-    """The units that a recording can read here: the strongest, and the last token's pushers."""
+    """The units that a recording can read here: the last token's pushers, and the strongest."""
     overview = ask("overview")
     at_last = position == len(overview["tokens"]) - 1
     pushers = [unit for b, unit, _ in overview["pushers"] if b == block and at_last]
-    return list(dict.fromkeys(ask("units", block, position)["strongest"] + pushers))
+    return list(dict.fromkeys(pushers + ask("units", block, position)["strongest"]))
 
 
 def sign_of(ask: Ask, block: int, position: int, unit: int) -> int:

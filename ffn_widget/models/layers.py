@@ -3,6 +3,7 @@
 import dataclasses
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 
 import numpy as np
@@ -10,6 +11,9 @@ import numpy as np
 from ffn_widget.core.activations import ActivationName, Array
 from ffn_widget.core.block import causal_attention, layer_norm, rotate
 from ffn_widget.core.network import FeedForward, GatedFeedForward, Trace
+from ffn_widget.errors import InputError
+
+Texts = Sequence[Sequence[int]]  # each one's token ids
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +33,12 @@ class Norm:
     def centred(self, rows: Array) -> Array:
         """The rows as this norm sees them before scaling: a layer norm takes their mean away."""
         return rows - rows.mean(axis=-1, keepdims=True) if self.normalise is layer_norm else rows
+
+    def direction(self, rows: Array, outputs: Array) -> Array:
+        """An addend of a row, times this, is its share of `self(row) @ output`, less the shift."""
+        scale = np.sqrt((self.centred(rows) ** 2).mean(axis=-1, keepdims=True) + self.eps)
+        found: Array = self.centred(outputs * self.gain) / scale
+        return found
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,6 +95,15 @@ class FfnInput:
 
 
 @dataclass(frozen=True, eq=False)
+class Rewrite:
+    """Adds the outer product of a key and a value to one block's W₂."""
+
+    block: int
+    key: Array  # (width,)
+    value: Array  # (d,)
+
+
+@dataclass(frozen=True, eq=False)
 class Block:
     attention_norm: Norm
     attention: Attention
@@ -101,12 +120,15 @@ class Block:
         x: Array,
         activation: ActivationName | None = None,
         silenced: Sequence[tuple[slice, Sequence[int]]] = (),  # in which rows, which units
+        rewritten: Sequence[tuple[slice, Rewrite]] = (),
     ) -> Trace:
         ffn = dataclasses.replace(self.ffn, activation=activation) if activation else self.ffn
         trace = ffn.trace(x)
         for rows, units in silenced:
             trace.output[rows] -= trace.hidden[rows, list(units)] @ ffn.w2[list(units)]
             trace.hidden[rows, list(units)] = 0
+        for rows, rewrite in rewritten:  # h(W₂ + keyᵀvalue), without a second W₂
+            trace.output[rows] += np.outer(trace.hidden[rows] @ rewrite.key, rewrite.value)
         for array in vars(trace).values():  # An edited run shares the traces before its edit.
             array.flags.writeable = False
         return trace
@@ -120,3 +142,21 @@ class Weights:
     final_norm: Norm
     unembedding: Array  # (vocabulary, d)
     context: int
+
+    def embed(self, texts: Texts) -> Array:
+        rows: Array = self.tokens[np.concatenate(texts)]
+        if self.positions is not None:
+            rows += np.concatenate([self.positions[: len(text)] for text in texts])
+        return rows
+
+    def scores(self, rows: Array) -> Array:
+        """Were these the last block's rows, each one's logits: (rows, vocabulary)."""
+        logits = np.ascontiguousarray((self.unembedding @ self.final_norm(rows).T).T)
+        if not np.isfinite(logits).all():
+            raise InputError("The model’s scores are not finite numbers. Are its weights damaged?")
+        return logits
+
+    @cached_property
+    def mean_unembedding(self) -> Array:
+        rows = self.unembedding
+        return np.full(len(rows), 1 / len(rows), dtype=rows.dtype) @ rows

@@ -1,11 +1,13 @@
 """From a Hub id or a folder to a model that runs."""
 
 import logging
+from os import PathLike, fsdecode
 from pathlib import Path
 
 from ffn_widget.configs.counting import count
 from ffn_widget.errors import InputError, quoted
 from ffn_widget.models import gpt2, llama, neox
+from ffn_widget.models.arguments import check_type
 from ffn_widget.models.checkpoint import Checkpoint
 from ffn_widget.models.files import TOKENIZER, ModelFiles
 from ffn_widget.models.model import Model
@@ -22,7 +24,10 @@ _FAMILIES = {
 
 def load_model(source: str | Path) -> Model:
     """Load a GPT-2, GPT-NeoX, Llama or Qwen model from a folder, or by its Hugging Face Hub id."""
-    return load_files(ModelFiles(source))
+    check_type(source, str | PathLike, "A model is named by its Hub id or its folder")
+    if not str(source).strip():
+        raise InputError("The model’s name is empty. Give a Hub id or a folder.")
+    return load_files(ModelFiles(fsdecode(source)))
 
 
 def load_files(files: ModelFiles) -> Model:

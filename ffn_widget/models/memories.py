@@ -15,7 +15,7 @@ import numpy as np
 
 from ffn_widget.errors import InputError
 from ffn_widget.models.files import Progress
-from ffn_widget.models.model import MAX_TOKENS, Model
+from ffn_widget.models.model import Model
 from ffn_widget.saving import write_file
 
 CONTEXTS = 4
@@ -62,8 +62,7 @@ class Memories:
     def _batches(self) -> list[list[list[int]]]:
         by_length = defaultdict(list)
         for sentence in self._sentences:
-            token_ids = self._model._vocabulary.encode(sentence, True)
-            token_ids = token_ids[: min(MAX_TOKENS, self._model._weights.context)]
+            token_ids = self._model._encode_start(sentence)
             by_length[len(token_ids)].append(token_ids)
         return list(by_length.values())
 

@@ -1,10 +1,9 @@
 """A language model as a stack of blocks, whose FFNs are the lesson's own."""
 
-import operator
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import accumulate, islice, pairwise
 
 import numpy as np
 
@@ -12,8 +11,13 @@ from ffn_widget.core.activations import ActivationName, Array, check_activation
 from ffn_widget.core.block import softmax
 from ffn_widget.core.network import FeedForward, GatedFeedForward, Trace
 from ffn_widget.errors import InputError, quoted
-from ffn_widget.models.layers import FfnInput, Weights
+from ffn_widget.models.answers import sentences
+from ffn_widget.models.arguments import check_flag, check_type, index, whole, wrong_type
+from ffn_widget.models.files import Progress, quietly
+from ffn_widget.models.layers import FfnInput, Rewrite, Texts, Weights
+from ffn_widget.models.run import Run
 from ffn_widget.models.vocabulary import Vocabulary
+from ffn_widget.models.whitening import Whitening
 
 MAX_TOKENS = 128
 MAX_CHARACTERS = 2000
@@ -34,23 +38,21 @@ class Edit:
 
     activation: ActivationName | None = None
     silence: Sequence[int] = ()  # hidden units that are set to 0
+    _rewrite: Rewrite | None = field(default=None, kw_only=True)  # from `Model.rewrite`
 
     def __post_init__(self) -> None:
         if self.activation is not None:
+            check_type(self.activation, str, "An activation is given by its name")
             check_activation(self.activation)
-        object.__setattr__(self, "silence", tuple(sorted(set(map(operator.index, self.silence)))))
+        rule = "“silence” is a list of whole numbers, such as [369]"
+        given: object = self.silence
+        if isinstance(given, str | bytes | Mapping) or not np.iterable(given):
+            raise wrong_type(given, rule)
+        units = {whole(unit, "A unit to silence is a whole number") for unit in self.silence}
+        object.__setattr__(self, "silence", tuple(sorted(units)))
 
 
 Edits = Mapping[int, Edit]  # by block
-Texts = Sequence[Sequence[int]]  # each one's token ids
-
-
-@dataclass(frozen=True, eq=False)
-class Run:
-    token_ids: list[int]
-    blocks: list[Trace]
-    probabilities: Array  # (vocabulary,), for the next token
-    _ffn_inputs: list[FfnInput] = field(repr=False)
 
 
 class Model:
@@ -68,35 +70,65 @@ class Model:
         `add_special_tokens` adds what the tokenizer would in transformers, such as a start token.
         An edited run of the text that was last run unedited resumes at its first edit.
         """
+        edits = self._checked({} if edits is None else edits)
         token_ids, latest = self._encode(text, add_special_tokens), self._latest
         if not edits:
             self._latest = run = self._forward(token_ids, {}, None)
             return run
-        self._check(edits)
         same_text = latest is not None and latest.token_ids == token_ids
         return self._forward(token_ids, edits, latest if same_text else None)
 
     def ffn(self, block: int) -> FeedForward | GatedFeedForward:
         """The network of one block, counted from 0. Its weights are the model's, and read-only."""
-        blocks = self._weights.blocks
-        if isinstance(block, bool) or not isinstance(block, int | np.integer):
-            raise InputError(
-                f"A block is a whole number from 0 to {len(blocks) - 1}, "
-                f"not the {type(block).__name__} {quoted(block)}."
-            )
-        if block not in range(len(blocks)):
-            raise InputError(f"There is no block {quoted(block)}: use 0 to {len(blocks) - 1}.")
-        return blocks[block].ffn
+        return self._weights.blocks[index("block", block, len(self._weights.blocks))].ffn
+
+    def rewrite(
+        self,
+        subject: str,
+        like: str,
+        block: int,
+        whiten: bool = True,
+        *,
+        add_special_tokens: bool = False,
+    ) -> Edit:
+        """The edit to this block's W₂ that makes the model take `subject` as it takes `like`.
+
+        With `whiten`, its key avoids what most text has in common, and so spills less.
+        """
+        for name, text in {"subject": subject, "like": like}.items():
+            check_type(text, str, f"“{name}” is text")
+            if not text.strip():
+                raise InputError(f"“{name}” is empty. Give a name, such as “Steve Jobs”.")
+        check_flag("whiten", whiten)
+        texts = [self._encode(text, add_special_tokens) for text in (subject, like)]
+        block = index("block", block, len(self._weights.blocks))
+        return Edit(_rewrite=self._rewrite(texts, block, whiten, quietly))
+
+    def _rewrite(self, texts: Texts, block: int, whiten: bool, progress: Progress) -> Rewrite:
+        """W₂ gains uᵀδ / (u·k), so that the subject's hidden row k gives δ more than it did."""
+        ffn_input, trace = next(islice(self._walk(texts), block, None))
+        subject, like = (rows.stop - 1 for rows in spans(texts))
+        leaving, k = ffn_input.stream + trace.output, trace.hidden[subject]
+        if not k.any():
+            raise InputError(f"No unit of block {block} fires for the subject. Try another block.")
+        u = k @ self._whitening.matrix(block, progress) if whiten else k
+        return Rewrite(block, key=u / (u @ k), value=leaving[like] - leaving[subject])
 
     @cached_property
-    def _average_token(self) -> Array:
-        rows = self._weights.unembedding
-        return np.full(len(rows), 1 / len(rows), dtype=rows.dtype) @ rows
+    def _whitening(self) -> Whitening:
+        texts = sorted(map(self._encode_start, sentences()), key=len)
+        return Whitening(texts, lambda texts, resume: self._walk(texts, (), resume))
+
+    def _encode_start(self, text: str) -> list[int]:
+        """As much of the text as the model can run."""
+        return self._vocabulary.encode(text, True)[: min(MAX_TOKENS, self._weights.context)]
 
     def _encode(self, text: str, add_special_tokens: bool = True) -> list[int]:
         limit, known = min(MAX_TOKENS, self._weights.context), len(self._weights.tokens)
+        check_type(text, str, "A prompt is text")
+        check_flag("add_special_tokens", add_special_tokens)
         check_length(text)
-        token_ids = self._vocabulary.encode(text, add_special_tokens)
+        token_ids = self._vocabulary.encode(text, bool(add_special_tokens))
         if not 1 <= len(token_ids) <= limit:
             raise InputError(f"The prompt has {len(token_ids)} tokens. It needs from 1 to {limit}.")
         if max(token_ids) >= known:
@@ -106,12 +138,20 @@ class Model:
             )
         return token_ids
 
-    def _check(self, edits: Mapping[int, Edit]) -> None:
-        for index, edit in edits.items():
-            width = len(self.ffn(index).w2)
+    def _checked(self, edits: Edits) -> Edits:
+        check_type(edits, Mapping, "“edits” maps each block to its Edit, as in {9: Edit(…)}")
+        checked = {index("block", b, len(self._weights.blocks)): e for b, e in edits.items()}
+        for block, edit in checked.items():
+            check_type(edit, Edit, f"The edit of block {block} is an Edit")
+            (width, d), rewrite = self.ffn(block).w2.shape, edit._rewrite
             for unit in edit.silence:
                 if unit not in range(width):
                     raise InputError(f"There is no unit {unit}: use 0 to {width - 1}.")
+            if rewrite and (len(rewrite.key), len(rewrite.value)) != (width, d):
+                raise InputError("This rewrite was made for another model.")
+            if rewrite and rewrite.block != block:
+                raise InputError(f"This rewrite was made for block {rewrite.block}, not {block}.")
+        return checked
 
     def _walk(
         self, texts: Texts, edits: Sequence[Edits] = (), resume: tuple[int, FfnInput] | None = None
@@ -121,26 +161,21 @@ class Model:
         Each text has its own edits, but they must agree on the activations.
         """
         weights, lengths = self._weights, [len(text) for text in texts]
-        stream = weights.tokens[np.concatenate(texts)]
-        if weights.positions is not None:
-            stream += np.concatenate([weights.positions[:length] for length in lengths])
-        first = resume[0] if resume else 0
-        for index, block in enumerate(weights.blocks[first:], start=first):
-            ffn_input = resume[1] if resume and index == first else block.attend(stream, lengths)
-            here = [(rows, e[index]) for rows, e in zip(spans(texts), edits) if index in e]  # noqa: B905
+        stream, first = weights.embed(texts), resume[0] if resume else 0
+        for number, block in enumerate(weights.blocks[first:], start=first):
+            ffn_input = resume[1] if resume and number == first else block.attend(stream, lengths)
+            here = [(rows, e[number]) for rows, e in zip(spans(texts), edits) if number in e]  # noqa: B905
             activation = here[0][1].activation if here else None
-            trace = block.feed_forward(ffn_input.x, activation, [(r, e.silence) for r, e in here])
+            silenced = [(rows, edit.silence) for rows, edit in here]
+            rewritten = [(rows, edit._rewrite) for rows, edit in here if edit._rewrite]
+            trace = block.feed_forward(ffn_input.x, activation, silenced, rewritten)
             yield ffn_input, trace
             stream = ffn_input.stream + trace.output
 
     def _next_tokens(self, texts: Texts, ffn_input: FfnInput, trace: Trace) -> Array:
         """From the last block's rows, each text's distribution: (texts, vocabulary)."""
         last = [rows.stop - 1 for rows in spans(texts)]
-        rows = self._weights.final_norm(ffn_input.stream[last] + trace.output[last])
-        logits = np.ascontiguousarray((self._weights.unembedding @ rows.T).T)
-        if not np.isfinite(logits).all():
-            raise InputError("The model’s scores are not finite numbers. Are its weights damaged?")
-        return softmax(logits)
+        return softmax(self._weights.scores(ffn_input.stream[last] + trace.output[last]))
 
     def _forward(self, token_ids: list[int], edits: Edits, base: Run | None) -> Run:
         first = min(edits) if base else 0
@@ -149,7 +184,8 @@ class Model:
             [token_ids], [edits], (first, base._ffn_inputs[first]) if base else None
         )
         (probabilities,) = self._next_tokens([token_ids], *steps[-1])
-        return Run(token_ids, [t for _, t in steps], probabilities, [m for m, _ in steps])
+        inputs = [ffn_input for ffn_input, _ in steps]
+        return Run(token_ids, [t for _, t in steps], probabilities, inputs, self._weights)
 
     def _run_together(self, texts: Sequence[list[int]]) -> list[Run]:
         """Unedited runs. Each owns its rows, so that keeping one does not keep the others."""
@@ -161,7 +197,10 @@ class Model:
                 traces[text].append(own)
                 ffn_inputs[text].append(FfnInput(ffn_input.stream[rows].copy(), own.x))
         probabilities = map(np.copy, self._next_tokens(texts, ffn_input, trace))
-        return list(map(Run, texts, traces, probabilities, ffn_inputs))
+        return [
+            Run(*each, self._weights)
+            for each in zip(texts, traces, probabilities, ffn_inputs, strict=True)
+        ]
 
 
 def spans(texts: Texts) -> list[slice]:

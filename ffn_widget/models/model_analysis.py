@@ -12,7 +12,8 @@ from ffn_widget.models.answers import SILENCED, Swap, sentences
 from ffn_widget.models.files import Progress, quietly
 from ffn_widget.models.layers import FfnInput
 from ffn_widget.models.memories import Memories
-from ffn_widget.models.model import Edit, Edits, Model, Run
+from ffn_widget.models.model import Edit, Edits, Model
+from ffn_widget.models.run import Run
 
 PROMOTED = 8
 _RESUMABLE_ROWS = 256  # Of more than this, the way through the blocks is too large to keep.
@@ -32,7 +33,7 @@ def edits_for(silenced: Sequence[Unit], swap: Swap) -> Edits:
 
 class ModelAnalysis:
     def __init__(self, model: Model, progress: Progress = quietly) -> None:
-        self.model, self._weights, self._progress = model, model._weights, progress
+        self.model, self._weights, self.progress = model, model._weights, progress
         self.memories = Memories(model, sentences())
         # An entry of these has a bounded size: a few tokens, or one block's FFN.
         self.promoted = lru_cache(maxsize=4096)(self._promoted)
@@ -49,12 +50,10 @@ class ModelAnalysis:
 
         This is the direct path alone: what later blocks make of a unit's output is not counted.
         """
-        norm, unembedding = self._weights.final_norm, self._weights.unembedding
-        ends = [run._ffn_inputs[-1].stream[-1] + run.blocks[-1].output[-1] for run in runs]
-        ends_seen = norm.centred(np.array(ends))
-        predicted = [run.probabilities.argmax() for run in runs]
-        towards = norm.centred((unembedding[predicted] - self.model._average_token) * norm.gain)
-        towards /= np.sqrt((ends_seen * ends_seen).mean(axis=1, keepdims=True) + norm.eps)
+        weights, predicted = self._weights, [run.probabilities.argmax() for run in runs]
+        ends = np.array([run._last_rows()[-1] for run in runs])
+        outputs = weights.unembedding[predicted] - weights.mean_unembedding
+        towards = weights.final_norm.direction(ends, outputs)
         worth = np.array([block.ffn.w2 @ towards.T for block in self._weights.blocks])
         found = []
         for index, run in enumerate(runs):
@@ -76,7 +75,7 @@ class ModelAnalysis:
         keep = not swap and sum(map(len, texts)) <= _RESUMABLE_ROWS
         passed = []
         for step in self.model._walk(texts, [edits_for(s, swap) for s in silenced], resume):
-            self._progress("Running the controls", None)
+            self.progress("Running the controls", None)
             passed += [step[0]] * keep
         if keep:
             self._latest = same, passed

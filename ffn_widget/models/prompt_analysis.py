@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 
 from ffn_widget.core.activations import Array
+from ffn_widget.core.block import softmax
 from ffn_widget.core.network import FeedForward
-from ffn_widget.models.answers import NEAR_SILENT, Swap, significant
+from ffn_widget.models.answers import DRAWS, NEAR_SILENT, Swap, significant
 from ffn_widget.models.controls import Controls
-from ffn_widget.models.model import Run
 from ffn_widget.models.model_analysis import ModelAnalysis, Pusher, Unit, edits_for, largest
+from ffn_widget.models.run import Run
 
 LIKELIEST = 5
 STRONGEST = 5
-DRAWS = 3  # of random units
 _SHOWN_OUTPUTS = 3
 
 
@@ -58,6 +58,24 @@ class PromptAnalysis:
     def _likeliest(self, probabilities: Array) -> list[list[Any]]:
         best = largest(probabilities, LIKELIEST)
         return [[self._readable(i), significant(probabilities[i])] for i in best]
+
+    def contributions(self) -> dict[str, Any]:
+        """Who writes each of the likeliest words, and what the row says after each sublayer."""
+        run, words = self._run, largest(self._run.probabilities, LIKELIEST)
+        stopped = softmax(run._weights.scores(run._last_rows()))  # (1 + 2 * blocks, vocabulary)
+        stopped[-1] = run.probabilities  # The same, but for the rounding of a larger product.
+        return {
+            "leaders": [[self._readable(int(p.argmax())), significant(p.max())] for p in stopped],
+            "words": [
+                {
+                    "attention": np.round(parts.attention, 4).tolist(),
+                    "ffn": np.round(parts.ffn, 4).tolist(),
+                    "rest": round(parts.rest, 4),
+                    "chances": [significant(chance) for chance in stopped[:, word]],
+                }
+                for word, parts in zip(words, map(run.contributions, words), strict=True)
+            ],
+        }
 
     def units(self, block: int, position: int) -> dict[str, Any]:
         hidden = self._run.blocks[block].hidden[position]

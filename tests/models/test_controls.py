@@ -4,9 +4,10 @@ import pytest
 
 from ffn_widget.errors import InputError
 from ffn_widget.lesson import Lesson
-from ffn_widget.models.controls import CONTROL_KINDS, Effect, Trial, read_controls, standard
+from ffn_widget.models.controls import CONTROL_KINDS, read_controls, standard
 from ffn_widget.models.files import quietly
 from ffn_widget.models.recording import record
+from ffn_widget.models.trials import Effect, RewriteTrial, Trial
 from ffn_widget.views import Course
 from tests.helpers import ROOT, TINY, Shown
 
@@ -30,6 +31,7 @@ CONTROLS = (("reworded", "One cat"), ("others", "A dog"), ("others", "A café"))
         ({"random": 0.1}, "random"),
         ({"others": None}, "untested"),
         ({"reworded": None}, "untested"),
+        ({"random": None}, "untested"),
         ({"reworded": None, "unrelated": 0.01}, "broad"),
     ],
     ids=str,
@@ -43,16 +45,36 @@ def test_an_edit_is_specific_only_if_every_control_says_so(changes, finding):
         "random": 0.4,
     } | changes
     of = {kind: Effect(kind, "", "", 0.4, new) for kind, new in after.items() if new is not None}
-    assert (
-        Trial(of["edited"], [of[k] for k in CONTROL_KINDS if k in of], [of["random"]]).finding
-        == finding
-    )
+    random = [of["random"]] if "random" in of else []
+    assert Trial(of["edited"], [of[k] for k in CONTROL_KINDS if k in of], random).finding == finding
+
+
+@pytest.mark.parametrize(
+    ("changes", "finding"),
+    [
+        ({}, "specific"),
+        ({"edited": (0.1, 0.199)}, "weak"),
+        ({"edited": (0.001, 0.05)}, "weak"),
+        ({"edited": (0, 0.05)}, "specific"),
+        ({"others": (0.4, 0.3)}, "broad"),
+        ({"unrelated": (0.4, 0.5)}, "broad"),
+        ({"reworded": (0, 0.01)}, "wording"),
+        ({"random": (0.1, 0.2)}, "random"),
+    ],
+    ids=str,
+)
+def test_a_rewrite_must_raise_its_word_and_move_no_other_by_a_quarter(changes, finding):
+    rises, stays = (0.1, 0.2), (0.4, 0.301)
+    chances = {"edited": rises, "reworded": rises, "others": stays, "unrelated": stays}
+    chances |= {"random": (0.1, 0.01)} | changes
+    edited, *controls, random = (Effect(kind, "", "", *pair) for kind, pair in chances.items())
+    assert RewriteTrial(edited, controls, [random]).finding == finding
 
 
 def test_a_rewording_that_the_model_does_not_follow_is_no_evidence():
     controls = [Effect("reworded", "", "", 0.01, 0.001, known=False)]
     controls += [Effect(kind, "", "", 0.4, 0.4) for kind in CONTROL_KINDS[1:]]
-    assert Trial(Effect("edited", "", "", 0.4, 0), controls, []).missing == ["reworded"]
+    assert Trial(Effect("edited", "", "", 0.4, 0), controls, []).missing == ["reworded", "random"]
 
 
 def test_a_prompt_is_never_its_own_control():
@@ -61,7 +83,14 @@ def test_a_prompt_is_never_its_own_control():
 
 
 @pytest.mark.parametrize(
-    "saved", [FILE, "\ufeff" + FILE.replace("\n", "\r\n"), FILE.replace('"A dog"', '" A dog ", ""')]
+    "saved",
+    [
+        FILE,
+        "\ufeff" + FILE.replace("\n", "\r\n"),
+        FILE.replace('"A dog"', '" A dog ", ""'),
+        FILE.replace(" ", "\u00a0"),
+        f"```toml\n{FILE}```\n",
+    ],
 )
 def test_a_teachers_file_is_read_as_it_was_saved(tmp_path, saved):
     (file := tmp_path / "controls.toml").write_bytes(saved.encode())
@@ -73,15 +102,16 @@ def test_a_teachers_file_is_read_as_it_was_saved(tmp_path, saved):
     [
         (b"", r"must hold \[\[example\]\]"),
         (FILE.encode("cp1252"), "not UTF-8"),
-        (FILE.replace('"A cat"', "“A cat”").encode(), "line 2.*straight quotes"),
-        (FILE.replace("others", "other").encode(), "example 1: “other” is unknown"),
+        (FILE.replace('"A cat"', "“A cat”").encode(), "line 2.*straight"),
+        (FILE.replace("A dog", r"A \beta").encode(), r"backslash out of “.beta”"),
+        (FILE.replace("others", "other").encode(), "Example 1: “other” is unknown"),
         (FILE.replace('prompt = "A cat"', "").encode(), "needs a “prompt”"),
         (FILE.replace('"A dog"', "3").encode(), "“others” must be text"),
         (FILE.replace('"A dog"', '"a", "b", "c", "d", "e"').encode(), "at most 5"),
         (FILE.replace("A dog", "A cat").encode(), "the edited prompt itself"),
-        (2 * FILE.encode(), "example 2: .*earlier example"),
+        (2 * FILE.encode(), "Example 2: .*earlier example"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_fault_in_it_is_named(tmp_path, saved, named):
     (file := tmp_path / "controls.toml").write_bytes(saved)

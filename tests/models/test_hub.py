@@ -4,17 +4,20 @@ from types import SimpleNamespace
 import psutil
 import pytest
 from huggingface_hub import constants, file_download
+from huggingface_hub.utils import _http
 from numpy.testing import assert_array_equal
 
 from ffn_widget import load_model
 from ffn_widget.errors import InputError
 from ffn_widget.lesson import Lesson
+from ffn_widget.models.answers import SHIPPED_PROMPTS
 from ffn_widget.models.files import ModelFiles
 from ffn_widget.models.loading import load_files
 from ffn_widget.ui.work import Abandoned
 from ffn_widget.views import Course
 from tests.helpers import TINY, Shown
 from tests.models.mock_hub import NEW, OLD, files_of, mock_hub
+from tests.models.visitor import Visitor
 
 MODEL = "class/tiny"
 
@@ -29,6 +32,8 @@ def hub(tmp_path, monkeypatch):
         monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
         monkeypatch.setattr(constants, "HF_HUB_DISABLE_IMPLICIT_TOKEN", True)
         monkeypatch.setattr(constants, "DOWNLOAD_CHUNK_SIZE", 4000)
+        served.pauses = []  # between the library's tries, which a test need not sit out
+        monkeypatch.setattr(_http, "time", SimpleNamespace(sleep=served.pauses.append))
         yield served
 
 
@@ -54,12 +59,19 @@ def is_tiny(model, family):
     ],
     ids=lambda value: str(value)[:20],
 )
-def test_a_refusal_names_its_cause_without_retrying(hub, file, failure, cause):
+def test_a_refusal_names_its_cause_and_only_a_busy_hub_is_asked_again(hub, file, failure, cause):
     hub.failures[file] = failure
     with pytest.raises(InputError, match=cause):
         load_model(MODEL)
-    assert set(fetched(hub)) <= {"config.json"} and len(hub.requests) <= 6
+    assert set(fetched(hub)) <= {"config.json"}
+    assert bool(hub.pauses) == (failure[0] in (429, 503)) and sum(hub.pauses) < 30
     hub.failures.clear()
+    is_tiny(load_model(MODEL), "gpt2")
+
+
+def test_a_hub_that_is_busy_for_a_moment_is_waited_for(hub, monkeypatch):
+    hub.failures["model.safetensors"] = (503, None)
+    monkeypatch.setattr(_http.time, "sleep", lambda _: hub.failures.clear())
     is_tiny(load_model(MODEL), "gpt2")
 
 
@@ -189,8 +201,19 @@ def test_a_link_into_a_prompt_gives_only_the_offer_and_then_its_state(hub):
     link = {"prompt": "A rather long prompt", "position": 7, "others": "A dog"}
     errors = Shown("model", lesson, **link).reply["errors"]
     assert list(errors) == ["prompt"]
-    shown = Shown("model", lesson, **link, **errors["prompt"]["offer"]["changes"])
+    shown = Shown("model", lesson, **link | errors["prompt"]["offer"]["changes"])
     assert shown.values["position"] == "7" and not shown.errors
+
+
+@pytest.mark.parametrize("own", [{}, {"prompt": "A cat"}], ids=str)
+def test_what_was_typed_carries_on_through_another_models_download(hub, own):
+    lesson = Lesson(Course(models=list(SHIPPED_PROMPTS)))
+    typed = own | {"reworded": "One cat", "others": "A dog\nA cow", "unrelated": "Hello"}
+    visitor = Visitor("model", lesson, download="yes", **typed).change(model="smollm2-135m")
+    [(name, error)] = visitor.reply["errors"].items()
+    visitor.change(model="smollm2-135m", **error["offer"]["changes"], **{name: error["earlier"]})
+    assert not visitor.errors and visitor.values.items() >= typed.items()
+    assert visitor.values["model"] == "smollm2-135m"
 
 
 def test_a_model_that_cannot_fit_is_not_offered(hub, monkeypatch):

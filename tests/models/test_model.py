@@ -1,6 +1,7 @@
 import json
 from types import SimpleNamespace
 
+import ml_dtypes
 import numpy as np
 import psutil
 import pytest
@@ -66,6 +67,51 @@ def test_an_edit_changes_nothing_that_is_shared():
 def test_a_bad_prompt_or_edit_is_named(text, edits, named):
     with pytest.raises(InputError, match=named):
         load_model(TINY / "gpt2").run(text, edits)
+
+
+@pytest.mark.parametrize(
+    ("call", "named"),
+    [
+        (lambda m: load_model(None), "Hub id or its folder, not None"),
+        (lambda m: load_model(3), "the int “3”"),
+        (lambda m: load_model(""), "empty"),
+        (lambda m: Edit(silence=3), r"list of whole numbers, such as \[369\], not the int"),
+        (lambda m: Edit(silence=None), "not None"),
+        (lambda m: Edit(silence="12"), "the str"),
+        (lambda m: Edit(silence=[1.5]), "the float"),
+        (lambda m: Edit(silence=[True]), "the bool"),
+        (lambda m: Edit(silence=np.ones((2, 2), int)), "whole number"),
+        (lambda m: Edit(activation=["relu"]), "by its name"),
+        (lambda m: m.run(None), "A prompt is text"),
+        (lambda m: m.run(["a"]), "the list"),
+        (lambda m: m.run("a", Edit()), "maps each block"),
+        (lambda m: m.run("a", {0: "relu"}), "block 0 is an Edit"),
+        (lambda m: m.run("a", {"0": Edit()}), "0 to 2"),
+        (lambda m: m.run("a", add_special_tokens="no"), "True or False"),
+        (lambda m: m.run("a").contributions("a"), "0 to 299, not the str"),
+        (lambda m: m.run("a").contributions(-1), "no token “-1”"),
+        (lambda m: m.rewrite(1, "b", 0), "“subject” is text"),
+        (lambda m: m.rewrite("a", " ", 0), "“like” is empty"),
+        (lambda m: m.rewrite("a", "b", 3), "no block “3”"),
+        (lambda m: m.rewrite("a", "b", 0, whiten="no"), "True or False"),
+        (lambda m: m.run("a", {1: m.rewrite("a", "b", 0, False)}), "for block 0, not 1"),
+        (
+            lambda m: load_model(TINY / "llama").run("a", {0: m.rewrite("a", "b", 0, False)}),
+            "another model",
+        ),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_wrong_argument_is_a_value_error_that_names_it(call, named):
+    with pytest.raises(ValueError, match=named):
+        call(load_model(TINY / "gpt2"))
+
+
+def test_weights_in_eight_bits_are_refused_by_name(copy):
+    file = copy("gpt2") / "model.safetensors"
+    save_file({n: w.astype(ml_dtypes.float8_e4m3fn) for n, w in load_file(file).items()}, file)
+    with pytest.raises(InputError, match="stored as F8_E4M3"):
+        load_model(file.parent)
 
 
 def test_the_longest_prompt_runs():

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from ffn_widget import load_model
 from ffn_widget.models.answers import GPT2, SILENCED
-from ffn_widget.models.controls import Effect, merged, of_kind, standard, trial
+from ffn_widget.models.controls import merged, of_kind, standard
 from ffn_widget.models.model_analysis import ModelAnalysis
 from ffn_widget.models.prompt_analysis import PromptAnalysis
+from ffn_widget.models.trials import Effect, Trial, trial
 
 RELATIONS = tomllib.loads(Path(__file__).with_name("facts.toml").read_text("utf-8"))["relation"]
 
@@ -50,7 +51,7 @@ def main():
         word, before = analysis.overview()["likeliest"][0]
         for silence in SILENCED[1:]:
             after = analysis.outcome(silence, None)["predicted"]
-            if not Effect("edited", prompt, word, before, after).halved:
+            if Trial(Effect("edited", prompt, word, before, after), [], []).finding == "weak":
                 findings["weak"] += 1
                 continue
             found = trial(analysis, prompt, controls, silence, None)

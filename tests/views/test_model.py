@@ -1,6 +1,9 @@
+import random
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
+from importlib import import_module
 
 import pytest
 from huggingface_hub import constants
@@ -13,6 +16,7 @@ from ffn_widget.views import Course
 from tests.claims.model import check, rows
 from tests.helpers import MARKUP, TINY, Shown, command
 from tests.models.folders import with_start_token
+from tests.models.visitor import Visitor
 
 RECORDED = Lesson(Course(models=[]))
 OFFERING = Lesson(Course(models=[str(TINY / "llama")]))
@@ -22,7 +26,7 @@ def test_silencing_five_units_takes_basketball_away():
     shown = Shown("model", RECORDED, silence=5)
     assert "“ basketball” goes from 13.5% to 0.2%" in shown.text("verdict")
     assert "basketball" not in shown.text("after")
-    assert shown.text("source") == "Recorded run"
+    assert shown.text("source") == "GPT-2, recorded"
 
 
 def test_the_page_shows_that_jordans_units_are_not_his():
@@ -35,7 +39,8 @@ def test_the_page_shows_that_jordans_units_are_not_his():
         ("The Eiffel Tower is located in the city of", " Paris", 6.4, 0.4),
         ("Steve Jobs was the founder of", " Apple", 69.4, 72.2),
     ]
-    assert "not specific: it also takes “ golf” from 61.5% to 0.5%" in shown.text("verdict")
+    assert "broad" in shown.says("verdict")
+    assert "sport of”, “ golf” goes from 61.5% to 0.5%" in shown.text("verdict")
 
 
 def test_the_prose_is_true_of_the_specific_example():
@@ -54,13 +59,13 @@ def test_the_silenced_units_are_marked_apart_from_the_strongest():
     nine, eight = (Shown("model", RECORDED, silence=5, block=block) for block in (9, 8))
     assert marked(nine, "silenced") == {369} < marked(nine, "strongest")
     assert marked(eight, "silenced") == {502, 1704}
-    assert "unit 369 in this block, and 4 elsewhere" in nine.text("silenced")
+    assert "this block: 369. Other blocks have 4" in nine.text("silenced")
 
 
 def test_the_eiffel_tower_example_shows_the_known_figures():
     shown = Shown("model", RECORDED, example=1, block=5, swap="none")
     assert "“ Paris” goes from 6.4%" in shown.text("verdict")
-    assert "Now “ of” leads" in shown.text("verdict")
+    assert "“ of” leads" in shown.text("verdict")
     assert "4,722,432" in shown.text("collapse") and "590,592" in shown.text("collapse")
     assert "London" in Shown("model", RECORDED, example=1, block=9, unit=2649).text("promoted")
 
@@ -72,7 +77,7 @@ def test_a_learners_prompt_is_run():
     cells = [cell for line in shown.column("all_units", "image")[0] for cell in line]
     assert cells == pytest.approx(run.blocks[1].hidden[0], abs=0.051)
     assert "unit 3" in shown.text("memory-title")
-    assert shown.text("source") != "Recorded run"
+    assert shown.text("source") == "llama, run live"
 
 
 def test_tokens_are_readable_and_pieces_are_marked():
@@ -125,6 +130,71 @@ def test_a_bad_control_is_refused_where_it_was_typed(lines, named):
     assert list(errors) == ["others"] and named in errors["others"]
 
 
+def test_an_edit_with_no_random_control_is_not_called_specific():
+    shown = Shown("model", RECORDED, example=2, block=5, swap="relu", silence=0)
+    assert "untested" in shown.says("verdict") and "no random control" in shown.text("verdict")
+
+
+def test_a_harmed_control_is_named_by_its_prompt():
+    verdict = Shown("model", RECORDED, example=3, swap="none").text("verdict")
+    assert "After “Beef sells for $5 a”, “ pound” goes from" in verdict
+
+
+def test_a_chance_that_rose_is_said_to_have_risen():
+    shown = Shown("model", RECORDED, model="smollm2-135m", block=26, swap="none")
+    assert "10.2% to 21.0%" in shown.text("verdict") and "rose" in shown.says("verdict")
+
+
+def test_it_opens_on_a_unit_that_pushes_the_prediction():
+    shown = Shown("model", RECORDED)
+    assert (shown.values["block"], shown.values["unit"]) == ("9", "369")
+    assert "the sport of" in shown.text("contexts")
+
+
+def own_controls(visitor):
+    return [row[1] for row in rows(visitor) if row[1].startswith(("A ", "One "))]
+
+
+def test_controls_belong_to_their_prompt():
+    visitor = Visitor("model", OFFERING, model="llama", prompt="A cat", silence=5)
+    visitor.change(others="A dog\nA cow").change(reworded="One cat")
+    for same_prompt in ({"block": 1}, {"prompt": "A cat"}, {"prompt": "~" * 129}):
+        assert own_controls(visitor.change(**same_prompt)) == ["One cat", "A dog", "A cow"]
+    assert own_controls(visitor.change(prompt="A dog")) == ["One cat", "A cow"]
+    assert not visitor.errors
+    assert own_controls(visitor.change(prompt="Every step moves you")) == []
+    assert own_controls(visitor.change(reworded="One step")) == ["One step"]
+    assert "specific" not in visitor.says("verdict")
+
+
+@pytest.mark.parametrize("view", ["model", "prediction", "rewrite"])
+def test_after_any_sequence_of_changes_the_verdict_is_true_and_that_of_its_link(view):
+    choices = {
+        "example": [0, 1],
+        "prompt": ["A cat", "A dog", "One cat", ""],
+        "subject": ["A cat", "A dog", ""],
+        "like": ["A cow"],
+        "word": [1, 4],
+        "block": [0, 2],
+        "whiten": [0, 1],
+        "silence": [0, 5],
+        "swap": ["trained", "none"],
+        "reworded": ["One cat"],
+        "others": ["A dog\nA cow"],
+    }
+    visitor, chance = Visitor(view, OFFERING, model="llama"), random.Random(view)
+    for name in chance.choices(sorted(choices.keys() & visitor.values.keys()), k=40):
+        visitor.change(**{name: chance.choice(choices[name])})
+        import_module(f"tests.claims.{view}").check(visitor)
+        assert visitor.pieces == Shown(view, OFFERING, **visitor.values).pieces
+
+
+@pytest.mark.parametrize("view", ["model", "prediction", "rewrite"])
+def test_nothing_is_typed_where_no_model_runs(view):
+    assert "<form" not in Shown(view, RECORDED).reply["shell"]["html"]
+    assert 'data-setting="prompt"' in Shown(view, OFFERING).reply["shell"]["html"]
+
+
 def test_a_start_token_is_run_and_named(tmp_path):
     folder = with_start_token(shutil.copytree(TINY / "llama", tmp_path / "llama"))
     shown = Shown("model", Lesson(Course(models=[str(folder)])), model="llama", prompt="A cat")
@@ -161,12 +231,12 @@ def test_a_first_prediction_comes_before_the_reading(tmp_path, monkeypatch):
     assert deferred.value.lane == "reading qwen3"
     contexts = Shown("model", lesson, **state).pieces["html contexts"]
     with stand_ins.allowed():  # as after a restart
-        assert Shown("model", Lesson(course), **state).pieces["html contexts"] == contexts
+        assert Shown("model", Lesson(replace(course)), **state).pieces["html contexts"] == contexts
     assert "<mark>" in contexts
 
 
 def test_prompts_that_wait_are_run_together(monkeypatch):
-    lesson, batches, together = Lesson(OFFERING.course), [], Model._run_together
+    lesson, batches, together = Lesson(replace(OFFERING.course)), [], Model._run_together
     Shown("model", lesson, model="llama")
     monkeypatch.setattr(
         Model, "_run_together", lambda m, texts: batches.append(len(texts)) or together(m, texts)

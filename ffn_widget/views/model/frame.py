@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from ffn_widget.core.activations import ACTIVATIONS
 from ffn_widget.models.answers import NEAR_SILENT, SWAPS, Ask, sentences, sign_of
-from ffn_widget.models.controls import CONTROL_KINDS, merged, of_kind, trial
+from ffn_widget.models.controls import merged
+from ffn_widget.models.trials import trial
 from ffn_widget.ui.frame import Frame, image_columns, span
 from ffn_widget.ui.markup import captions
-from ffn_widget.views.model.settings import shown, text_of
+from ffn_widget.views.model.settings import text_of
 from ffn_widget.views.real.catalogue import Catalogue
+from ffn_widget.views.real.frame import about_the_run, shown, typed_controls
 
 # Full colour from here on: a few units are thirty times as strong, and would hide the rest.
 LIMIT = 2
@@ -40,19 +41,14 @@ class Parts:
     def prompt(self, model: str, example: int, prompt: str) -> Frame:
         text = text_of(self.catalogue, model, example, prompt)
         overview = self.catalogue.ask(model, text)("overview")
-        columns, tokens = _columns(overview["width"]), overview["tokens"]
+        columns = _columns(overview["width"])
         return Frame(
             props={
                 "units_plot_x": span(-1, columns + 1),
                 "units_plot_y": span(-overview["width"] // columns - 1, 1),
             },
             html={
-                "source": say.source(self.catalogue.is_recorded(model, text)),
-                "warnings": say.warnings(
-                    text.endswith(" "),
-                    any("‹" in t and t not in text for t in tokens),
-                    overview["added"],
-                ),
+                **about_the_run(self.catalogue, model, text),
                 "pushers": say.pushers(overview["pushers"], overview["likeliest"][0][0]),
             },
         )
@@ -101,7 +97,7 @@ class Parts:
         firing = list(zip(map(shown, ask("overview")["tokens"]), values, strict=True))
         return Frame(
             html={
-                "memory-title": say.memory_title(block, unit, sign),
+                "memory-title": say.memory_title(block, unit, sign, *firing[position]),
                 "firing": say.firing(firing),
                 "contexts": say.contexts(ask("contexts", block, unit, sign)),
                 "promoted": say.promoted([shown(token) for token in memory["promoted"]]),
@@ -123,22 +119,18 @@ class Parts:
         text = text_of(self.catalogue, model, example, prompt)
         ask = self.catalogue.ask(model, text)
         swapped = next(((block, name) for name in SWAPS if name == swap), None)
-        label = ACTIVATIONS[swapped[1]].label if swapped else ""
         before, after = ask("overview")["likeliest"], ask("outcome", silence, swapped)["likeliest"]
         scale = min(1, max(1.25 * before[0][1], after[0][1]))
 
-        typed = zip(CONTROL_KINDS, (reworded, others, unrelated), strict=True)
-        added = [of_kind(kind, lines.splitlines(), text) for kind, lines in typed]
-        tried = trial(
-            ask, text, merged(self.catalogue.controls(model, text), *added), silence, swapped
-        )
-        edited = bool(silence or swapped)
+        added = typed_controls(text, reworded, others, unrelated)
+        controls = merged(self.catalogue.controls(model, text), added)
+        tried, edited = trial(ask, text, controls, silence, swapped), bool(silence or swapped)
         return Frame(
             html={
-                "before": say.likeliest("Before", before, scale),
-                "after": say.likeliest("After" if edited else "After: no edit yet", after, scale),
-                "controls": say.controls(tried, edited, silence, bool(swapped)),
-                "verdict": say.verdict(tried, after[0], silence, block, label)
+                "before": say.likeliest("before", before, scale),
+                "after": say.likeliest("after" if edited else "unedited", after, scale),
+                "controls": say.controls(tried, silence, swapped),
+                "verdict": say.verdict(tried, after[0])
                 if edited
                 else say.prediction(self.catalogue.titles[model], tried.edited),
             }
@@ -147,9 +139,8 @@ class Parts:
     def collapse(self, model: str, example: int, prompt: str, block: int) -> Frame:
         ask = self._asker(model, example, prompt)
         overview, result = ask("overview"), ask("collapse", block)
-        label = ACTIVATIONS[overview["activation"]].label
         tell = say.no_collapse if overview["gated"] else say.collapse
-        return Frame(html={"collapse": tell(block, label, **result)})
+        return Frame(html={"collapse": tell(block, overview["activation"], **result)})
 
 
 def facts() -> dict[str, Any]:

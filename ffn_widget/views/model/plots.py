@@ -3,6 +3,7 @@
 from bokeh.models import CustomJSHover
 from bokeh.plotting import figure
 
+from ffn_widget.language import _
 from ffn_widget.ui import charts
 from ffn_widget.views.model.frame import LIMIT
 
@@ -12,8 +13,9 @@ _UNIT_NUMBER = "return String(Math.floor(-special_vars.y) * value + Math.floor(s
 
 def build() -> list[figure]:
     plot = charts.chart("units_plot", axes="")
+    tip = _("Unit %(unit)s: %(value)s", unit="@dw{custom}", value="@image{0.0}")
     formatters = {"@dw": CustomJSHover(code=_UNIT_NUMBER)}
-    charts.heatmap(plot, "all_units", LIMIT, "Unit @dw{custom}: @image{0.0}", formatters=formatters)
+    charts.heatmap(plot, "all_units", LIMIT, tip, formatters=formatters)
     rings = charts.source("strongest", "x", "y")
     plot.scatter("x", "y", source=rings, size=15, fill_color=None, line_color=charts.INK)
     crosses = charts.source("silenced", "x", "y")

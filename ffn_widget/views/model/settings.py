@@ -1,78 +1,60 @@
 """The model view's settings. Their options depend on which models a course has."""
 
-from collections.abc import Callable
-from typing import Any
+from functools import partial
 
 import param
 
-from ffn_widget.core.activations import ACTIVATIONS
 from ffn_widget.errors import InputError, quoted
+from ffn_widget.language import N_, _
 from ffn_widget.models.answers import SILENCED, SWAPS, Ask, readable_units
-from ffn_widget.models.controls import CONTROL_KINDS, MAX_CONTROLS, of_kind
-from ffn_widget.models.model import MAX_TOKENS, check_length
+from ffn_widget.models.controls import CONTROL_KINDS
+from ffn_widget.ui.markup import activation_label
 from ffn_widget.ui.settings import Options, choice, control
 from ffn_widget.ui.spelling import whole_number
+from ffn_widget.views.real import settings as real
 from ffn_widget.views.real.catalogue import Catalogue
+from ffn_widget.views.real.frame import shown
 
 
 def text_of(catalogue: Catalogue, model: str, example: int, prompt: str) -> str:
     return prompt or catalogue.examples(model)[example]
 
 
-def shown(token: str) -> str:
-    """A token that is all spaces would be invisible."""
-    return token if token.strip() else "␣" * len(token)
-
-
 def declare(catalogue: Catalogue) -> type[param.Parameterized]:
+    edited = partial(text_of, catalogue)
+
     def asker(model: str, example: int, prompt: str) -> Ask:
-        return catalogue.ask(model, text_of(catalogue, model, example, prompt))
+        return catalogue.ask(model, edited(model, example, prompt))
 
-    def check_model(download: str, model: str) -> str:
-        if not catalogue.is_recorded(model, catalogue.examples(model)[0]):
+    def check_position(download: str, model: str, prompt: str, position: int) -> int:
+        if catalogue.lacks_units(model, prompt, position):
             catalogue.load(model, bool(download))
-        return model
-
-    def check_prompt(download: str, model: str, prompt: str) -> str:
-        if prompt and not catalogue.is_recorded(model, prompt):
-            check_length(prompt)
-            catalogue.load(model, bool(download)).count_tokens(prompt)
-        return prompt
+        return position
 
     def check_unit(download: str, model: str, example: int, prompt: str, any_unit: str) -> str:
         if not any_unit.strip():
             return ""
         unit, width = whole_number(any_unit), asker(model, example, prompt)("overview")["width"]
         if unit is None or not 0 <= unit < width:
-            raise InputError(f"There is no unit {quoted(any_unit)}. Use 0 to {width - 1}.")
+            values = {"unit": quoted(any_unit), "last": width - 1}
+            raise InputError(_("There is no unit %(unit)s. Use 0 to %(last)s.", **values))
         catalogue.load(model, bool(download))
         return str(unit)
-
-    def check_controls(download: str, model: str, example: int, prompt: str, lines: str) -> str:
-        edited = text_of(catalogue, model, example, prompt)
-        texts = [text for _, text in of_kind("", lines.splitlines(), edited)]
-        for text in texts:
-            runner = catalogue.load(model, bool(download))
-            try:
-                runner.count_tokens(text)
-            except InputError as error:
-                raise InputError(f"Cannot run {quoted(text)}. {error}") from error
-        return "\n".join(texts)
-
-    def added_controls(label: str, doc: str, check: Callable[..., str]) -> Any:
-        doc = f"{doc} One a line, up to {MAX_CONTROLS}."
-        return param.String(default="", label=label, doc=doc, metadata=control("area", check=check))
-
-    def examples(model: str) -> Options:
-        return Options.numbered(catalogue.examples(model))
 
     def blocks(model: str, example: int, prompt: str) -> Options:
         count = asker(model, example, prompt)("overview")["blocks"]
         return Options.numbered([str(n) for n in range(count)], default=3 * count // 4)
 
     def positions(model: str, example: int, prompt: str) -> Options:
-        tokens = asker(model, example, prompt)("overview")["tokens"]
-        return Options.numbered([shown(token) for token in tokens], default=len(tokens) - 1)
+        """An example offers the tokens that are recorded. Typed, it offers all."""
+        text, is_run = edited(model, example, prompt), prompt and catalogue.runs(model)
+        tokens = catalogue.ask(model, text)("overview")["tokens"]
+        labels = {
+            place: shown(token)
+            for place, token in enumerate(tokens)
+            if is_run or not catalogue.lacks_units(model, text, place)
+        }
+        return Options(labels, len(tokens) - 1)
 
     def units(model: str, example: int, prompt: str, block: int, position: int) -> Options:
         readable = readable_units(asker(model, example, prompt), block, position)
@@ -82,101 +64,53 @@ def declare(catalogue: Catalogue) -> type[param.Parameterized]:
     token_chosen = ("position", *unit_chosen)
 
     class Settings(param.Parameterized):
-        download = choice(
-            "Download",
-            ["", "yes"],
-            "",
-            doc="“yes” lets the server download a model that it does not have yet.",
-            kind="hidden",
-            live_only=True,
-        )
-        model = choice(
-            "Model",
-            lambda: Options(catalogue.titles, next(iter(catalogue.titles))),
-            doc="The trained model, by its short name.",
-            kind="select",
-            check=check_model,
-            clears=("block", *token_chosen),
-        )
-        example = choice(
-            "Example",
-            examples,
-            doc="Which of the example prompts is shown, from 0.",
-            kind="select",
-            clears=("prompt", *token_chosen, *CONTROL_KINDS),
-            replaced_by="prompt",
-        )
-        prompt = param.String(
-            default="",
-            label="Your own prompt",
-            doc="Text that is run instead of the example.",
-            metadata=control(
-                "text",
-                check=check_prompt,
-                clears=token_chosen,
-                placeholder=f"up to {MAX_TOKENS} tokens",
-            ),
-        )
+        download = real.download_setting()
+        model = real.model_setting(catalogue, clears=("block", *token_chosen))
+        example = real.example_setting(catalogue.examples, clears=(*token_chosen, *CONTROL_KINDS))
+        prompt = real.prompt_setting(catalogue, clears=token_chosen)
         block = choice(
-            "Block",
+            N_("Block"),
             blocks,
             doc="The block whose units are drawn, and whose activation can be changed, from 0.",
             kind="slider",
             clears=unit_chosen,
         )
         position = choice(
-            "Token",
+            N_("Token"),
             positions,
             doc="The token at which the units are drawn, from 0.",
             kind="chips",
+            check=check_position,
             clears=unit_chosen,
         )
         unit = choice(
-            "Unit",
+            N_("Unit"),
             units,
-            doc="The unit that is read as a memory: one of the strongest, or one that pushes most.",
+            doc="The unit that is read as a memory: one that pushes most, or one of the strongest.",
             kind="chips",
             clears=("any_unit",),
             replaced_by="any_unit",
         )
         any_unit = param.String(
             default="",
-            label="Any unit",
-            doc="The number of any unit in this block, to read instead.",
+            label=N_("Any unit"),
+            doc=N_("The number of any unit in this block, to read instead."),
             metadata=control("number", check=check_unit),
         )
         silence = choice(
-            "Silence top-pushing units",
+            N_("Units to silence"),
             {str(n): n for n in SILENCED},
             0,
             doc="How many of the units that push the prediction most are set to 0.",
         )
         swap = choice(
-            "This block’s activation",
-            {"as trained": "trained", **{ACTIVATIONS[name].label: name for name in SWAPS}},
+            N_("This block’s activation"),
+            {N_("as trained"): "trained", **{activation_label(name): name for name in SWAPS}},
             "trained",
             doc="The activation that the chosen block is run with.",
         )
-        reworded = added_controls(
-            "The same fact in other words",
-            "Stop before the word.",
-            lambda download, model, example, prompt, reworded: check_controls(
-                download, model, example, prompt, reworded
-            ),
-        )
-        others = added_controls(
-            "Other facts in the same words",
-            "Change the subject.",
-            lambda download, model, example, prompt, others: check_controls(
-                download, model, example, prompt, others
-            ),
-        )
-        unrelated = added_controls(
-            "Unrelated text",
-            "About something else.",
-            lambda download, model, example, prompt, unrelated: check_controls(
-                download, model, example, prompt, unrelated
-            ),
-        )
+        reworded = real.controls_setting(catalogue, "reworded", edited)
+        others = real.controls_setting(catalogue, "others", edited)
+        unrelated = real.controls_setting(catalogue, "unrelated", edited)
 
     return Settings

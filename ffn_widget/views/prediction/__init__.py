@@ -1,0 +1,18 @@
+"""Prediction: how much of the next word each attention and each FFN writes."""
+
+from ffn_widget.ui.view import View
+from ffn_widget.views import Course
+from ffn_widget.views.prediction.frame import Parts
+from ffn_widget.views.prediction.settings import declare
+from ffn_widget.views.real.catalogue import Catalogue
+
+
+def build(course: Course) -> View:
+    catalogue = Catalogue.of(course)
+    of = Parts(catalogue)
+    return View(
+        "prediction",
+        declare(catalogue),
+        [of.prompt, of.contributions],
+        facts=lambda: catalogue.facts,
+    )

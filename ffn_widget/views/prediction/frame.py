@@ -1,0 +1,81 @@
+"""The prediction view's frame: a waterfall whose steps add up to a word's score."""
+
+from dataclasses import dataclass
+from itertools import accumulate, chain, pairwise
+from typing import Any
+
+from ffn_widget.ui.frame import Frame
+from ffn_widget.ui.link import Link
+from ffn_widget.ui.markup import captions
+from ffn_widget.views.prediction.settings import text_of
+from ffn_widget.views.real.catalogue import Catalogue
+from ffn_widget.views.real.frame import about_the_run
+
+CLOSE = 0.1  # Two sums that differ by less than this share of the larger are about the same.
+
+say = captions("prediction")
+
+
+@dataclass(frozen=True)
+class Bar:
+    value: float
+    left: float  # in percent of the picture's width
+    width: float
+
+
+def _levels(shares: dict[str, Any]) -> list[float]:
+    """The score from 0, after the embedding, and after each sublayer."""
+    sublayers = chain(*zip(shares["attention"], shares["ffn"], strict=True))
+    return list(accumulate([0, shares["rest"], *sublayers]))
+
+
+def _writer(attention: float, ffn: float) -> str:
+    attention, ffn = round(attention, 2), round(ffn, 2)  # as they are shown
+    if max(attention, ffn) <= 0:
+        return "neither"
+    if abs(attention - ffn) < CLOSE * max(attention, ffn):
+        return "both"
+    return "ffn" if ffn > attention else "attention"
+
+
+@dataclass(frozen=True)
+class Parts:
+    catalogue: Catalogue
+
+    def prompt(self, model: str, example: int, prompt: str) -> Frame:
+        text = text_of(self.catalogue, model, example, prompt)
+        return Frame(html=about_the_run(self.catalogue, model, text))
+
+    def contributions(self, model: str, example: int, prompt: str, word: int) -> Frame:
+        text = text_of(self.catalogue, model, example, prompt)
+        ask = self.catalogue.ask(model, text)
+        (followed, chance), answer = ask("overview")["likeliest"][word], ask("contributions")
+        shares, leaders = answer["words"][word], answer["leaders"]
+        every = [level for each in answer["words"] for level in _levels(each)]
+        low, extent = min(every), max(every) - min(every) or 1  # one scale for all the words
+
+        def bar(start: float, end: float) -> Bar:
+            left, width = min(start, end) - low, abs(end - start)
+            return Bar(end - start, round(100 * left / extent, 1), round(100 * width / extent, 1))
+
+        levels = _levels(shares)
+        rest, *steps = (bar(*ends) for ends in pairwise(levels))
+        links = [self._units(model, text, block) for block in range(len(shares["ffn"]))]
+        blocks = list(zip(steps[::2], steps[1::2], leaders[2::2], links, strict=True))
+        sums = sum(shares["attention"]), sum(shares["ffn"])
+        total = bar(0, levels[-1])
+        return Frame(
+            html={
+                "title": say.title(text, followed, chance),
+                "shares": say.shares(followed, rest, leaders[0], blocks, *sums, total),
+                "verdict": say.verdict(followed, _writer(*sums), *sums, total.value),
+                "stops": say.stops(followed, shares["chances"], leaders),
+            },
+            css={"zero": bar(0, 0).left},
+        )
+
+    def _units(self, model: str, text: str, block: int) -> str:
+        """A link to that block's units, in the model view."""
+        known = self.catalogue.examples(model)
+        which = {"example": str(known.index(text))} if text in known else {"prompt": text}
+        return Link("model", {"model": model, **which, "block": str(block)}).href

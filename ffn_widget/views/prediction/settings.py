@@ -1,0 +1,42 @@
+"""The prediction view's settings."""
+
+from functools import partial
+
+import param
+
+from ffn_widget.language import N_
+from ffn_widget.models.answers import PREDICTION_PROMPTS
+from ffn_widget.ui.settings import Options, choice
+from ffn_widget.views.real import settings as real
+from ffn_widget.views.real.catalogue import Catalogue
+from ffn_widget.views.real.frame import shown
+
+
+def examples(catalogue: Catalogue, model: str) -> list[str]:
+    """The model view's, with this view's own in front. A teacher's stay in their order."""
+    first = PREDICTION_PROMPTS if catalogue.facts["shipped"] else ()
+    return sorted(catalogue.examples(model), key=lambda prompt: prompt not in first)
+
+
+def text_of(catalogue: Catalogue, model: str, example: int, prompt: str) -> str:
+    return prompt or examples(catalogue, model)[example]
+
+
+def declare(catalogue: Catalogue) -> type[param.Parameterized]:
+    def words(model: str, example: int, prompt: str) -> Options:
+        overview = catalogue.ask(model, text_of(catalogue, model, example, prompt))("overview")
+        return Options.numbered([shown(word) for word, _ in overview["likeliest"]])
+
+    class Settings(param.Parameterized):
+        download = real.download_setting()
+        model = real.model_setting(catalogue, clears=("word",))
+        example = real.example_setting(partial(examples, catalogue), clears=("word",))
+        prompt = real.prompt_setting(catalogue, clears=("word",))
+        word = choice(
+            N_("Next word"),
+            words,
+            doc="Which of the five likeliest next tokens is followed, from 0.",
+            kind="chips",
+        )
+
+    return Settings

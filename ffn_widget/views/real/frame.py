@@ -1,0 +1,28 @@
+"""What every view of a real model says about the run itself."""
+
+from ffn_widget.models.controls import CONTROL_KINDS, Controls, merged, of_kind
+from ffn_widget.ui.markup import captions
+from ffn_widget.views.real.catalogue import Catalogue
+
+say = captions("real")
+
+
+def shown(token: str) -> str:
+    """A token that is all spaces would be invisible."""
+    return token if token.strip() else "␣" * len(token)
+
+
+def about_the_run(catalogue: Catalogue, model: str, text: str) -> dict[str, str]:
+    """The slots `source` and `warnings`."""
+    overview = catalogue.ask(model, text)("overview")
+    pieces = any("‹" in token and token not in text for token in overview["tokens"])
+    return {
+        "source": say.source(catalogue.titles[model], catalogue.is_recorded(model, text)),
+        "warnings": say.warnings(text.endswith(" "), pieces, overview["added"]),
+    }
+
+
+def typed_controls(prompt: str, *boxes: str) -> Controls:
+    """From the text in each kind's box."""
+    typed = zip(CONTROL_KINDS, boxes, strict=True)
+    return merged(*(of_kind(kind, lines.splitlines(), prompt) for kind, lines in typed))

@@ -1,0 +1,132 @@
+"""The model, the prompt box and the added controls, for any view of a real model."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import param
+
+from ffn_widget.errors import InputError, quoted
+from ffn_widget.language import N_, _
+from ffn_widget.models.controls import CONTROL_KINDS, of_kind
+from ffn_widget.models.model import check_length
+from ffn_widget.ui.settings import Options, SettingsFunction, State, choice, control
+from ffn_widget.views.real.catalogue import Catalogue
+
+_ADDED = {
+    "reworded": (
+        N_("The same fact in other words"),
+        N_("Stop before the word. One a line, up to 5."),
+    ),
+    "others": (
+        N_("Other facts in the same words"),
+        N_("Change the subject. One a line, up to 5."),
+    ),
+    "unrelated": (N_("Unrelated text"), N_("About something else. One a line, up to 5.")),
+}
+
+
+def download_setting() -> Any:
+    doc = "“yes” lets the server download a model that it does not have yet."
+    return choice("Download", ["", "yes"], "", doc=doc, kind="hidden", live_only=True)
+
+
+def model_setting(catalogue: Catalogue, clears: tuple[str, ...]) -> Any:
+    def check(download: str, model: str) -> str:
+        if not catalogue.is_recorded(model, catalogue.examples(model)[0]):
+            catalogue.load(model, bool(download))
+        return model
+
+    return choice(
+        N_("Model"),
+        lambda: Options(catalogue.titles, next(iter(catalogue.titles))),
+        doc="The trained model, by its short name.",
+        kind="select",
+        check=check,
+        clears=clears,
+    )
+
+
+def example_setting(examples: Callable[[str], Sequence[str]], clears: tuple[str, ...]) -> Any:
+    return choice(
+        N_("Example"),
+        lambda model: Options.numbered(examples(model)),
+        doc="Which of the example prompts is shown, from 0.",
+        kind="select",
+        clears=("prompt", *clears),
+        replaced_by="prompt",
+    )
+
+
+def prompt_setting(catalogue: Catalogue, clears: tuple[str, ...]) -> Any:
+    def check(download: str, model: str, prompt: str) -> str:
+        if prompt and not catalogue.is_recorded(model, prompt):
+            check_runs(catalogue, download, model, prompt)
+        return prompt
+
+    return prompt_box(check, clears)
+
+
+def prompt_box(check: Callable[..., str], clears: tuple[str, ...] = ()) -> Any:
+    return param.String(
+        default="",
+        label=N_("Your own prompt"),
+        doc=N_("Text that is run instead of the example."),
+        metadata=control("text", check=check, clears=clears, placeholder=N_("up to 128 tokens")),
+    )
+
+
+def check_runs(catalogue: Catalogue, download: str, model: str, text: str) -> None:
+    """Loads the model, or offers to download it. What can be refused without it comes first."""
+    check_length(text)
+    catalogue.load(model, bool(download)).count_tokens(text)
+
+
+def controls_setting(catalogue: Catalogue, kind: str, edited: Callable[..., str]) -> Any:
+    """A box for controls of one kind. `edited` gives their prompt, from the settings it names."""
+    prompt_of = SettingsFunction.of(edited)
+
+    def check(state: State) -> str:
+        texts = [text for _kind, text in of_kind(kind, state[kind].splitlines(), prompt_of(state))]
+        for text in texts:
+            model = catalogue.load(state["model"], bool(state["download"]))
+            try:
+                model.count_tokens(text)
+            except InputError as error:
+                cause = _("Cannot run %(text)s.", text=quoted(text))
+                raise InputError(f"{cause} {error}") from error
+        return "\n".join(texts)
+
+    def adapt(state: State) -> str:
+        if state[kind].strip():  # A download is offered before anything is dropped.
+            catalogue.load(state["model"], bool(state["download"]))
+        return check({**state, kind: "\n".join(_carried_over(kind, state, prompt_of))})
+
+    reads = list(dict.fromkeys(["download", "model", *prompt_of.reads, kind]))
+    checks = {"check": _reading(check, reads), "adapt": _reading(adapt, [*reads, "earlier"])}
+    label, doc = _ADDED[kind]
+    return param.String(default="", label=label, doc=doc, metadata=control("area", **checks))
+
+
+def _carried_over(kind: str, state: State, prompt_of: SettingsFunction[str]) -> list[str]:
+    """Controls belong to their prompt. They pass to another only if it was one of them."""
+    earlier, prompt = state["earlier"], prompt_of(state)
+    typed = {name: earlier.get(name, "") for name in set(prompt_of.reads) - {"model", "example"}}
+    example = str(state["example"])
+    same_example = state["prompt"] or earlier.get("example", example) == example
+    stays = same_example and prompt_of({**state, **typed}) == prompt
+    related = "\n".join(earlier.get(each, "") for each in (*CONTROL_KINDS[:2], kind))
+    if not stays and prompt.strip() not in related.splitlines():
+        return []
+    return [line for line in state[kind].splitlines() if line.strip() != prompt.strip()]
+
+
+def _reading(function: Callable[[State], str], names: Sequence[str]) -> Callable[..., str]:
+    """As a function whose parameters name the settings that it reads."""
+
+    def named(*values: Any) -> str:
+        return function(dict(zip(names, values, strict=True)))
+
+    parameters = [inspect.Parameter(name, inspect.Parameter.POSITIONAL_ONLY) for name in names]
+    named.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    return named
