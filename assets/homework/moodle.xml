@@ -2,19 +2,22 @@
 {% import "homework/item.html" as item with context %}
 {# All text in it is escaped as HTML, so none can end its CDATA section. #}
 {% macro html(content) %}<text><![CDATA[{{ content | trim }}]]></text>{% endmacro %}
-{# With the seed in its name, a second set does not mix with the first. #}
+{# With the seed and the notation in its name, a second set does not mix with the first. #}
 {% macro category(name) %}
+{% set whole = _("FFN homework, seed %(seed)s, columns", seed=work.seed) if work.columns else _("FFN homework, seed %(seed)s", seed=work.seed) %}
   <question type="category">
-    <category><text>$course$/top/FFN homework, seed {{ work.seed }}/{{ name }}</text></category>
+    <category><text>$course$/top/{{ whole }}/{{ name }}</text></category>
   </question>
 {% endmacro %}
+{# A random question stands alone, with no introduction to hold the rules. #}
+{% macro question_text(group, variant) %}{{ item.ask(group, variant) }}<p>{{ item.rules() }}</p>{% endmacro %}
 <quiz>
 {% for group in work.groups %}
-{{ category(loop.index ~ ". " ~ group.title) }}
+{{ category(group.number ~ ". " ~ group.title | translated) }}
 {% for variant in group.variants %}
   <question type="numerical">
-    <name><text>{{ group.title }}, variant {{ "%04d" % loop.index }}</text></name>
-    <questiontext format="html">{{ html(item.ask(group, variant)) }}</questiontext>
+    <name><text>{{ item.variant_name(group, "%04d" % loop.index) }}</text></name>
+    <questiontext format="html">{{ html(question_text(group, variant)) }}</questiontext>
     <generalfeedback format="html">{{ html(item.working(group, variant)) }}</generalfeedback>
     <defaultgrade>1</defaultgrade>
     <answer fraction="100">
@@ -32,11 +35,11 @@
 {% endfor %}
 {% endfor %}
 {% if work.quiz %}
-{{ category("Multiple choice") }}
+{{ category(_("Multiple choice")) }}
 {% endif %}
 {% for question in work.quiz %}
   <question type="multichoice">
-    <name><text>Question {{ "%02d" % loop.index }}</text></name>
+    <name><text>{{ _("Question %(number)s", number="%02d" % loop.index) }}</text></name>
     <questiontext format="html"><text><![CDATA[<p>{{ literal(question.ask) }}</p>]]></text></questiontext>
     <defaultgrade>1</defaultgrade>
     <single>true</single>

@@ -1,12 +1,13 @@
 """`ffn-widget homework`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
+from ffn_widget import language
 from ffn_widget.cli.options import Quiz, read_course
-from ffn_widget.saving import write_file
+from ffn_widget.saving import write_files
 
 
 def homework(
@@ -30,19 +31,42 @@ def homework(
         ),
     ] = None,
     quiz: Quiz = None,
+    problem: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME",
+            help="Only this problem; repeat it for more: output, merged_weights, merged_bias, gap, "
+            "gradient or parameters.",
+        ),
+    ] = None,
+    notation: Annotated[
+        Literal["rows", "columns"],
+        typer.Option(case_sensitive=False, help="Write xW with rows, or Wx with columns."),
+    ] = "rows",
+    code: Annotated[
+        str, typer.Option("--language", metavar="CODE", help="The language of the wording.")
+    ] = language.ORIGINAL,
 ) -> None:
     """Write homework that marks itself, with different numbers for each learner."""
-    from ffn_widget.homework import files
+    from ffn_widget.homework import files, problems
     from ffn_widget.homework.assignment import Assignment, lesson_address
     from ffn_widget.lesson import Lesson
 
     course = read_course(quiz)
     if course.quiz:
         Lesson(course)  # It checks the quiz's links.
-    work = Assignment(variants, seed, "" if url is None else lesson_address(url), course.quiz or ())
-    for path, data in files(out, work).items():
-        write_file(path, data)
+    work = Assignment(
+        variants,
+        seed,
+        url="" if url is None else lesson_address(url),
+        quiz=course.quiz or (),
+        problems=[problems.find(name) for name in problem or ()],
+        columns=notation == "columns",
+        language=language.checked(code),
+    )
+    write_files(written := files(out, work))
+    for path in written:
         typer.echo(f"Wrote {path}.")
-    if work.url:
-        link = work.network_link(work.groups[0].variants[0])
+    links = (work.network_link(group.variants[0]) for group in work.groups)
+    if link := next(filter(None, links), ""):
         typer.echo(f"Check that a link from the feedback opens its network: {link}")

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from ffn_widget import language
 from ffn_widget.errors import InputError
 from ffn_widget.homework.assignment import Assignment
 from ffn_widget.homework.canvas import package
@@ -9,9 +10,14 @@ from ffn_widget.homework.canvas import package
 
 def files(out: Path, work: Assignment) -> dict[Path, bytes]:
     """What to write where. The suffix chooses the format."""
+    with language.using(work.language):
+        return _files(out, work)
+
+
+def _files(out: Path, work: Assignment) -> dict[Path, bytes]:
     match out.suffix.lower():
         case ".xml":
-            return {out: work.render("moodle.xml").encode()}
+            return {out: work.render("moodle.xml", minus="-").encode()}
         case ".zip":
             return {out: package(work)}
         case ".html" | ".htm":

@@ -3,6 +3,7 @@
 import io
 import zipfile
 from copy import copy
+from html import escape
 
 from text2qti.config import Config
 from text2qti.qti import QTI
@@ -10,13 +11,16 @@ from text2qti.quiz import GroupStart, Quiz
 from text2qti.xml_imsmanifest import imsmanifest
 
 from ffn_widget.homework.assignment import Assignment
+from ffn_widget.language import translated
 
 
 def package(work: Assignment) -> bytes:
-    quiz = Quiz(work.render("canvas.txt"), config=Config())
+    quiz = Quiz(work.render("canvas.txt", minus="-"), config=Config())
     starts = [each for each in quiz.questions_and_delims if isinstance(each, GroupStart)]
     for start, group in zip(starts, work.groups, strict=True):
-        start.group.title_xml = group.title  # Its syntax has no way to name a group.
+        start.group.title_xml = escape(translated(group.title))  # Its syntax cannot name a group.
+    # text2qti adds up every variant's point, though a learner gets one from each group.
+    quiz.points_possible = len(work.groups) + len(work.quiz)
     qti = QTI(quiz)
     # text2qti puts today's date in the manifest and in the archive. Neither may vary.
     qti.imsmanifest_xml = imsmanifest(

@@ -12,6 +12,9 @@ from numpy.random import RandomState
 
 from ffn_widget.core.activations import Array
 from ffn_widget.core.network import FeedForward, GatedFeedForward
+from ffn_widget.errors import InputError, quoted
+from ffn_widget.language import N_
+from ffn_widget.ui.spelling import folded
 
 _ENTRIES = np.array([-3.0, -2, -1, 1, 2, 3])
 _LARGEST_ANSWER = 60  # of a network's arithmetic
@@ -24,6 +27,7 @@ class Variant:
     slips: dict[str, float]
     working: dict[str, Any]
     state: dict[str, Any]  # the `hand` view's settings that show it, if that view can
+    anchor: str = ""  # the part of that view that shows it
 
 
 def _entries(random: RandomState, *shape: int) -> Array:
@@ -88,6 +92,7 @@ def merged_weights(random: RandomState) -> Variant:
         slips={"row_for_column": w[j, i], "entry_by_entry": ffn.w1[i, j] * ffn.w2[i, j]},
         working={"x": x},
         state=_state(ffn, x, layers=1),
+        anchor="merged",
     )
 
 
@@ -102,6 +107,7 @@ def merged_bias(random: RandomState) -> Variant:
         | {"biases_added": (ffn.b1 + ffn.b2)[i]},
         working={},
         state=_state(ffn, np.zeros(2), layers=1),
+        anchor="merged",
     )
 
 
@@ -122,6 +128,7 @@ def gap(random: RandomState) -> Variant:
         },
         working={"trace": trace, "merged": merged, "one": one},
         state=_state(ffn, x),
+        anchor="merged",
     )
 
 
@@ -146,6 +153,7 @@ def gradient(random: RandomState) -> Variant:
         },
         working={"trace": trace, "error": error, "d_hidden": no_slope["b1"], "d_pre": back["b1"]},
         state=_state(ffn, x) | {"backward": 1, "target": target},
+        anchor="backward",
     )
 
 
@@ -179,13 +187,22 @@ def parameters(random: RandomState) -> Variant:
 
 Problem = Callable[[RandomState], Variant]
 PROBLEMS: dict[str, Problem] = {
-    "An output": output,
-    "The merged weights": merged_weights,
-    "The merged bias": merged_bias,
-    "Two layers against one": gap,
-    "A gradient through ReLU": gradient,
-    "Plain and gated": parameters,
+    N_("An output"): output,
+    N_("The merged weights"): merged_weights,
+    N_("The merged bias"): merged_bias,
+    N_("Two layers against one"): gap,
+    N_("A gradient through ReLU"): gradient,
+    N_("Plain and gated"): parameters,
 }
+
+
+def find(text: str) -> Problem:
+    """By its function's name or its title, however that is spelt."""
+    for title, problem in PROBLEMS.items():
+        if folded(text) in (folded(problem.__name__), folded(title)):
+            return problem
+    names = ", ".join(problem.__name__ for problem in PROBLEMS.values())
+    raise InputError(f"There is no problem {quoted(text)}. Use one of: {names}.")
 
 
 def _is_fair(variant: Variant) -> bool:

@@ -21,18 +21,25 @@ def flip(matrix):
     return list(zip(*matrix, strict=True))
 
 
+def as_rows(ask):
+    """The tables for row vectors. A question for columns has a matrix on the left of x."""
+    turn = flip if re.search(r"W₁?x", ask.text) else list
+    return {name: [list(row) for row in turn(table)] for name, table in ask.tables.items()}
+
+
 def solve(ask, slip=""):
     if "parameters" in ask.text:
         return _parameters(ask.text, slip)
-    w1, w2 = ask.tables["W₁"], ask.tables["W₂"]
+    tables = as_rows(ask)
+    w1, w2 = tables["W₁"], tables["W₂"]
     if place := re.search(r"entry of W in row (\d), column (\d)", ask.text):
-        i, j = (int(n) - 1 for n in place.groups())
+        i, j = (int(n) - 1 for n in place.groups()[:: -1 if "y = Wx" in ask.text else 1])
         if "the two entries at that place" in slip:
             return w1[i][j] * w2[i][j]
         return times(w1[j], w2)[i] if "swap the row" in slip else times(w1[i], w2)[j]
 
     i = PLACES[re.search(r"(first|second) entry", ask.text)[1]]
-    [b1], [b2] = ask.tables["b₁"], ask.tables.get("b₂", [[0, 0]])
+    [b1], [b2] = tables["b₁"], tables.get("b₂", [[0, 0]])
     b1 = [0] * len(b1) if re.search("out (the bias b₁|both)", slip) else b1
     b2 = [0] * len(b2) if re.search("out (the bias b₂|both)", slip) else b2
     w1 = flip(w1) if re.match("transpose (W₁|both)", slip) else w1
@@ -42,7 +49,7 @@ def solve(ask, slip=""):
             return plus(b1, b2)[i]
         return plus(times(b1, w1 if "through W₁" in slip else w2), b2)[i]
 
-    [x] = ask.tables["x"]
+    [x] = tables["x"]
     pre = plus(times(x, w1), b1)
     slopes = [1 if value > 0 or slip == "leave out ReLU" else 0 for value in pre]
     y = plus(times([s * value for s, value in zip(slopes, pre, strict=True)], w2), b2)
@@ -54,7 +61,7 @@ def solve(ask, slip=""):
     if "∂L/∂x" not in ask.text:
         return y[i]
 
-    [t] = ask.tables["t"]
+    [t] = tables["t"]
     back = list if "without transposing" in slip else flip
     d_hidden = times(plus(t, y, -1) if "from t − y" in slip else plus(y, t, -1), back(w2))
     slopes = [1] * len(pre) if "slope" in slip else slopes

@@ -29,6 +29,22 @@ def test_paper_is_two_files(homework, tmp_path):
     assert len(read[5]) == 2
 
 
+def test_sheets_are_not_replaced_when_their_key_cannot_be(homework, tmp_path):
+    (tmp_path / "a.html").write_text("old")
+    (tmp_path / "a-key.html").mkdir()
+    status, said, complaint = homework("a.html", "--variants=1")
+    assert (status, said, (tmp_path / "a.html").read_text()) == (2, "", "old")
+    assert "a-key.html" in complaint and len(list(tmp_path.iterdir())) == 2
+
+
+def test_problems_are_chosen_by_name_or_title_and_written_in_columns(homework, tmp_path):
+    names = ("--problem=parameters", "--problem=Merged-Bias", "--problem=an output")
+    _, said, _ = homework("a.xml", *names, "--notation=Columns", "--url=https://example.edu/app")
+    bank = reading.moodle((tmp_path / "a.xml").read_bytes())
+    assert [name.partition("columns/")[2][0] for name in bank] == ["6", "3", "1"]
+    assert said.endswith("&notation=columns#merged\n")
+
+
 def test_a_quiz_file_and_an_address_reach_the_bank(homework, tmp_path):
     url = "https://example.edu/app"
     status, said, _ = homework("a.xml", "--variants=1", "--quiz", QUIZ, "--url", f"{url}?layers=1")
@@ -53,8 +69,11 @@ def test_a_quiz_file_and_an_address_reach_the_bank(homework, tmp_path):
         ("a.xml --url=", "https://"),
         (f"a.xml --url=https://example.edu/{'a' * 1000}", "1,000"),
         ("a.xml --quiz=absent.toml", "absent.toml"),
+        ("a.xml --problem=gradients", "gap, gradient, parameters"),
+        ("a.xml --notation=diagonal", "columns"),
+        ("a.xml --language=tlh", "no language “tlh”"),
     ],
-    ids=range(12),
+    ids=range(15),
 )
 def test_bad_input_gives_one_line_and_no_file(homework, tmp_path, arguments, named):
     status, _, complaint = homework(*arguments.split())

@@ -1,5 +1,7 @@
+import io
 import re
 import time
+import zipfile
 from functools import cache
 from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
@@ -8,14 +10,15 @@ import pytest
 
 from ffn_widget.homework import files
 from ffn_widget.homework.assignment import Assignment
-from ffn_widget.homework.problems import PROBLEMS, draw, parameters
+from ffn_widget.homework.problems import PROBLEMS, draw, gap, gradient, parameters
 from ffn_widget.views.quiz.questions import Answer, Question
 from tests.helpers import MARKUP
 from tests.homework import reading
-from tests.homework.learner import plus, solve, times
+from tests.homework.learner import as_rows, plus, solve, times
 
 URL = "https://example.edu/ffn.html"
 WORK = Assignment(20, 7, URL)
+COLUMNS = Assignment(20, 7, URL, columns=True)
 READERS = {".xml": reading.moodle, ".zip": reading.canvas, ".html": reading.paper}
 every_format = pytest.mark.parametrize("suffix", READERS)
 both_systems = pytest.mark.parametrize("suffix", [".xml", ".zip"])
@@ -48,6 +51,70 @@ def test_each_slip_gives_the_number_that_its_feedback_says_and_no_two_agree(suff
         assert len({item.answer, *item.slips.values()}) == 1 + len(item.slips) >= 3
 
 
+def test_columns_have_the_same_numbers_turned_and_the_same_answers_and_slips():
+    for rows, columns in zip(items(".xml"), items(".xml", COLUMNS), strict=True):
+        assert "Vectors are rows" in rows.ask.text and "Vectors are columns" in columns.ask.text
+        assert not re.search(r"xW|[)h₁]W₂|W₁W₂", columns.ask.text + columns.working.text)
+        assert as_rows(columns.ask) == rows.ask.tables
+        assert solve(columns.ask) == columns.answer == rows.answer
+        assert [solve(columns.ask, slip) for slip in columns.slips] == [*rows.slips.values()]
+        turned = [link.replace("&notation=columns", "", 1) for link in columns.working.links]
+        assert turned == rows.working.links and not {*turned} & {*columns.working.links}
+
+
+@pytest.mark.parametrize("work", [WORK, COLUMNS], ids=["rows", "columns"])
+def test_a_row_or_column_that_the_working_names_holds_the_numbers_that_it_uses(work):
+    named = 0
+    for item in items(".xml", work):
+        for kind, place, name, terms in re.findall(
+            r"(row|column) (\d) of (W.)(?=[^.]*?: (?:\S+ = )?([^=]*))", item.working.text
+        ):
+            table = item.ask.tables[name]
+            line = (table if kind == "row" else list(zip(*table, strict=True)))[int(place) - 1]
+            pairs = re.findall(r"(-?\d+)\)? × \(?(-?\d+)", terms)
+            assert [int(pair[kind == "column"]) for pair in pairs] == list(line) or (
+                "∂L" in item.working.text  # On the way back, the matrix is transposed.
+                and [int(pair[kind == "row"]) for pair in pairs] == list(line)
+            )
+            named += 1
+    assert named == 20 * 5
+
+
+def test_chosen_problems_keep_their_numbers_and_their_categories():
+    chosen = Assignment(20, 7, URL, problems=(gradient, gap, gradient))
+    everything, some = (reading.moodle(*written(".xml", work)) for work in (WORK, chosen))
+    assert [name.rpartition("/")[2][0] for name in some] == ["5", "4"]
+    for name, group in some.items():
+        assert [i.ask.tables for i in group] == [i.ask.tables for i in everything[name]]
+
+
+@both_systems
+def test_a_number_that_can_be_copied_into_an_answer_box_has_a_plain_minus(suffix):
+    texts = [html.text for item in items(suffix) for html in (item.ask, item.working)]
+    assert re.search(r"-\d", " ".join(texts)) and not re.search(r"−\d", " ".join(texts))
+
+
+def test_moodle_5_is_told_to_leave_each_matrix_unstyled():
+    bank = written(".xml", Assignment(1, 0))[0].decode()
+    assert bank.count("<table") == bank.count('<table class="table-reboot"') > 0
+
+
+def test_canvas_counts_a_point_for_each_question_that_a_learner_gets():
+    package = zipfile.ZipFile(io.BytesIO(*written(".zip", Assignment(3, 0, "", quiz_of("a")))))
+    [meta] = [name for name in package.namelist() if name.endswith("assessment_meta.xml")]
+    assert set(re.findall(r"<points_possible>(\d+)", package.read(meta).decode())) == {"8"}
+
+
+def test_each_page_of_sheets_and_key_names_their_set_and_another_set_has_another_name():
+    def names(work):
+        pages = [page for data in written(".html", work) for page in data.split(b"<article")[1:]]
+        return {re.search(rb"[Ss]et ([A-Z]+),", page)[1] for page in pages}
+
+    others = Assignment(2, 8), Assignment(2, 7, columns=True), Assignment(2, 7, problems=(gap,))
+    found = [names(work) for work in (Assignment(2, 7), *others)]
+    assert [len(each) for each in found] == [1] * 4 and len(set().union(*found)) == 4
+
+
 def test_the_usual_slips_are_named_wherever_they_can_be_made():
     for item in items(".xml"):
         named, tables = " / ".join(item.slips), item.ask.tables
@@ -64,8 +131,9 @@ def test_relu_passes_a_unit_and_stops_a_unit_and_none_is_at_zero():
         assert min(pre) < 0 < max(pre) and 0 not in pre
 
 
-def test_the_workings_arithmetic_is_right_and_ends_at_the_answer():
-    for item in items(".xml"):
+@pytest.mark.parametrize("work", [WORK, COLUMNS], ids=["rows", "columns"])
+def test_the_workings_arithmetic_is_right_and_ends_at_the_answer(work):
+    for item in items(".xml", work):
         text = item.working.text.replace("−", "-").replace("×", "*")
         sums = re.findall(r"[:,=.] ([-(\d][-+*() \d]* [-+*] [-()\d]+) = (-?\d+)(?=\.)", text)
         assert [eval(left) for left, _ in sums] == [int(right) for _, right in sums]

@@ -16,10 +16,10 @@ def documents(work):
     return [data.decode() for data in files(Path("week.html"), work).values()]
 
 
-@pytest.mark.parametrize("paper", ["A4", "Letter"])
-def test_a_sheet_is_one_page_and_so_is_its_working(new_page, paper):
+@pytest.mark.parametrize(("paper", "columns"), [("A4", False), ("Letter", False), ("Letter", True)])
+def test_a_sheet_is_one_page_and_so_is_its_working(new_page, paper, columns):
     page = new_page()
-    for html, pages in zip(documents(Assignment(5, 0)), [5, 1 + 5], strict=True):
+    for html, pages in zip(documents(Assignment(5, 0, columns=columns)), [5, 1 + 5], strict=True):
         page.set_content(html)
         assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper))) == pages
 

@@ -38,3 +38,9 @@ def test_the_gap_is_what_merging_the_layers_changes():
 def test_the_gradient_is_in_the_backward_pass():
     for item in GRADIENT:
         assert results(opened(item), "gradients")[f"∂L/∂x{place(item) + 1}"] == [item.answer]
+
+
+def test_a_link_brings_the_part_that_it_is_about_into_sight():
+    for group, anchor in (GAP, "merged"), (BIAS, "merged"), (GRADIENT, "backward"):
+        assert urlsplit(group[0].working.links[0]).fragment == anchor
+        assert f'data-anchor="{anchor}"' in opened(group[0]).reply["shell"]["html"]
