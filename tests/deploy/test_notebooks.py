@@ -9,6 +9,7 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
+from tests import lab
 from tests.driver import READY
 from tests.helpers import ROOT
 from tests.servers import BIN, free_port, running
@@ -21,14 +22,12 @@ ENVIRONMENT = os.environ | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
 
 @pytest.fixture
 def notebook(tmp_path):
-    """The example, with no CDN, and then these cells."""
+    """The lab's code with its solutions, with no CDN, and then these cells."""
 
-    def write(*sources):
+    def write(*more):
         example = nbformat.read(ROOT / "examples/train_and_collapse.ipynb", 4)
-        first, *more = map(
-            nbformat.v4.new_code_cell, ["import panel; panel.extension(inline=True)", *sources]
-        )
-        example.cells = [first, *example.cells, *more]
+        cells = ["import panel; panel.extension(inline=True)", *lab.sources(solved=True), *more]
+        example.cells = list(map(nbformat.v4.new_code_cell, cells))
         nbformat.write(example, tmp_path / "example.ipynb")
         return tmp_path / "example.ipynb"
 
@@ -50,12 +49,12 @@ def jupyterlab(page, file):
         yield
 
 
-def test_the_example_a_slider_and_gpt2_in_jupyterlab(new_page, notebook, tmp_path):
+def test_the_lab_a_slider_and_gpt2_in_jupyterlab(new_page, notebook, tmp_path):
     gpt2 = "from ffn_widget import load_model\n" + DOCS[1].rpartition("\n\n")[2]
-    page = new_page(height=4200, strict=False)
+    page = new_page(height=9000, strict=False)
     with jupyterlab(page, notebook(DOCS[0].replace(".servable()", ""), gpt2)):
-        expect(page.locator(LIVE)).to_have_count(3, timeout=PATIENCE)
-        trained, driven, real = page.locator(".lesson").all()
+        expect(page.locator(LIVE)).to_have_count(4, timeout=PATIENCE)
+        _, trained, driven, real = page.locator(".lesson").all()
         expect(page.get_by_text("Two layers equal one: True")).to_be_visible()
         expect(page.get_by_text(re.compile(r"^loss 0\.00"))).to_be_visible()
         expect(trained.get_by_text("No hidden layer")).to_be_visible()
@@ -83,6 +82,6 @@ def test_without_a_kernel_a_widget_says_so_and_panel_is_there_once(new_page, not
     page = new_page(strict=False)
     page.goto(file.with_suffix(".html").as_uri())
     notices = page.get_by_text("No Python kernel is answering").filter(visible=True)
-    expect(notices).to_have_count(2, timeout=PATIENCE)
+    expect(notices).to_have_count(3, timeout=PATIENCE)
     expect(page.get_by_role("radio", name="GeGLU")).to_be_disabled()
     expect(page.locator(".gating canvas").first).to_be_visible()
