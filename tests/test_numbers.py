@@ -53,7 +53,7 @@ def test_a_matrix_is_read_as_people_write_it(text):
 @pytest.mark.parametrize(
     ("text", "named"),
     [
-        ("1,2;3", "row 1 has 2 numbers, and row 2 has 1"),
+        ("1,2;3", "row 1 has 2, and row 2 has 1"),
         ("1\t\t2\n3\t4\t", "A cell is empty"),
         ("\t1\t2\n3\t4\t", "A cell is empty"),
         ("0,5, 1,5\n2,5, 3,5", "comma in “0,5”"),

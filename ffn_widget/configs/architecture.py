@@ -1,11 +1,23 @@
 """A model's sizes, and the ledger of its parameters."""
 
 import math
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from ffn_widget.language import N_, translated
+
 Group = Literal["ffn", "attention", "embeddings", "norms"]
+
+# The words that a formula may use for its sizes, beside d.
+SIZE_NAMES = (
+    *(N_("width"), N_("blocks"), N_("experts"), N_("heads"), N_("key heads"), N_("head size")),
+    *(N_("vocabulary"), N_("positions"), N_("segments"), N_("labels"), N_("short row")),
+    *(N_("query rank"), N_("key rank"), N_("plain"), N_("rotary"), N_("value size")),
+    *(N_("keys"), N_("values"), N_("value heads"), N_("kernel"), N_("stacks"), N_("distances")),
+)
+_SIZE_NAME = re.compile(r"[a-z]{2,}( [a-z]+)?")
 
 
 @dataclass(frozen=True)
@@ -13,10 +25,23 @@ class Entry:
     """One line of the ledger: a product of sizes, once in the model or once in some blocks."""
 
     group: Group
-    name: str
+    labels: tuple[str, ...]  # of its kind of block, if there are several, and then its own
     formula: str
     factors: tuple[int, ...]  # the formula, with the model's sizes put in
     blocks: frozenset[int] | None  # None: outside the blocks
+
+    @property
+    def name(self) -> str:
+        return ": ".join(self.labels)
+
+    @property
+    def title(self) -> str:
+        """The name, in the learner's language."""
+        return ": ".join(map(translated, self.labels))
+
+    @property
+    def shown_formula(self) -> str:
+        return _SIZE_NAME.sub(lambda size: translated(N_(size[0])), self.formula)
 
     @property
     def count(self) -> int:
@@ -100,8 +125,8 @@ class Sheet:
             for factor in formula.split(" × ")
         )
         if all(factors):
-            name = f"{self.label}: {name}" if self.label else name
-            self.entries.append(Entry(group, name, formula, factors, self.blocks))
+            labels = (self.label, name) if self.label else (name,)
+            self.entries.append(Entry(group, labels, formula, factors, self.blocks))
 
     def add_norms(self, name: str, number: int = 1) -> None:
         formula = "2 × d" if self.a.norm_bias else "d"  # a gain, and perhaps a bias

@@ -4,38 +4,41 @@ from collections.abc import Callable
 
 from ffn_widget.configs.architecture import Sheet
 from ffn_widget.configs.keys import Keys
+from ffn_widget.language import N_
 
 Part = Callable[[Sheet, Keys], None]
 
 
 def embeddings(s: Sheet, keys: Keys) -> None:
     s = s.once().given(positions=s.a.positions, segments=keys.optional("type_vocab_size"))
-    s.add("embeddings", "tokens", "vocabulary × d")
-    s.add("embeddings", "positions", "positions × d")
-    s.add("embeddings", "segments", "segments × d")
+    s.add("embeddings", N_("tokens"), "vocabulary × d")
+    s.add("embeddings", N_("positions"), "positions × d")
+    s.add("embeddings", N_("segments"), "segments × d")
 
 
 def final_norm(s: Sheet, keys: Keys) -> None:
-    s.once().add_norms("after the last block")
+    s.once().add_norms(N_("after the last block"))
 
 
 def first_norm(s: Sheet, keys: Keys) -> None:
-    s.once().add_norms("before the first block")
+    s.once().add_norms(N_("before the first block"))
 
 
 def block_embeddings(s: Sheet, keys: Keys) -> None:
     """Small Gemma 4 models give each token a further short row for every block."""
     if size := keys.optional("hidden_size_per_layer_input"):
         s = s.given(short_row=size, vocabulary=keys.size("vocab_size_per_layer_input"))
-        s.once().add("embeddings", "a short row for each block", "vocabulary × blocks × short row")
-        s.once().add("embeddings", "from the token’s row to those", "d × blocks × short row")
-        s.add("embeddings", "from the short row into the block", "2 × d × short row")
-        s.once().add("norms", "on the short rows", "short row")
-        s.add_norms("after the short row")
+        s.once().add(
+            "embeddings", N_("a short row for each block"), "vocabulary × blocks × short row"
+        )
+        s.once().add("embeddings", N_("from the token’s row to those"), "d × blocks × short row")
+        s.add("embeddings", N_("from the short row into the block"), "2 × d × short row")
+        s.once().add("norms", N_("on the short rows"), "short row")
+        s.add_norms(N_("after the short row"))
 
 
 def _output_layer(s: Sheet, keys: Keys) -> None:
-    s.once().add("embeddings", "output layer", "vocabulary × d", not s.a.tied)
+    s.once().add("embeddings", N_("output layer"), "vocabulary × d", not s.a.tied)
 
 
 def _layer(s: Sheet, name: str) -> None:
@@ -43,23 +46,23 @@ def _layer(s: Sheet, name: str) -> None:
 
 
 def _masked_words(s: Sheet, keys: Keys) -> None:
-    _layer(s, "layer before the output")
-    s.once().add_norms("before the output")
+    _layer(s, N_("layer before the output"))
+    s.once().add_norms(N_("before the output"))
     _output_layer(s, keys)
     # Untied, transformers keeps a second copy of the biases.
     biases = "vocabulary" if s.a.tied else "2 × vocabulary"
-    s.once().add("embeddings", "output biases", biases, s.a.out_bias)
+    s.once().add("embeddings", N_("output biases"), biases, s.a.out_bias)
 
 
 def _pooler(s: Sheet, keys: Keys) -> None:
-    _layer(s, "pooler")
+    _layer(s, N_("pooler"))
 
 
 def _classifier(outputs: int | None = None, bias: bool = True) -> Part:
     def part(s: Sheet, keys: Keys) -> None:
         labels = s.once().given(labels=outputs or _labels(keys))
-        labels.add("embeddings", "classifier", "d × labels")
-        labels.add("embeddings", "classifier’s biases", "labels", bias)
+        labels.add("embeddings", N_("classifier"), "d × labels")
+        labels.add("embeddings", N_("classifier’s biases"), "labels", bias)
 
     return part
 

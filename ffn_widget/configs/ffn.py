@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from ffn_widget.configs.architecture import Experts, Sheet
 from ffn_widget.configs.keys import MAX_BLOCKS, Keys
+from ffn_widget.language import N_
 
 # Which blocks have experts.
 
@@ -40,27 +41,29 @@ def read_experts(keys: Keys, blocks: frozenset[int]) -> Experts | None:
 def _network(s: Sheet, each: str = "", biases: bool = True) -> None:
     a = s.a
     twice = "2 × " if a.gated else ""
-    s.add("ffn", "weights", f"{each}{3 if a.gated else 2} × d × width")
-    s.add("ffn", "hidden biases", f"{each}{twice}width", a.ffn_bias and biases)
-    s.add("ffn", "output biases", f"{each}d", a.ffn_bias and biases)
+    s.add("ffn", N_("weights"), f"{each}{3 if a.gated else 2} × d × width")
+    s.add("ffn", N_("hidden biases"), f"{each}{twice}width", a.ffn_bias and biases)
+    s.add("ffn", N_("output biases"), f"{each}d", a.ffn_bias and biases)
 
 
 def _mixture(s: Sheet, biases: bool = False) -> None:
     if experts := s.a.experts:
         s = s.given(experts=experts.held, width=experts.width)
-        _network(s.within(experts.blocks, "experts"), "experts × ", biases)
+        _network(s.within(experts.blocks, N_("experts")), "experts × ", biases)
         if experts.shared_width:
-            _network(s.within(experts.blocks, "shared expert").given(width=experts.shared_width))
+            _network(
+                s.within(experts.blocks, N_("shared expert")).given(width=experts.shared_width)
+            )
         s = s.within(experts.blocks)
-        s.add("ffn", "router", "d × experts")
-        s.add("ffn", "router’s biases", "experts", s.a.ffn_bias and biases)
+        s.add("ffn", N_("router"), "d × experts")
+        s.add("ffn", N_("router’s biases"), "experts", s.a.ffn_bias and biases)
 
 
 def plain(s: Sheet, keys: Keys) -> None:
     """Each block has one FFN, or else a mixture."""
     experts = s.a.experts
     _mixture(s)
-    _network(s.within(set(range(s.a.blocks)) - experts.blocks, "one FFN") if experts else s)
+    _network(s.within(set(range(s.a.blocks)) - experts.blocks, N_("one FFN")) if experts else s)
 
 
 def biased_experts(s: Sheet, keys: Keys) -> None:
@@ -70,7 +73,7 @@ def biased_experts(s: Sheet, keys: Keys) -> None:
 def shared_gate(s: Sheet, keys: Keys) -> None:
     """Qwen weighs its shared expert by one more score."""
     if s.a.experts:
-        s.within(s.a.experts.blocks, "shared expert").add("ffn", "gate", "d")
+        s.within(s.a.experts.blocks, N_("shared expert")).add("ffn", N_("gate"), "d")
 
 
 def beside_experts(s: Sheet, keys: Keys) -> None:
@@ -78,9 +81,9 @@ def beside_experts(s: Sheet, keys: Keys) -> None:
     a = s.a
     _mixture(s)
     if a.experts:
-        s.given(experts=a.experts.held).add("ffn", "router’s scales", "(d + experts)")
-        s.add_norms("around the experts", 3)
+        s.given(experts=a.experts.held).add("ffn", N_("router’s scales"), "(d + experts)")
+        s.add_norms(N_("around the experts"), 3)
     borrowing = keys.optional("num_kv_shared_layers", most=a.blocks)
     narrow = a.blocks - (borrowing if keys.flag("use_double_wide_mlp") else 0)
-    _network(s.within(range(narrow), "one FFN" if a.experts else ""))
-    _network(s.within(range(narrow, a.blocks), "twice as wide").given(width=2 * a.width))
+    _network(s.within(range(narrow), N_("one FFN") if a.experts else ""))
+    _network(s.within(range(narrow, a.blocks), N_("twice as wide")).given(width=2 * a.width))

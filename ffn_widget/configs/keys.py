@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from ffn_widget.errors import InputError, quoted
+from ffn_widget.language import _
 
 MAX_SIZE = 10_000_000
 MAX_BLOCKS = 10_000
-_DIGITS: dict[type, str] = {str: ", in digits without quotes", float: ", without a point"}
 
 
 def as_json(value: Any, depth: int = 20) -> Any:
@@ -19,7 +19,7 @@ def as_json(value: Any, depth: int = 20) -> Any:
     if isinstance(value, np.generic | np.ndarray):
         value = value.tolist()
     if isinstance(value, Mapping | list | tuple) and not depth:
-        raise InputError("The config is nested too deeply.")
+        raise InputError(_("The config is nested too deeply."))
     if isinstance(value, Mapping):
         return {str(key): as_json(each, depth - 1) for key, each in value.items()}
     return [as_json(n, depth - 1) for n in value] if isinstance(value, list | tuple) else value
@@ -59,13 +59,30 @@ class Keys:
     def size(
         self, key: str, derived: int | None = None, least: int = 1, most: int = MAX_SIZE
     ) -> int:
-        value, wanted = self.get(key), f"a whole number from {least} to {most:,}"
+        value, wanted = (
+            self.get(key),
+            _("a whole number from %(low)s to %(high)s", low=least, high=f"{most:,}"),
+        )
         if value is None:
             if derived is None:
-                raise InputError(f"The config needs “{self.name(key)}”, {wanted}.")
+                raise InputError(
+                    _("The config needs “%(key)s”, %(wanted)s.", key=self.name(key), wanted=wanted)
+                )
             return derived
         if type(value) is not int or not least <= value <= most:
-            raise self.refusal(key, wanted + _DIGITS.get(type(value), ""))
+            if isinstance(value, str):
+                wanted = _(
+                    "a whole number from %(low)s to %(high)s, in digits without quotes",
+                    low=least,
+                    high=f"{most:,}",
+                )
+            elif isinstance(value, float):
+                wanted = _(
+                    "a whole number from %(low)s to %(high)s, without a point",
+                    low=least,
+                    high=f"{most:,}",
+                )
+            raise self.refusal(key, wanted)
         return value
 
     def optional(self, key: str, most: int = MAX_SIZE) -> int:
@@ -77,14 +94,14 @@ class Keys:
             return key
         value = self.get(key)
         if value is not None and not isinstance(value, bool):
-            raise self.refusal(key, "true or false")
+            raise self.refusal(key, _("true or false"))
         return bool(value)
 
     def block_numbers(self, key: str) -> list[int] | None:
         value = self.get(key)
         if value is None or (isinstance(value, list) and all(type(n) is int for n in value)):
             return value
-        raise self.refusal(key, "a list of block numbers")
+        raise self.refusal(key, _("a list of block numbers"))
 
     def full_attention(self, blocks: int, other: str, every: int) -> set[int]:
         """The blocks with full attention, in a family whose other blocks have another kind."""
@@ -100,12 +117,31 @@ class Keys:
             return set(usual)
         known = isinstance(kinds, list) and all(each in (kind, other) for each in kinds)
         if not known or len(kinds) != blocks:
-            wanted = f"a list that says {kind} or {other} for each of {blocks:,} blocks"
+            wanted = _(
+                "a list that says %(kind)s or %(other)s for each of %(count)s blocks",
+                kind=kind,
+                other=other,
+                count=f"{blocks:,}",
+            )
             raise self.refusal(key, wanted)
         return {block for block, each in enumerate(kinds) if each == kind}
 
     def refusal(self, key: str, wanted: str) -> InputError:
-        absent = "" if self.name(key) in self.config else " by default"
+        name, value = self.name(key), shown(self.get(key))
+        if name in self.config:
+            return InputError(
+                _(
+                    "“%(key)s” is %(value)s, but it must be %(wanted)s.",
+                    key=name,
+                    value=value,
+                    wanted=wanted,
+                )
+            )
         return InputError(
-            f"“{self.name(key)}” is {shown(self.get(key))}{absent}, but it must be {wanted}."
+            _(
+                "“%(key)s” is %(value)s by default, but it must be %(wanted)s.",
+                key=name,
+                value=value,
+                wanted=wanted,
+            )
         )

@@ -15,6 +15,7 @@ from ffn_widget.configs.table import FAMILIES, MULTIMODAL, TEACHING
 from ffn_widget.configs.unknown import UnknownFamily
 from ffn_widget.core.activations import ActivationName
 from ffn_widget.errors import InputError
+from ffn_widget.language import N_, _
 
 ACTIVATION_NAMES: dict[str, ActivationName] = {
     "linear": "none",
@@ -55,17 +56,19 @@ def _family_name(config: Mapping[str, Any]) -> str:
         }:
             return "nanoGPT"
         raise InputError(
-            "The config has no “model_type”, such as llama, and it is not one of "
-            "Raschka’s (with “emb_dim”) or nanoGPT’s (with “n_embd”)."
+            _(
+                "The config has no “model_type”, such as llama, and it is not one of Raschka’s "
+                "(with “emb_dim”) or nanoGPT’s (with “n_embd”)."
+            )
         )
     if known := _BY_LETTERS.get(_letters(str(name))):
         return known
     text = config.get("text_config")
     if isinstance(text, Mapping) and str(text.get("model_type")) in FAMILIES:
-        advice = "To count its text model, give its text_config alone."
+        advice = _("To count its text model, give its text_config alone.")
     else:
         near = difflib.get_close_matches(str(name)[:40], _BY_LETTERS.values(), n=3, cutoff=0)
-        advice = f"The nearest known names are {', '.join(near)}."
+        advice = _("The nearest known names are %(names)s.", names=", ".join(near))
     raise UnknownFamily(name, config, advice)
 
 
@@ -81,7 +84,9 @@ class ConfigReader:
         self._nested = bool(self._multimodal) and config.get("text_config") is not None
         text = config["text_config"] if self._nested else config
         if not isinstance(text, Mapping):
-            raise InputError(f"“text_config” is {shown(text)}, but it must be a config, in {{ }}.")
+            raise InputError(
+                _("“text_config” is %(value)s, but it must be a config, in { }.", value=shown(text))
+            )
         if self._multimodal:
             named = _family_name(text) if text.get("model_type") else self.name
             text_name = named if named in FAMILIES else self._multimodal.text
@@ -110,11 +115,15 @@ class ConfigReader:
         self._check_outer_keys()
         if head is None:
             raise InputError(
-                f"“architectures” is {shown(keys.config['architectures'])}: a class whose layers "
-                f"are unknown here. Remove that key to count the usual {self.name} model."
+                _(
+                    "“architectures” is %(value)s: a class whose layers are unknown here. Remove "
+                    "that key to count the usual %(family)s model.",
+                    value=shown(keys.config["architectures"]),
+                    family=self.name,
+                )
             )
         sheet = Sheet.of(replace(a, **changes))
-        sheet.add_norms("in the block", family.norms)
+        sheet.add_norms(N_("in the block"), family.norms)
         for part in (family.ffn, family.attention, ends.embeddings, *family.more):
             part(sheet, keys)
         for part in family.heads[head]:
@@ -125,7 +134,13 @@ class ConfigReader:
         keys, family, has = self._keys, self._family, self._family.defaults.__contains__
         d, heads = keys.size("hidden_size"), keys.size("num_attention_heads")
         if d % heads and not (has("head_dim") and (d > heads or keys.get("head_dim"))):
-            raise InputError(f"A row of {d:,} numbers cannot be split among {heads:,} heads.")
+            raise InputError(
+                _(
+                    "A row of %(d)s numbers cannot be split among %(heads)s heads.",
+                    d=f"{d:,}",
+                    heads=f"{heads:,}",
+                )
+            )
         blocks = keys.size("num_hidden_layers", most=MAX_BLOCKS)
         if has("num_decoder_layers") and head != "EncoderModel":
             blocks += keys.size("num_decoder_layers", blocks, most=MAX_BLOCKS)
@@ -161,7 +176,13 @@ class ConfigReader:
         if name in keys.config:
             return check_groups(heads, kv_heads, name)
         if heads % kv_heads:
-            keys.notes.append(f"With no “{name}”, it takes {kv_heads}, which cannot run.")
+            keys.notes.append(
+                _(
+                    "With no “%(key)s”, it takes %(count)s, which cannot run.",
+                    key=name,
+                    count=kv_heads,
+                )
+            )
         return kv_heads
 
     def _activation(self) -> tuple[str, bool]:
@@ -175,7 +196,7 @@ class ConfigReader:
             name = "gelu_new" if name == "gated-gelu" else name.removeprefix("gated-")
         named = isinstance(name, str) and name.isidentifier() and len(name) <= 40
         if not named or name in _LEARNED_ACTIVATIONS:
-            raise keys.refusal(key, "the name of a fixed activation, like gelu")
+            raise keys.refusal(key, _("the name of a fixed activation, like gelu"))
         name = self._family.activations.get(name, name)
         return ACTIVATION_NAMES.get(name, name), gated
 
@@ -202,7 +223,9 @@ class ConfigReader:
             if name.endswith(ending) and _letters(name.removesuffix(ending)) in _BY_LETTERS:
                 if heads[ending] != next(iter(heads.values())):
                     self._keys.used["architectures"] = [name]
-                    self._keys.notes.append(f"It is counted as the class {name} builds it.")
+                    self._keys.notes.append(
+                        _("It is counted as the class %(name)s builds it.", name=name)
+                    )
                 return ending
         return None
 
@@ -213,12 +236,22 @@ class ConfigReader:
             outer = self._outer.get(name := self._keys.name(key))
             if self._nested and outer is not None and outer != (inner := self._keys.get(key)):
                 raise InputError(
-                    f"“{name}” is {shown(outer)}, but {shown(inner)} in the text_config."
+                    _(
+                        "“%(key)s” is %(outer)s, but %(inner)s in the text_config.",
+                        key=name,
+                        outer=shown(outer),
+                        inner=shown(inner),
+                    )
                 )
 
     def _notes(self) -> list[str]:
         if self._multimodal:
-            return ["Only the text model is counted, not the parts that take pictures or sound."]
+            return [_("Only the text model is counted, not the parts that take pictures or sound.")]
         if "vocab_size" not in self._outer:
-            return [f"With no “vocab_size”, it takes the usual {self._keys.get('vocab_size'):,}."]
+            return [
+                _(
+                    "With no “vocab_size”, it takes the usual %(count)s.",
+                    count=f"{self._keys.get('vocab_size'):,}",
+                )
+            ]
         return []

@@ -5,6 +5,7 @@ import re
 from ffn_widget.configs.architecture import Architecture
 from ffn_widget.configs.keys import Keys, shown
 from ffn_widget.errors import InputError, quoted
+from ffn_widget.language import _
 
 # A key is taken for a size if it has one of these words, and none of the harmless ones.
 _SIZE = re.compile(
@@ -54,18 +55,27 @@ def check(keys: Keys, a: Architecture, multimodal: bool, teaching: bool) -> None
         if key in own or value is None or (multimodal and _OTHER_MEDIA.search(str(key))):
             continue
         if key in _MORE_TOKENS and not teaching:
-            _note(keys, key, value, "The extra block that predicts further tokens is left out.")
+            _note(keys, key, value, _("The extra block that predicts further tokens is left out."))
         elif key in _SWITCHES and not teaching:
             differs = value != getattr(a, _SWITCHES[key])
-            _note(keys, key, differs, f"“{key}” has no effect in this family.")
+            _note(keys, key, differs, _("“%(key)s” has no effect in this family.", key=key))
         elif _may_change_size(str(key), value, keys, a, teaching):
             refused.append(key)
     if refused:
         first, *others = refused
-        also = f" Nor for {', '.join(quoted(key, 30) for key in others[:3])}." if others else ""
+        more = ", ".join(quoted(key, 30) for key in others[:3])
+        also = " " + _("Nor has it one for %(keys)s.", keys=more) if others else ""
         raise InputError(
-            f"{quoted(first)} is {shown(keys.config[first])}, which may change the size, but "
-            f"{a.family} has no place for it.{also} Check the family, or remove the key."
+            _(
+                "%(key)s is %(value)s, which may change the size, but %(family)s has no place "
+                "for it.",
+                key=quoted(first),
+                value=shown(keys.config[first]),
+                family=a.family,
+            )
+            + also
+            + " "
+            + _("Check the family, or remove the key.")
         )
 
 

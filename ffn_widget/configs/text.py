@@ -7,6 +7,7 @@ import textwrap
 from typing import Any
 
 from ffn_widget.errors import InputError, quoted
+from ffn_widget.language import _
 
 MAX_CONFIG_BYTES = 100_000
 
@@ -22,7 +23,7 @@ _JSON_WORDS = {"true": True, "false": False, "null": None}
 def parse_config(source: str | bytes) -> dict[str, Any]:
     """The keys and values of a config. Bytes may be UTF-8, with or without a mark, or UTF-16."""
     if len(source) > MAX_CONFIG_BYTES:
-        raise InputError(f"A config may be at most {MAX_CONFIG_BYTES // 1000} KB.")
+        raise InputError(_("A config may be at most %(most)s KB.", most=MAX_CONFIG_BYTES // 1000))
     try:
         text = source if isinstance(source, str) else source.decode(json.detect_encoding(source))
         try:
@@ -32,40 +33,55 @@ def parse_config(source: str | bytes) -> dict[str, Any]:
     except InputError:
         raise
     except UnicodeDecodeError as error:
-        raise InputError("The config is not text in UTF-8 or UTF-16.") from error
+        raise InputError(_("The config is not text in UTF-8 or UTF-16.")) from error
     except (RecursionError, MemoryError, ValueError) as error:
-        raise InputError("The config is nested too deeply, or has a number too long.") from error
+        raise InputError(_("The config is nested too deeply, or has a number too long.")) from error
     if not isinstance(config, dict):
-        raise InputError("The config must be one object, in { and }.")
+        raise InputError(_("The config must be one object, in { and }."))
     return config
 
 
 def _pasted(text: str) -> Any:
     fenced = _FENCED.findall(text)
     if len(fenced) > 1:
-        raise InputError("This holds several blocks of code. Give one config at a time.")
+        raise InputError(_("This holds several blocks of code. Give one config at a time."))
     text = textwrap.dedent(_PRINTED.sub("", fenced[0] if fenced else text))
     if not text.strip():
-        raise InputError("The config is empty.")
+        raise InputError(_("The config is empty."))
     if name := _MODEL_NAME.fullmatch(text.strip()):
         raise InputError(
-            f"{quoted(name[1], 80)} is a name, not a config. Paste the text of that model’s "
-            "config.json, from its Files on the Hugging Face Hub, or give the name to the command "
-            "ffn-widget params."
+            _(
+                "%(name)s is a name, not a config. Paste the text of that model’s config.json, "
+                "from its Files on the Hugging Face Hub, or give the name to the command "
+                "ffn-widget params.",
+                name=quoted(name[1], 80),
+            )
         )
     try:
         return json.loads(_COMMENT.sub(r"\1", text))
     except json.JSONDecodeError as error:
-        as_json = f"{error.msg} (line {error.lineno}, column {error.colno})"
+        as_json = _(
+            "%(fault)s (line %(line)s, column %(column)s)",
+            fault=error.msg,
+            line=error.lineno,
+            column=error.colno,
+        )
     try:
         return json.loads(json.dumps(_statements(ast.parse(text.lstrip(" ")).body), default=str))
     except (SyntaxError, TypeError) as error:
         if re.match(r'\s*\{\s*"', text) and "#" not in text:
-            raise InputError(f"The config is not valid JSON: {as_json}.") from error
-        line = f" (line {error.lineno})" if isinstance(error, SyntaxError) and error.lineno else ""
+            raise InputError(
+                _("The config is not valid JSON: %(fault)s.", fault=as_json)
+            ) from error
+        fault = error.args[0]
+        if isinstance(error, SyntaxError) and error.lineno:
+            fault = _("%(fault)s (line %(line)s)", fault=fault, line=error.lineno)
         raise InputError(
-            f"The config is neither JSON nor Python: {error.args[0]}{line}. "
-            "Give it whole, with nothing around it."
+            _(
+                "The config is neither JSON nor Python: %(fault)s. Give it whole, with nothing "
+                "around it.",
+                fault=fault,
+            )
         ) from error
 
 
@@ -82,14 +98,14 @@ def _statements(body: list[ast.stmt]) -> dict[str, Any]:
                 config := _mapping(value)
             ) is not None:
                 configs.append(config)
-            case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, value):
+            case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), value=value):
                 assigned[name] = _value(value)
             case _:
                 raise _not_plain(statement)
     if len(configs) + bool(assigned) > 1:
-        raise InputError("This holds more than one config, or code beside it. Give one alone.")
+        raise InputError(_("This holds more than one config, or code beside it. Give one alone."))
     if not configs and not assigned:
-        raise InputError("The config is empty.")
+        raise InputError(_("The config is empty."))
     return configs[0] if configs else assigned
 
 
@@ -135,6 +151,10 @@ def _value(node: ast.expr | None) -> Any:
 
 def _not_plain(node: ast.stmt | ast.expr) -> InputError:
     return InputError(
-        f"Line {node.lineno}, {quoted(ast.unparse(node))}, is code that would have to be run. "
-        "Give the config alone, with its values written out."
+        _(
+            "Line %(line)s, %(code)s, is code that would have to be run. Give the config "
+            "alone, with its values written out.",
+            line=node.lineno,
+            code=quoted(ast.unparse(node)),
+        )
     )

@@ -7,6 +7,7 @@ from typing import Any
 
 from ffn_widget.configs.keys import MAX_SIZE
 from ffn_widget.errors import InputError, quoted
+from ffn_widget.language import _
 
 _D = ("hidden_size", "d_model", "n_embd", "dim")
 _HEADS = ("num_attention_heads", "num_heads", "n_heads", "n_head", "encoder_attention_heads")
@@ -30,30 +31,23 @@ class FfnSize:
     experts: int  # in a block that has them; 0 where there are none
     gated: bool  # False where no key says so: only the family's code tells
 
-    @property
-    def weights_if_plain(self) -> int:
-        return 2 * self.d * self.width
-
-    @property
-    def weights_if_gated(self) -> int:
-        return 3 * self.d * self.width
-
 
 class UnknownFamily(InputError):
     """`ffn` is None where the keys do not settle it. The message says all that is known."""
 
     def __init__(self, family: object, config: Mapping[str, Any], advice: str) -> None:
-        self.family, self.ffn = str(family), None
+        self.ffn = None
         text = config.get("text_config")
         try:
             self.ffn = _size(text if isinstance(text, Mapping) else config)
             known = _described(self.ffn)
         except InputError as missing:
             known = str(missing)
-        super().__init__(
-            f"The family {quoted(family)} is unknown here, so its attention and its total are not "
-            f"counted. {known} {advice}"
+        refusal = _(
+            "The family %(family)s is unknown here, so its total is not counted.",
+            family=quoted(family),
         )
+        super().__init__(f"{refusal} {known} {advice}")
 
 
 def _size(config: Mapping[str, Any]) -> FfnSize:
@@ -61,7 +55,9 @@ def _size(config: Mapping[str, Any]) -> FfnSize:
         given = [config[name] for name in names if config.get(name)]
         agree = all(type(n) is int and 0 < n <= MAX_SIZE and n == given[0] for n in given)
         if not (given and agree):
-            raise InputError(f"The FFN’s size would need one whole number as “{names[0]}”.")
+            raise InputError(
+                _("The FFN’s size would need one whole number as “%(key)s”.", key=names[0])
+            )
         return int(given[0])
 
     one(_HEADS)  # A model with no attention, such as Mamba, means something else by these keys.
@@ -71,17 +67,30 @@ def _size(config: Mapping[str, Any]) -> FfnSize:
         experts, width = 0, one(_WIDTH)
         for key, value in config.items():
             if value and key not in _WIDTH + _EXPERT_WIDTH and _OTHER_WIDTH.search(key):
-                raise InputError(f"The FFN’s size may depend on {quoted(key)}.")
+                raise InputError(_("The FFN’s size may depend on %(key)s.", key=quoted(key)))
     gated = any(re.search("glu$|^gated", str(config.get(key))) for key in _ACTIVATION)
     return FfnSize(one(_D), width, experts, gated)
 
 
 def _described(ffn: FfnSize) -> str:
-    which = f"each of {ffn.experts:,} experts" if ffn.experts else "one FFN"
-    shape = f"By its keys, {which} is {ffn.d:,} → {ffn.width:,} → {ffn.d:,}"
+    sizes = f"{ffn.d:,} → {ffn.width:,} → {ffn.d:,}"
+    plain, gated = (f"{matrices * ffn.d * ffn.width:,}" for matrices in (2, 3))
+    if ffn.experts:
+        shape = _(
+            "By its keys, each of %(count)s experts is %(sizes)s.",
+            count=f"{ffn.experts:,}",
+            sizes=sizes,
+        )
+    else:
+        shape = _("By its keys, one FFN is %(sizes)s.", sizes=sizes)
     if ffn.gated:
-        return f"{shape} and gated: {ffn.weights_if_gated:,} weights."
+        return shape + " " + _("It is gated, so it has %(gated)s weights.", gated=gated)
     return (
-        f"{shape}: {ffn.weights_if_plain:,} weights, or {ffn.weights_if_gated:,} if gated, "
-        "which no key says."
+        shape
+        + " "
+        + _(
+            "That is %(plain)s weights, or %(gated)s if it is gated, which no key says.",
+            plain=plain,
+            gated=gated,
+        )
     )

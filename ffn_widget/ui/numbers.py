@@ -5,6 +5,7 @@ import unicodedata
 from itertools import zip_longest
 
 from ffn_widget.errors import InputError, quoted
+from ffn_widget.language import _
 from ffn_widget.ui.data_frames import without_labels
 
 MAX_ROW_CHARACTERS = 1000
@@ -37,39 +38,53 @@ class WrongLength(InputError):
     """A row of good numbers, but too many or too few."""
 
     def __init__(self, size: int, found: str) -> None:
-        super().__init__(f"A row needs {size} numbers. {found}")
+        super().__init__(_("A row needs %(size)s numbers.", size=size) + " " + found)
         self.found = found
 
 
 def parse_row(text: str, size: int) -> list[float]:
     """So many numbers, whether they stand in a row, in a column or on several lines."""
     if len(text) > MAX_ROW_CHARACTERS:
-        raise InputError(f"A row is {size} numbers, in at most {MAX_ROW_CHARACTERS:,} characters.")
+        raise InputError(
+            _(
+                "A row is %(size)s numbers, in at most %(most)s characters.",
+                size=size,
+                most=f"{MAX_ROW_CHARACTERS:,}",
+            )
+        )
     if _GAP.search(text := _unwrapped(text)):
         raise _empty_cell()
     line = " ".join(_BRACKETS.sub(" ", text).split("\n"))
     (cells,), note = _cells([line])
     row = [_number(cell) for cell in cells if cell]
     if len(row) != size:
-        raise WrongLength(size, f"This has {len(row)}{note}.")
+        raise WrongLength(size, _("This has %(count)s.", count=len(row)) + note)
     return row
 
 
 def parse_matrix(text: str) -> list[list[float]]:
     """Rows of equal length, parted by brackets, or else by line ends, or else by semicolons."""
     if len(text) > MAX_MATRIX_CHARACTERS:
-        raise InputError(f"A matrix can have at most {MAX_MATRIX_CHARACTERS:,} characters.")
+        raise InputError(
+            _("A matrix can have at most %(most)s characters.", most=f"{MAX_MATRIX_CHARACTERS:,}")
+        )
     lines = _rows(_unwrapped(text))
     grid, note = _cells(lines)
     numbers = [[_number(cell) if cell else None for cell in cells] for cells in grid if any(cells)]
     rows = [[number for number in row if number is not None] for row in numbers]
     if not rows:
-        raise InputError("This holds no numbers. Type them like 1, -2; 0.5, 1/3.")
+        raise InputError(_("This holds no numbers. Type them like 1, -2; 0.5, 1/3."))
     for place, row in enumerate(rows, start=1):
         if len(row) != len(rows[0]):
             raise InputError(
-                f"The rows differ in length{note}: row 1 has {len(rows[0])} "
-                f"number{'s' * (len(rows[0]) > 1)}, and row {place} has {len(row)}."
+                _(
+                    "The rows differ in length: row 1 has %(first)s, and row %(place)s has "
+                    "%(count)s.",
+                    first=len(rows[0]),
+                    place=place,
+                    count=len(row),
+                )
+                + note
             )
     # A spreadsheet may have an empty column, but one row cannot show that it is one.
     holes = any(None in column and set(column) != {None} for column in zip_longest(*numbers))
@@ -78,7 +93,13 @@ def parse_matrix(text: str) -> list[list[float]]:
     for line in lines:  # A row's length is not known here, so it cannot settle "0,5, 1,5".
         parts = re.split(r",\s+", line.strip())
         if len(parts) > 1 and (odd := next(filter(_DECIMAL_COMMA.fullmatch, parts), None)):
-            raise _comma(odd, "decimals, or part two numbers")
+            raise InputError(
+                _(
+                    "The comma in %(text)s could mark decimals, or part two numbers. Write decimals"
+                    " with a point.",
+                    text=quoted(odd),
+                )
+            )
     return rows
 
 
@@ -87,8 +108,12 @@ def _unwrapped(text: str) -> str:
     # In a link, 0,5 is two numbers. Pasted text is told from that by its line end.
     if text.endswith("\n") and _DECIMAL_COMMA.fullmatch(pair := text.strip().replace("−", "-")):
         raise InputError(
-            f"{quoted(pair)} could be one number or two. Write {pair.replace(',', '.')[:40]} "
-            "for one, or put a space after the comma."
+            _(
+                "%(text)s could be one number or two. Write %(number)s for one, or put a space "
+                "after the comma.",
+                text=quoted(pair),
+                number=pair.replace(",", ".")[:40],
+            )
         )
     # Normalising would turn 2² into 22, and 1½ into 11/2.
     lines = "".join(
@@ -107,7 +132,10 @@ def _unwrapped(text: str) -> str:
     alone = not re.search(r"\d", _INNERMOST.sub("", text))
     if bracketed := re.search(r"\(\d+\.?\d*\)" if alone else r"\(\d+[.,]?\d*\)", text):
         raise InputError(
-            f"{quoted(bracketed[0])} could be negative. Use a minus sign, or no brackets."
+            _(
+                "%(text)s could be negative. Use a minus sign, or no brackets.",
+                text=quoted(bracketed[0]),
+            )
         )
     if text.count('"') == 2 and text.strip()[0] == text.strip()[-1] == '"':
         return text.replace('"', "")
@@ -125,7 +153,7 @@ def _unquoted(found: re.Match[str]) -> str:
     """Quotes hold one cell, so a comma in them is no separator."""
     cell = found[1].strip()
     if _THOUSANDS.fullmatch(cell):
-        raise _comma(cell, "decimals or thousands")
+        raise _thousands(cell)
     if _DECIMAL_COMMA.fullmatch(cell):
         return cell.replace(",", ".")
     if cell:
@@ -150,13 +178,15 @@ def _cells(lines: list[str]) -> tuple[list[list[str]], str]:
     if with_comma and any(len(row) > 1 for row in fields):
         thousands = [found[0] for field in with_comma if (found := _THOUSANDS.match(field))]
         if all(map(_DECIMAL_COMMA.fullmatch, with_comma)) and len(thousands) < len(with_comma):
-            note = f", reading the comma in {quoted(with_comma[0])} as a decimal point"
+            note = " " + _(
+                "The comma in %(text)s was read as a decimal point.", text=quoted(with_comma[0])
+            )
             lines = [line.replace(",", ".") for line in lines]
         elif thousands:
-            raise _comma(thousands[0], "decimals or thousands")
+            raise _thousands(thousands[0])
     for line in lines:
         if padded := re.search(r"(?<![\d.])\d+[, ]0\d+", line):  # 1,000 or 1,05 or 1 000
-            raise _comma(padded[0], "decimals or thousands")
+            raise _thousands(padded[0])
         if re.search(r"[,;\t]", line) and (mixed := re.search(r"\d+ \d+/\d+", line)):
             raise _not_a_number(mixed[0])
     return [re.split(r" *(?:,\t*|[;\t]) *| +", line.strip(" ")) for line in lines], note
@@ -169,20 +199,29 @@ def _number(cell: str) -> float:
         raise _not_a_number(cell)
     value = float(found[1]) / float(found[2] or 1)
     if not abs(value) <= MAX_ENTRY:
-        raise InputError(f"{quoted(cell)} is too large. Stay within ±{MAX_ENTRY:,}.")
+        raise InputError(
+            _(
+                "%(text)s is too large. Stay within ±%(most)s.",
+                text=quoted(cell),
+                most=f"{MAX_ENTRY:,}",
+            )
+        )
     return value
 
 
 def _empty_cell() -> InputError:
-    return InputError("A cell is empty. Put 0 in it, if that is meant.")
+    return InputError(_("A cell is empty. Put 0 in it, if that is meant."))
 
 
 def _not_a_number(text: str) -> InputError:
-    return InputError(f"{quoted(text)} is not a number. Type numbers like 1, -2, 0.5 or 1/3.")
-
-
-def _comma(text: str, meanings: str) -> InputError:
     return InputError(
-        f"The {'comma' if ',' in text else 'space'} in {quoted(text)} could mark {meanings}. "
-        "Write decimals with a point, and thousands with nothing."
+        _("%(text)s is not a number. Type numbers like 1, -2, 0.5 or 1/3.", text=quoted(text))
     )
+
+
+def _thousands(text: str) -> InputError:
+    if "," in text:
+        doubt = _("The comma in %(text)s could mark decimals or thousands.", text=quoted(text))
+    else:
+        doubt = _("The space in %(text)s could mark decimals or thousands.", text=quoted(text))
+    return InputError(doubt + " " + _("Write decimals with a point, and thousands with nothing."))

@@ -1,4 +1,5 @@
 import json
+import re
 import textwrap
 
 import numpy as np
@@ -8,9 +9,11 @@ from hypothesis import strategies as st
 
 from ffn_widget import count_parameters
 from ffn_widget.configs import ConfigReader, parse_config
+from ffn_widget.configs.architecture import SIZE_NAMES
 from ffn_widget.configs.table import FAMILIES, MULTIMODAL
 from ffn_widget.core.widths import gated_width_steps
 from ffn_widget.errors import InputError
+from ffn_widget.language import N_
 from tests.helpers import ROOT, cases
 
 CASES = {case["name"]: case for case in cases("parameters")}
@@ -242,8 +245,8 @@ def test_numpys_numbers_count_as_pythons():
 @pytest.mark.parametrize(
     ("config", "said"),
     [
-        (LLAMA, "one FFN is 4,096 → 14,336 → 4,096: 117,440,512 weights, or 176,160,768 if gated"),
-        (LLAMA | {"hidden_act": "swiglu"}, "and gated: 176,160,768 weights"),
+        (LLAMA, "one FFN is 4,096 → 14,336 → 4,096. That is 117,440,512 weights, or 176,160,768"),
+        (LLAMA | {"hidden_act": "swiglu"}, "gated, so it has 176,160,768 weights"),
         (QWEN, "each of 128 experts is 2,048 → 768 → 2,048"),
         (GPT2, "would need one whole number as “intermediate_size”"),
         (LLAMA | {"intermediate_size": [8, 16]}, "would need one whole number"),
@@ -257,7 +260,7 @@ def test_numpys_numbers_count_as_pythons():
     ids=range(8),
 )
 def test_an_unknown_family_gets_its_ffns_size_or_what_is_missing(config, said):
-    with pytest.raises(InputError, match=f"its total are not counted.*{said}"):
+    with pytest.raises(InputError, match=f"its total is not counted.*{said}"):
         count_parameters(config | {"model_type": "novel"})
 
 
@@ -265,3 +268,15 @@ def test_the_docs_name_every_family():
     page = (ROOT / "docs/counting.md").read_text(encoding="utf-8")
     names = [name for name in (*FAMILIES, *MULTIMODAL) if not name.endswith("_text")]
     assert [name for name in names if f"`{name}`" not in page] == []
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_every_word_of_a_ledger_is_marked_for_translation(family):
+    text = (
+        {"model_type": family, "num_experts_per_tok": 2}
+        if "v2" in family
+        else {"model_type": family}
+    )
+    for entry in ConfigReader({"model_type": "llava", "text_config": text}).architecture().ledger:
+        assert all(isinstance(label, N_) for label in entry.labels), entry
+        assert set(re.findall("[a-z][a-z ]*[a-z]", entry.formula)) <= set(SIZE_NAMES)
