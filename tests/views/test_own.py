@@ -1,6 +1,7 @@
 """A learner's own network, in the views that show one."""
 
 import re
+import tracemalloc
 
 import ml_dtypes
 import numpy as np
@@ -107,3 +108,15 @@ def test_a_file_gives_its_weights_rows_and_activation(tmp_path):
         read_network(file)
     file.write_bytes(file.read_bytes()[:-9])
     assert "not a whole safetensors file" in command("serve", "--ffn", file).stderr
+
+
+@pytest.mark.parametrize("view", ["collapse", "activations", "gating"])
+def test_a_wide_network_takes_memory_in_step_with_its_weights(view):
+    show(view, network(2, 4, 2, gated=view == "gating"))  # What is made only once is not counted.
+    ffn = network(2, 20_000, 2, gated=view == "gating")
+    tracemalloc.start()
+    try:
+        show(view, ffn)
+        assert tracemalloc.get_traced_memory()[1] < 50e6  # The grid, all at once, takes 400 MB.
+    finally:
+        tracemalloc.stop()

@@ -33,7 +33,7 @@ class Parts:
     def _window(self) -> grid.Window:
         first = list(range(min(len(self._own.ffn.b2), weights.SIDE)))
         planes = [grid.in_the_plane(self._ffn(name), first) for name in ACTIVATIONS]
-        return grid.window(planes[0].collapse().w[None], np.array([p(grid.POINTS) for p in planes]))
+        return grid.window(planes[0].collapse().w[None], np.array([grid.images(p) for p in planes]))
 
     def arrays(self, token: int, activation: ActivationName, layers: int) -> Trace:
         x = self._own.rows[token]
