@@ -13,8 +13,7 @@ from ffn_widget.internals import load_panel_once
 from ffn_widget.lesson import Lesson
 from ffn_widget.live.component import Widget, widget_class
 from ffn_widget.live.parameters import python_name
-from ffn_widget.resources import asset
-from ffn_widget.ui import page, priority
+from ffn_widget.ui import markup, page, priority
 from ffn_widget.views import VIEWS
 
 
@@ -24,10 +23,9 @@ def _default_lesson() -> Lesson:
 
 
 @cache
-def _template() -> Any:
-    return get_env().from_string(
-        asset("page/live.html").replace("<!-- too old -->", asset("page/too_old.html"))
-    )
+def _template(code: str) -> Any:
+    with language.using(code):
+        return get_env().from_string(markup.render("page/served.html", title=page.TITLE))
 
 
 def serve_page(lesson: Lesson | None = None) -> None:
@@ -46,7 +44,7 @@ def serve_page(lesson: Lesson | None = None) -> None:
         title = language.translated(page.TITLE)
     # Panel's own URL syncing adds history entries, so the page keeps its URL itself.
     document = whole.server_doc(title=title, location=False)
-    document.template = _template()
+    document.template = _template(whole.first_language)
 
 
 def single_view(name: str, settings: Mapping[str, Any]) -> Widget:
