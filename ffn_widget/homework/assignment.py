@@ -14,13 +14,14 @@ from markupsafe import Markup
 from ffn_widget.errors import InputError, quoted
 from ffn_widget.homework.problems import PROBLEMS, Problem, Variant, draw
 from ffn_widget.language import ORIGINAL
+from ffn_widget.ui.equations import with_equations
 from ffn_widget.ui.link import Link
 from ffn_widget.ui.markup import render
 from ffn_widget.views.quiz.questions import Answer, Question
 
 MAX_URL_CHARACTERS = 1000
 
-_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+_PUNCTUATION = re.compile(r"(?P<html><[^>]*>|&#?\w+;)|[!-/:-@\[-`{-~]")
 _LETTERS = "BCDFGHJKLMNPQRSTVWXZ"  # of a set's name. With no vowels, it spells nothing.
 _NOT_IN_XML = re.compile("[\x00-\x1f\ufffe\uffff]")
 
@@ -90,8 +91,12 @@ def _in_url(value: Any) -> str:
 
 
 def literal(text: str) -> Markup:
-    """A person's text as HTML in which Markdown, TeX and Moodle's filters find no syntax."""
-    return Markup(_PUNCTUATION.sub(lambda mark: f"&#{ord(mark[0])};", _NOT_IN_XML.sub("", text)))
+    """A person's text as HTML in which Markdown, TeX and Moodle's filters find no syntax.
+
+    Its equations are drawn as the lesson's quiz draws them, in MathML.
+    """
+    html = with_equations(_NOT_IN_XML.sub("", text))
+    return Markup(_PUNCTUATION.sub(lambda found: found["html"] or f"&#{ord(found[0])};", html))
 
 
 def lesson_address(typed: str) -> str:

@@ -11,6 +11,7 @@ import pytest
 from ffn_widget.homework import files
 from ffn_widget.homework.assignment import Assignment
 from ffn_widget.homework.problems import PROBLEMS, draw, gap, gradient, parameters
+from ffn_widget.ui.link import Link
 from ffn_widget.views.quiz.questions import Answer, Question
 from tests.helpers import MARKUP
 from tests.homework import reading
@@ -28,9 +29,13 @@ def written(suffix, work):
     return list(files(Path(f"week{suffix}"), work).values())
 
 
+def read_back(suffix, work):
+    return list(READERS[suffix](*written(suffix, work)).values())
+
+
 @cache
 def groups(suffix, work=WORK):
-    return list(READERS[suffix](*written(suffix, work)).values())
+    return read_back(suffix, work)
 
 
 def items(suffix, work=WORK):
@@ -207,7 +212,7 @@ def test_moodle_gets_a_category_for_each_problem_apart_from_other_sets():
 TEXTS = [
     MARKUP,
     "]]> <!-- &lt; &#36; --> </div>",
-    r"$5 or $6, \(x\), \num{3}, *a* _b_ `c` [d](e) ![f](/g.png) -- 'h' ...",
+    r"$5 or $6, \num{3}, *a* _b_ `c` [d](e) ![f](/g.png) -- 'h' ...",
     "```{.python .run}",
     "% END_GROUP",
     "W₁ é 词 👨‍💻",
@@ -216,14 +221,17 @@ TEXTS = [
 
 
 def quiz_of(text):
-    answers = Answer(text, text, False, "layers=1", "width"), Answer(text, text, True, "")
+    answers = (
+        Answer(text, text, False, Link.parse("view=collapse&layers=1#width")),
+        Answer(text, text, True, None),
+    )
     return (Question(text, answers),) * 2
 
 
 @both_systems
 @pytest.mark.parametrize("text", TEXTS, ids=range(len(TEXTS)))
 def test_a_teachers_text_stays_text_even_where_it_repeats(suffix, text):
-    *problems, [_, item] = groups(suffix, Assignment(1, 0, URL, quiz_of(text)))
+    *problems, [_, item] = read_back(suffix, Assignment(1, 0, URL, quiz_of(text)))
     [(first, first_is_right, linked), (second, second_is_right, why)] = item.choices
     assert len(problems) == 6 and (first_is_right, second_is_right) == (False, True)
     for html in item.ask, first, second, why:
@@ -232,5 +240,11 @@ def test_a_teachers_text_stays_text_even_where_it_repeats(suffix, text):
 
 
 @both_systems
+def test_a_teachers_equation_is_drawn(suffix):
+    item = read_back(suffix, Assignment(1, 0, "", quiz_of(r"Is $W_1$ \(x*y*z\)?")))[-1][0]
+    assert {"math", "msub"} <= item.ask.tags and item.ask.text == "Is W1 x*y*z?"
+
+
+@both_systems
 def test_characters_that_xml_forbids_are_left_out(suffix):
-    assert groups(suffix, Assignment(1, 0, "", quiz_of("a\x01\uffffb")))[-1][0].ask.text == "ab"
+    assert read_back(suffix, Assignment(1, 0, "", quiz_of("a\x01\uffffb")))[-1][0].ask.text == "ab"

@@ -9,7 +9,7 @@ from ffn_widget.homework.assignment import Assignment
 from ffn_widget.views.quiz.questions import Answer, Question
 from tests.helpers import MARKUP
 
-QUIZ = [Question(MARKUP, (Answer(MARKUP, MARKUP, True, ""), Answer("No", "No.", False, "")))]
+QUIZ = [Question(MARKUP, (Answer(MARKUP, MARKUP, True, None), Answer("No", "No.", False, None)))]
 
 
 def documents(work):
