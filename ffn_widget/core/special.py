@@ -69,7 +69,8 @@ def _from_erf(z: Values) -> Values:
 def _times_ratio(
     factor: Values, x: Values, above: tuple[float, ...], below: tuple[float, ...]
 ) -> Values:
-    return factor * _polynomial(x, above) / _polynomial(x, below)
+    product: Values = factor * _polynomial(x, above) / _polynomial(x, below)
+    return product
 
 
 def _polynomial(x: Values, coefficients: tuple[float, ...]) -> Values:

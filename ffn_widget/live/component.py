@@ -104,7 +104,9 @@ class Widget(Bound):
         ours = self._query is None and message.get("view") == self._view_name
         behind = ours and message.get("edition", self._edition) != self._edition
         if behind:
-            message = {**message, "values": self._values, "shown": None}
+            # A page that has `answered` a click from its stored frames needs no frame back.
+            shown = message.get("shown") if message.get("answered") else None
+            message = {**message, "values": self._values, "shown": shown}
         reply = self._visit.answer(message)
         if not ours or "values" not in reply or message.get("finish"):
             return reply

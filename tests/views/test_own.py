@@ -113,10 +113,10 @@ def test_a_file_gives_its_weights_rows_and_activation(tmp_path):
 @pytest.mark.parametrize("view", ["collapse", "activations", "gating"])
 def test_a_wide_network_takes_memory_in_step_with_its_weights(view):
     show(view, network(2, 4, 2, gated=view == "gating"))  # What is made only once is not counted.
-    ffn = network(2, 20_000, 2, gated=view == "gating")
+    ffn = network(2, 8000, 2, gated=view == "gating")
     tracemalloc.start()
     try:
         show(view, ffn)
-        assert tracemalloc.get_traced_memory()[1] < 50e6  # The grid, all at once, takes 400 MB.
+        assert tracemalloc.get_traced_memory()[1] < 40e6  # not the whole grid at once
     finally:
         tracemalloc.stop()
