@@ -1,5 +1,6 @@
 """The lesson's answer to a browser: from a request for a state to the frame that shows it."""
 
+import itertools
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -19,6 +20,8 @@ from ffn_widget.views import DEFAULT_VIEW, GROUPS, VIEWS, Course, build_view, sh
 
 MAX_VALUES = 400  # Every view's choices travel together, a quiz's 50 answers among them.
 MAX_VALUE_CHARACTERS = 200_000  # above every setting's own limit, which so gives the message
+
+_numbers = itertools.count()
 
 
 @dataclass(frozen=True)
@@ -63,6 +66,7 @@ class Lesson:
     ) -> None:
         """`tour` is a teacher's guided lesson, in place of the built-in one."""
         self.usual_language = usual_language  # for a visitor whose link names none
+        self.number = next(_numbers)  # by which a worker knows it
         self.course = course or Course()
         self._views: dict[str, View] = {}
         self._shells: dict[tuple[str, str], dict[str, Any]] = {}

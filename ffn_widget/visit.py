@@ -5,18 +5,14 @@ import logging
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
-from weakref import WeakKeyDictionary
 
-from ffn_widget import language
+from ffn_widget import language, prepared
 from ffn_widget.errors import InputError
-from ffn_widget.export import export_html
 from ffn_widget.language import _
 from ffn_widget.lesson import Lesson, Request
 from ffn_widget.ui import lanes, priority, stand_ins, work
 from ffn_widget.ui.lanes import Reply
 from ffn_widget.views import VIEWS
-
-_recorded_only: WeakKeyDictionary[Lesson, Lesson] = WeakKeyDictionary()
 
 
 class Visit:
@@ -24,7 +20,7 @@ class Visit:
 
     A slow one takes a place in a lane, and the browser asks again until it is done. So the server
     runs no timer for anyone, and a result is only ever given to the request that wants it.
-    A visitor can wait for three things at once: a view, what that view postponed, and a download.
+    A visitor can wait for one of each at once: a view, what it postponed, its frames, a download.
     """
 
     def __init__(self, lesson: Lesson) -> None:
@@ -44,6 +40,11 @@ class Visit:
             if message.get("download"):
                 whole = message["download"] == "lesson"
                 return self._run("download", _lesson_file if whole else _view_file, request)
+            if "frames" in message:  # It names those that the browser has kept.
+                reply = self._run("frames", _frames, request)
+                return (
+                    {"index": reply["index"]} if reply.get("index") == message["frames"] else reply
+                )
             if message.get("finish"):
                 return self._run("finish", _finished, request)
             return self._run("view", _hurried, request)
@@ -105,27 +106,14 @@ def _finished(lesson: Lesson, request: Request) -> Reply:
 
 def _view_file(lesson: Lesson, request: Request) -> Reply:
     name = lesson.view(request.view).name
-    work.slow("a view’s file", _("Making the file"))  # so that it waits behind no whole lesson
-    return _file(lesson, [name], request)
+    return {"file": prepared.file(lesson, [name], request.values, name)}
 
 
 def _lesson_file(lesson: Lesson, request: Request) -> Reply:
-    lesson.view(request.view)
-    work.slow("the lesson’s file", _("Making the file"))
-    return _file(lesson, list(VIEWS), request)
-
-
-def _file(live: Lesson, names: list[str], request: Request) -> Reply:
-    if live not in _recorded_only:  # One for all visitors: the export remembers its views.
-        _recorded_only[live] = Lesson(dataclasses.replace(live.course, models=()), live.own_tour)
-    lesson = _recorded_only[live]
-    # A file gets passed around, so what was typed stays out, unless it is what a view shows.
-    kept = {
-        key
-        for name in names
-        for setting in lesson.view(name).settings
-        if not setting.live_only or setting.control.in_downloads
-        for key in setting.keys
+    return {
+        "file": prepared.file(lesson, list(VIEWS), request.values, lesson.view(request.view).name)
     }
-    start = {key: text for key, text in request.values.items() if key in kept}
-    return {"file": export_html(lesson, names, start, first=lesson.view(request.view).name)}
+
+
+def _frames(lesson: Lesson, request: Request) -> Reply:
+    return prepared.frames(lesson, lesson.view(request.view).name)

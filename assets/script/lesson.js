@@ -203,7 +203,16 @@ export class Lesson {
       return { skipped: true };
     }
     const [values, shown] = [this.choices.before(asked), this.views[view]?.shown ?? null];
-    return this.ask({ view, changes, values, shown, afresh: fresh === "link", edition: this.edition });
+    const { edition } = this;
+    return this.ask({
+      view,
+      changes,
+      values,
+      shown,
+      afresh: fresh === "link",
+      byControl: asked.byControl,
+      edition,
+    });
   }
 
   /** @param {unknown} error */

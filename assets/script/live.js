@@ -1,12 +1,16 @@
-// The live back end: requests go to Python through the Panel component.
+// The live back end: stored frames, and where they cannot answer, Python through the Panel component.
 
-/** @import { Ask, Boot, Reply } from "./types.js" */
+/** @import { StoredView } from "./stored.js" */
+/** @import { Ask, Boot, Reply, Request } from "./types.js" */
+/** @import { View } from "./view.js" */
 import { onConnectionLost } from "./bokeh.js";
 import { pause } from "./dom.js";
 import { Lesson } from "./lesson.js";
+import { preparedFrames } from "./prepared.js";
 
 const PATIENCE = 8000; // ms without an answer, until the server is called slow
 const KERNEL_PATIENCE = 2000;
+const AFTER_PAINT = 300; // ms until a view asks for its stored frames
 
 /** Python keeps parts as JSON text. @param {any} reply @returns {Reply} */
 function opened(reply) {
@@ -32,7 +36,7 @@ async function start(el, model, view) {
     lesson.alerts.progress("download");
   };
   /** @type {Ask} */
-  const ask = (request) =>
+  const askPython = (request) =>
     new Promise((resolve) => {
       const id = `${prefix}-${count++}`;
       model.send_msg(JSON.parse(JSON.stringify({ ...request, id }))); // Bokeh cannot send `undefined`.
@@ -40,9 +44,57 @@ async function start(el, model, view) {
       silence ||= setTimeout(() => closed || setConnection(navigator.onLine ? "slow" : "lost"), PATIENCE);
     });
 
+  /** @type {WeakMap<View, StoredView | null>} null while they are on their way, or if there are none. */
+  const stored = new WeakMap();
+  let untold = 0;
+
+  /**
+   * A widget's parameters hear of every change, in order. If Python has moved meanwhile, it wins.
+   * @param {Request} request
+   */
+  const tell = async (request) => {
+    untold++;
+    const { values, edition = 0 } = await askPython({ ...request, edition: -1, answered: true });
+    if (--untold || edition < lesson.edition) return;
+    const shown = lesson.open?.shown ?? {};
+    if (values && Object.keys(values).every((name) => values[name] === shown[name])) lesson.edition = edition;
+    else lesson.change({});
+  };
+
+  /** @type {Ask} */
+  const ask = async (request) => {
+    // Only a control's change means the same to a widget, whatever Python has set meanwhile.
+    const mayLookUp = request.shown && (boot.wholePage || request.byControl);
+    const frames = mayLookUp ? stored.get(lesson.views[request.view ?? ""]) : null;
+    const { changes = {}, values = {}, afresh = false } = request;
+    const fit = frames?.follow(changes, values, afresh);
+    // Python words whatever is refused.
+    if (!fit || !frames?.isExact(fit) || fit.missed.some((name) => name in changes))
+      return askPython(request);
+    const answer = await frames.answer(fit, request.shown);
+    if (!boot.wholePage) tell({ ...request, shown: answer.values });
+    return { ...answer, shell: undefined };
+  };
+
   /** @type {Boot} */
   const boot = JSON.parse(model.boot);
-  const lesson = new Lesson(el, { ...boot, reply: boot.reply && opened(boot.reply) }, ask);
+  const lesson = new Lesson(el, { ...boot, reply: boot.reply && opened(boot.reply) }, ask); // A widget that nobody clicks costs its host nothing.
+  lesson.onShown.push(async (open, _answer, asked) => {
+    if (stored.has(open) || !(boot.wholePage || asked.byControl)) return;
+    stored.set(open, null);
+    await pause(AFTER_PAINT);
+    const language = lesson.root.dataset.language ?? "";
+    const frames = await preparedFrames(
+      lesson.ask,
+      open.name,
+      language,
+      () => lesson.open === open && !closed,
+    );
+    if (frames === undefined) stored.delete(open);
+    else stored.set(open, frames);
+    open.section.toggleAttribute("data-prepared", Boolean(frames));
+  });
+
   model.on("msg:custom", (/** @type {string} */ text) => {
     const { id, ...message } = JSON.parse(text);
     const reply = opened(message);

@@ -42,6 +42,9 @@
  * @property {string} [language]
  * @property {string} [download]
  * @property {boolean} [finish]
+ * @property {string} [frames] Asks for a view's stored frames, unless these are they.
+ * @property {boolean} [byControl]
+ * @property {boolean} [answered] The page has looked it up, and only tells the widget.
  * @property {boolean | string} [cancel]
  */
 
@@ -69,6 +72,7 @@
  * @property {number} [retry]
  * @property {string} [problem]
  * @property {string} [file]
+ * @property {string} [index] Of a view's stored frames.
  * @property {boolean} [skipped] Nothing was asked.
  */
 

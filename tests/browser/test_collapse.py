@@ -94,7 +94,7 @@ def test_markup_stays_text_in_the_page_the_snippet_and_the_download(visit, live,
 def test_a_fast_drag_skips_stale_frames_and_ends_on_the_last(new_page, live):
     page, sent = new_page(), []
     page.on("websocket", lambda socket: socket.on("framesent", lambda text: sent.append(str(text))))
-    page.goto(live)
+    page.goto(f"{live}?seed=3")
     learner = Learner(page)
     learner.role("slider", "Expansion factor").evaluate("""slider => {
         for (let i = 0; i < 200; i++) {
