@@ -15,6 +15,7 @@ from ffn_widget.lesson import Lesson
 from ffn_widget.views import VIEWS, Course
 from tests.helpers import Shown
 from tests.states import enumerable
+from tests.walks import essence, walk
 
 LESSON = Lesson(Course(models=[]))
 ENDLESS = {"chosen", "curves", "close_up"}  # A function's graph goes on past any window.
@@ -102,6 +103,35 @@ def points_outside(plot, shown):
     return count
 
 
+def run_together(markup):
+    """Where a sentence begins with no space after the last, or a word follows a number."""
+    markup = re.sub(r"<(pre|code|bdi|math|svg)\b.*?</\1>", "□", markup, flags=re.DOTALL)
+    text = re.sub(r"<[^>]*>", " ", re.sub(r"</?(a|b|i|em|strong|mark)\b[^>]*>", "", markup))
+    return re.findall(r"\S*(?:[\w%)][.,:;!?][A-Z][a-z]|\d[.,]?[a-z]{3})\S*", html.unescape(text))
+
+
+def test_words_that_run_together_would_be_caught():
+    assert run_together("<p>near <b>0.53.</b>With no</p><p>Or 5steps.</p>") == [
+        "0.53.With",
+        "5steps.",
+    ]
+
+
+@pytest.mark.parametrize("view", VIEWS)
+def test_no_words_run_together_in_a_views_layout_and_prose(view):
+    assert run_together(Shown(view, LESSON).reply["shell"]["html"] + LESSON.body()) == []
+
+
+@pytest.mark.parametrize("view", VIEWS)
+def test_after_a_sequence_of_changes_the_claims_hold_on_what_is_then_on_screen(view):
+    check, shown = import_module(f"tests.claims.{view}").check, Shown(view, LESSON)
+    for _, reply in walk(LESSON, view, {}, steps=4 if view == "training" else 20):
+        shown.values = reply["values"]
+        shown.pieces |= essence(reply)["pieces"]
+        assert shown.pieces == Shown(view, LESSON, **shown.values).pieces
+        check(shown)
+
+
 @pytest.mark.exhaustive
 @pytest.mark.parametrize("view", VIEWS)
 def test_in_every_state_the_claims_hold_and_each_point_is_in_sight_or_counted(view):
@@ -119,6 +149,7 @@ def test_in_every_state_the_claims_hold_and_each_point_is_in_sight_or_counted(vi
         try:
             assert not shown.errors
             check(shown)
+            assert run_together(captions) == []
             for plot in plots(view):
                 assert points_outside(plot, shown) == int(counted.get(plot.name, 0)), plot.name
         except AssertionError as error:

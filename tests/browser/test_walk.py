@@ -42,7 +42,7 @@ let lesson;
 """
 OFFERED = """lesson => {
     const view = `.view.${lesson.dataset.open}:not([hidden])`;
-    const seen = (css) => [...lesson.querySelectorAll(css)].filter((each) => each.checkVisibility());
+    const seen = (css) => [...lesson.querySelectorAll(css)].filter((e) => e.checkVisibility());
     const step = lesson.querySelector(".touring article:not([hidden])")?.dataset.step;
     const link = (a) => `a[href="${a.getAttribute("href")}"]`;
     return {
