@@ -24,8 +24,3 @@ export function inNotation(box, name, columns) {
   const labels = JSON.parse(holder.dataset.relabels ?? "{}");
   return columns.name ? { ...columns, name: columns.name.map((text) => labels[text] ?? text) } : columns;
 }
-
-/** A figure's title is the same in both notations. @param {string} text */
-export function turnText(text) {
-  return text;
-}

@@ -15,7 +15,7 @@ _BASE_STYLES = ("page.css", "controls.css", "figures.css")
 
 @cache
 def script(backend: str) -> str:
-    """One module: every feature, then `live` or `player`, which opens the page and answers it."""
+    """One module: every feature, then the back end, which opens the page and answers it."""
     features = sorted(f"features/{path.name}" for path in ASSETS.glob("script/features/*.js"))
     return link([*features, f"{backend}.js"], lambda name: asset(f"script/{name}"))
 
