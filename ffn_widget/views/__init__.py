@@ -27,6 +27,8 @@ GROUPS = {
         "tokens": N_("Tokens"),
     },
     N_("What does it do in a real model?"): {
+        "prediction": N_("Prediction"),
+        "rewrite": N_("Rewrite"),
         "model": N_("Model"),
         "parameters": N_("Parameters"),
     },
