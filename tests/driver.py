@@ -24,9 +24,9 @@ class Learner:
             self.unfold(self.frame.get_by_role(role, name=name, exact=True, include_hidden=True))
         return shown
 
-    def unfold(self, held=None):
+    def unfold(self, held=None, only=""):
         """Opens the open view's folds that hold something, or all of them."""
-        folds = self.frame.locator(".view:not([hidden]) details:not([open])", has=held)
+        folds = self.frame.locator(f".view:not([hidden]) details:not([open]){only}", has=held)
         folds.evaluate_all("folds => folds.forEach(fold => fold.open = true)")
 
     def choose(self, *names):

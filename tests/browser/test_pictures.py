@@ -15,8 +15,8 @@ def picture(learner):
     page = learner.frame
     page.mouse.move(0, 0)
     page.evaluate("document.activeElement.blur(), scrollTo(0, 0)")
-    page.wait_for_timeout(400)
-    stage = Image.open(io.BytesIO(page.locator(".view:not([hidden]) .stage").screenshot()))
+    page.wait_for_timeout(250)
+    stage = Image.open(io.BytesIO(page.locator(".view:not([hidden]) .stage").screenshot(animations="disabled")))
     return stage.convert("RGB"), page.locator(".view:not([hidden]) canvas").evaluate_all(CANVASES)
 
 
@@ -32,11 +32,11 @@ def assert_as_if_fresh(learner, visit, **size):
 
 
 @pytest.mark.parametrize("view", VIEWS)
-def test_a_random_walk_leaves_no_trace(visit, url, view):
-    learner = visit(f"{url}?view={view}", width=1366, height=768)
-    learner.wander(
-        random.Random(view + url.rpartition("/")[2]), steps=4 if view == "training" else 8
-    )
+@pytest.mark.exhaustive
+def test_a_random_walk_leaves_no_trace(visit, live, view):
+    """An export draws with the same script, from frames that test_export.py compares."""
+    learner = visit(f"{live}?view={view}", width=1366, height=768)
+    learner.wander(random.Random(view), steps=4 if view == "training" else 8)
     assert_as_if_fresh(learner, visit, width=1366, height=768)
 
 

@@ -7,16 +7,17 @@ from playwright.sync_api import expect
 from ffn_widget.views import VIEWS
 from tests.helpers import cases
 
-WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
+WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"], "resultTypes": ["violations"]}
 
 
-@pytest.mark.parametrize(("theme", "width"), [("light", 1280), ("dark", 360)])
+@pytest.mark.parametrize(("way", "theme", "width"), [("live", "light", 1280), ("exported", "dark", 360)])
 @pytest.mark.exhaustive
-def test_every_view_passes_axe_and_fits_the_width(visit, url, theme, width):
-    learner = visit(url, color_scheme=theme, width=width)
+def test_every_view_passes_axe_and_fits_the_width(visit, request, way, theme, width):
+    learner = visit(request.getfixturevalue(way), color_scheme=theme, width=width)
     learner.click("button", "Share")
     for view in VIEWS:
         learner.go(view)
+        learner.unfold(only=":not(.numbers)")
         assert learner.frame.evaluate("document.documentElement.scrollWidth") == width, view
         results = Axe().run(learner.frame, options=WCAG)
         assert results.response["passes"]
