@@ -13,20 +13,30 @@ def without_labels(lines: list[str]) -> list[str]:
         return [cells[-1] for line in lines[:-1] if len(cells := line.split()) > 1]
     head, *body = lines
     if head[0] in ",;\t":  # saved or copied, with an empty corner
-        names, rows = head.split(head[0])[1:], [line.split(head[0]) for line in body]
-        separator, aligned = head[0], False
+        separator = head[0]
+        names, rows = head.split(separator)[1:], [line.split(separator) for line in body]
+        surely = _are_words(names) and all(row[0] for row in rows)
     else:  # printed, with each column's name above its last digit
+        separator = " "
         names, rows = re.split(r"\t| {2,}", head.strip()), [line.split() for line in body]
-        separator, aligned = " ", head[0] == " " and {len(line) for line in lines} == {len(head)}
-        rows = rows[1:] if aligned and len(rows[0]) == 1 else rows
-        if len(names) < 2 and not aligned:  # a title
+        surely = head[0] == " " and {len(line) for line in lines} == {len(head)}
+        if surely and len(rows[0]) == 1:  # the index's name
+            rows = rows[1:]
+        if len(names) < 2 and not surely:  # a title
             return lines
-    is_table = {len(row) for row in rows} == {len(names) + 1}
-    if is_table and _are_labels(names) and (aligned or _are_labels([row[0] for row in rows])):
+    index = [row[0] for row in rows]
+    if (
+        {len(row) for row in rows} == {len(names) + 1}
+        and (_are_words(names) or _count(names, 0))
+        and (surely or _are_words(index) or _count(index, 0) or _count(index, 1))
+    ):
         return [separator.join(row[1:]) for row in rows]
     return lines
 
 
-def _are_labels(cells: list[str]) -> bool:
-    counted = cells == [str(number) for number in range(len(cells))]
-    return counted or all(re.match(r'"?(?!nan\b|inf\b)[^\W\d]', cell, re.I) for cell in cells)
+def _are_words(cells: list[str]) -> bool:
+    return all(re.match(r'"?(?!nan\b|inf\b)[^\W\d]', cell, re.IGNORECASE) for cell in cells)
+
+
+def _count(cells: list[str], first: int) -> bool:
+    return cells == [str(first + place) for place in range(len(cells))]
