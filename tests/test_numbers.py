@@ -65,11 +65,12 @@ def test_a_matrix_is_read_as_people_write_it(text):
         ("[[1,2],[3,4]].T", "“.T” is not a number"),
         ("2*np.eye(2)", "“np.eye(2)” is not a number"),
         ("[]", "no numbers"),
+        ("unit\n0     2\n1    -1", "could be an index"),
         ("1,,2", "A cell is empty"),
         ("0,5\n", "one number or two. Write 0.5 for one"),
         ("1" * (MAX_MATRIX_CHARACTERS + 1), "4,000 characters"),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_a_bad_matrix_is_explained(text, named):
     with pytest.raises(InputError) as refusal:

@@ -18,6 +18,7 @@ _WIDTH = (
 _EXPERTS = ("num_experts", "num_local_experts", "n_routed_experts", "moe_num_experts")
 _EXPERT_WIDTH = ("moe_intermediate_size", "expert_ffn_hidden_size")
 _ACTIVATION = ("hidden_act", "hidden_activation", "activation_function", "feed_forward_proj")
+_HALVED = ("qwen", "recurrent_gemma")  # Their width is that of the gate and up together.
 # A further key of this kind may overrule the width, or give some blocks another.
 _OTHER_WIDTH = re.compile(r"(^|_)(ffn?|mlp|intermediate)_(\w+_)?(dim|size|ratio|mult)|bottleneck")
 
@@ -69,6 +70,8 @@ def _size(config: Mapping[str, Any]) -> FfnSize:
             if value and key not in _WIDTH + _EXPERT_WIDTH and _OTHER_WIDTH.search(key):
                 raise InputError(_("The FFN’s size may depend on %(key)s.", key=quoted(key)))
     gated = any(re.search("glu$|^gated", str(config.get(key))) for key in _ACTIVATION)
+    if config.get("model_type") in _HALVED:
+        width, gated = width // 2, True
     return FfnSize(one(_D), width, experts, gated)
 
 

@@ -2,6 +2,9 @@
 
 import re
 
+from ffn_widget.errors import InputError
+from ffn_widget.language import _
+
 _SERIES_END = re.compile(r"(Name: .*, )?dtype: \w+")
 
 
@@ -22,7 +25,13 @@ def without_labels(lines: list[str]) -> list[str]:
         surely = head[0] == " " and {len(line) for line in lines} == {len(head)}
         if surely and len(rows[0]) == 1:  # the index's name
             rows = rows[1:]
-        if len(names) < 2 and not surely:  # a title
+        if len(names) < 2 and not surely:  # a title, unless a column's name lost its indent
+            if len(body) > 1 and all(
+                re.fullmatch(rf"{n} [ -] *\S+", r) for n, r in enumerate(body)
+            ):
+                raise InputError(
+                    _("The first column could be an index. Paste the numbers without the heading.")
+                )
             return lines
     index = [row[0] for row in rows]
     if (

@@ -126,7 +126,17 @@ def test_qwens_text_model_is_tied_by_default_alone_but_not_within_its_whole():
 
 
 @pytest.mark.parametrize(
-    "family", ["olmo", "cohere2", "starcoder2", "opt", "distilbert", "bart", "ernie4_5_moe"]
+    "family",
+    [
+        "olmo",
+        "cohere2",
+        "starcoder2",
+        "opt",
+        "distilbert",
+        "bart",
+        "recurrent_gemma",
+        "ernie4_5_moe",
+    ],
 )
 def test_the_size_given_for_an_unknown_family_is_that_of_its_ffn(family):
     config = transformers.AutoConfig.for_model(family)
