@@ -3,32 +3,41 @@ TORCH ?= torch==2.13.0
 BIN = .venv/bin
 PARALLEL = -n 2 --dist loadfile
 
-.PHONY: run test test-all test-oracle test-real test-deploy test-oldest test-newest test-quick lint bench recordings pictures
+.PHONY: run test test-quick test-ci test-all test-sweeps test-oracle test-real test-wheel test-deploy test-oldest test-newest lint bench recordings catalogues pictures
 
 run: .venv/ready
 	$(BIN)/panel serve app.py
 
 test: .venv/browser node_modules/ready
-	$(BIN)/pytest $(PARALLEL)
+	$(BIN)/pytest $(PARALLEL) -m 'not exhaustive'
 
 # Under a minute: the core, the widget and the frames, with no browser and no server.
 test-quick: .venv/browser
 	$(BIN)/pytest $(PARALLEL) -m 'not exhaustive' tests/core tests/configs tests/views tests/test_frames.py tests/test_numbers.py tests/test_widget.py
 
-test-all: test test-oracle test-real test-deploy test-oldest test-newest
+test-ci: test test-sweeps test-oracle test-wheel
+
+test-all: test-ci test-real test-deploy test-oldest test-newest
+
+# Every state of every view, and every view in every way of showing it.
+test-sweeps: .venv/browser node_modules/ready
+	$(BIN)/pytest -n 2 --dist worksteal -m exhaustive
 
 # Against PyTorch, transformers and Raschka's class.
 test-oracle: .venv-torch/ready
-	.venv-torch/bin/pytest tests/oracle
+	OMP_NUM_THREADS=1 .venv-torch/bin/pytest $(PARALLEL) tests/oracle
 
 # The real models, with none of those libraries installed. Downloads 1.2 GB once.
 test-real: .venv/browser
 	$(BIN)/pytest tests/real
 
+test-wheel: .venv/browser
+	$(BIN)/pytest tests/deploy/test_install.py -k wheel
+
 # Installs, JupyterLab and the embedding recipes. Needs nginx and quarto on PATH.
 test-deploy: .venv/browser
 	$(BIN)/pip install -q -e '.[deploy]'
-	$(BIN)/pytest tests/deploy
+	$(BIN)/pytest $(PARALLEL) tests/deploy
 
 # The tests again, with every dependency at its lower bound.
 test-oldest: .venv/browser .venv-oldest/ready
@@ -54,6 +63,9 @@ recordings: .venv/ready
 	$(BIN)/python -m ffn_widget.models.recording
 	$(BIN)/python -m ffn_widget.views.memory
 
+catalogues: .venv/ready
+	$(BIN)/python -m ffn_widget.catalogues
+
 pictures: .venv/browser
 	$(BIN)/python -m tests.pictures
 
@@ -74,7 +86,7 @@ pictures: .venv/browser
 .venv-torch/ready: pyproject.toml
 	$(PYTHON) -m venv .venv-torch
 	.venv-torch/bin/pip install -q $(TORCH)
-	.venv-torch/bin/pip install -q -e . 'transformers>=5.27,<6' hypothesis pytest
+	.venv-torch/bin/pip install -q -e . 'transformers>=5.27,<6' hypothesis pytest pytest-xdist
 	.venv-torch/bin/pip install -q --no-deps llms-from-scratch
 	touch $@
 

@@ -1,4 +1,7 @@
+import os
+
 import pytest
+from filelock import FileLock
 
 from tests.helpers import command
 from tests.servers import panel_serve, static_site
@@ -12,9 +15,13 @@ def live():
 
 @pytest.fixture(scope="session")
 def export_file(tmp_path_factory):
-    file = tmp_path_factory.mktemp("site") / "week 3" / "ffn.html"
-    file.parent.mkdir()
-    assert command("export", file).returncode == 0
+    """Made once for all the processes of a run."""
+    own = tmp_path_factory.getbasetemp()
+    shared = own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
+    file = shared / "site" / "week 3" / "ffn.html"
+    file.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(shared / "export.lock"):
+        assert file.exists() or command("export", file).returncode == 0
     return file
 
 

@@ -21,7 +21,7 @@ def test_an_installed_package_serves_and_exports(origin, tmp_path, visit):
     run(sys.executable, "-m", "venv", "clean")
     run(tmp_path / "clean/bin/pip", "install", "-q", "--no-compile", package)
     program = tmp_path / "clean/bin/ffn-widget"
-    run(program, "export", "ffn.html")
+    run(program, "export", "ffn.html", "--view", "collapse", "--language", "en")
     visit((tmp_path / "ffn.html").as_uri()).see_the_collapse()
     with widget_serve(program=program, cwd=tmp_path) as server:
         learner = visit(server.url)
