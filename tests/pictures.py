@@ -10,10 +10,10 @@ from tests.servers import ROOT, chromium, panel_serve
 
 def main():
     with panel_serve() as server, chromium() as browser:
-        page = browser.new_page(viewport={"width": 1100, "height": 680})
+        page = browser.new_page(viewport={"width": 1160, "height": 720})
 
         def picture():
-            page.wait_for_timeout(300)
+            page.wait_for_timeout(500)
             return Image.open(io.BytesIO(page.screenshot())).convert("RGB")
 
         page.goto(server.url)
@@ -27,10 +27,10 @@ def main():
             ROOT / "docs/toggle.gif", save_all=True, append_images=rest, duration=1800, loop=0
         )
 
-        page.set_viewport_size({"width": 1200, "height": 700})
-        page.goto(f"{server.url}?view=model&silence=5")
-        Learner(page)
-        picture().save(ROOT / "docs/model.png", optimize=True)
+        for view, state in {"memory": "activation=relu&expansion=1", "rewrite": ""}.items():
+            page.goto(f"{server.url}?view={view}&{state}")
+            Learner(page)
+            picture().save(ROOT / f"docs/{view}.png", optimize=True)
 
 
 if __name__ == "__main__":
