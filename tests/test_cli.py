@@ -2,12 +2,14 @@ import gzip
 import json
 import re
 import socket
+import sys
 import urllib.request
 
 import pytest
 from tornado.websocket import WebSocketClosedError
 
 from ffn_widget import cli
+from ffn_widget.errors import InputError
 from tests.benchmarks.client import Client
 from tests.helpers import TINY, cases, command
 from tests.servers import run_async, widget_serve
@@ -36,6 +38,14 @@ def test_params_counts_a_file_or_a_folder(tmp_path):
         ("export out.html --quiz missing.toml", "missing.toml"),
         ("export missing/out.html", "folder that exists"),
         ("export quiz.toml", ".html file"),
+        ("export missing/site/", "folder that exists"),
+        ("export out.html --language xx", "no language"),
+        ("figure view=collapse out.png", ".svg file"),
+        ("figure banana out.svg", "not a link"),
+        ("figure view=banana out.svg", "banana"),
+        ("figure expansion=99 out.svg", "from 1 to 8"),
+        ("figure expanson=2 out.svg", "no setting"),
+        ("figure theme=pink out.svg", "light or dark"),
         ("export out.html --set theme=dark", "in the address"),
         ("export out.html" + "".join(f" --prompt p{n}" for n in range(51)), "At most 50"),
         ("serve --port 70000", "65535"),
@@ -43,7 +53,7 @@ def test_params_counts_a_file_or_a_folder(tmp_path):
         ("serve --prefix a(b", "a(b"),
         ("serve --model ./missing", "missing"),
     ],
-    ids=range(17),
+    ids=lambda text: text[:40],
 )
 def test_bad_input_gets_one_line_and_status_2(arguments, named, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
@@ -53,6 +63,12 @@ def test_bad_input_gets_one_line_and_status_2(arguments, named, tmp_path, monkey
     [line] = capsys.readouterr().err.splitlines()
     assert named in line
     assert not list(tmp_path.iterdir())
+
+
+def test_without_its_extra_the_figure_command_says_what_to_install(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "playwright.sync_api", None)
+    with pytest.raises(InputError, match=r"pip install .ffn-widget\[figure]"):
+        cli.app(["figure", "view=collapse", str(tmp_path / "a.svg")], standalone_mode=False)
 
 
 def test_a_port_in_use_is_named():

@@ -54,11 +54,13 @@ def export_site(
         return name
 
     licences = f"/*\n{markup.render('licences/page.txt')}\n*/"
-    library = "\n;".join([licences, *bokeh_scripts(), ""])
-    library = _TOOL_ICON.sub("none", library)
+    library, *set_up = bokeh_scripts()
+    library = f"{licences}\n{_TOOL_ICON.sub('none', library)};\n"
+    # The host page may have another version under the global name.
+    ours = f"((Bokeh) => {{ {''.join(set_up)}; return Bokeh; }})(Bokeh['{bokeh.__version__}'])"
     site = {
         "parts": f"{PARTS}/",
-        "bokeh": part(f"Bokeh[{json.dumps(bokeh.__version__)}]", before=library),
+        "bokeh": part(ours, before=library),
         "code": part(linker.as_expression(page.script("site"))),
         "contents": part(
             _json({**contents.boot, "stylesheet": re.sub(r"(?s)/\*.*?\*/", "", page.stylesheet())})

@@ -1,13 +1,17 @@
 """The recipes of docs/embedding.md, taken from that page and run."""
 
+import json
 import re
 import shlex
+import shutil
 import subprocess
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.driver import Learner, framed
-from tests.helpers import ROOT, command
+from tests.elements import Element
+from tests.helpers import ROOT
 from tests.servers import BIN, free_port, running, static_site, widget_serve
 
 
@@ -18,40 +22,117 @@ def recipe(language, containing=""):
     )
 
 
+ELEMENT = recipe("html").splitlines()[-1]
+CHAPTER = [
+    ELEMENT,
+    '<ffn-widget view="collapse" figure="weights"></ffn-widget>',
+    '<ffn-widget view="collapse" figure="grid" activation="relu"></ffn-widget>',
+    '<ffn-widget view="activations" figure="curves"></ffn-widget>',
+    '<ffn-widget view="tokens" figure="nudge"></ffn-widget>',
+]
+PARAGRAPH = "The feed-forward network works on each row by itself. " * 6
+
+
+@pytest.fixture(scope="module")
+def exported(tmp_path_factory):
+    _, *line = shlex.split(recipe("sh", "export"))
+    views = [f"--view={name}" for name in ("collapse", "activations", "tokens")]
+    folder = tmp_path_factory.mktemp("exported")
+    subprocess.run([BIN / "ffn-widget", *line, *views], cwd=folder, check=True)
+    return folder / "ffn"
+
+
 @pytest.fixture
-def see_it_in(new_page, tmp_path):
-    """Exports into a folder, builds the site, and sees the collapse in one of its pages."""
+def built(exported, new_page, tmp_path):
+    """Builds a site from its files and the export, and gives what opens one of its pages."""
+    with static_site(tmp_path) as site:
 
-    def see(export_to, build, address):
-        assert command("export", tmp_path / export_to, "--view", "collapse").returncode == 0
-        subprocess.run(build, cwd=tmp_path, check=True)
-        with static_site(tmp_path) as site:
-            page = new_page(strict=False)  # The host's theme may ask for fonts.
+        def build(files, export_to, *program):
+            shutil.copytree(exported, tmp_path / export_to)
+            for name, text in files.items():
+                (tmp_path / name).parent.mkdir(exist_ok=True, parents=True)
+                (tmp_path / name).write_text(text)
+            subprocess.run(program or ["true"], cwd=tmp_path, check=True)
+            return open_page
+
+        def open_page(address, **screen):
+            page = new_page(strict=False, **screen)  # The host's theme may ask for fonts.
             page.goto(f"{site}/{address}")
-            framed(page).see_the_collapse()
+            return page
 
-    return see
-
-
-def test_plain_html(see_it_in, tmp_path):
-    (tmp_path / "index.html").write_text(recipe("html"))
-    see_it_in("ffn.html", ["true"], "index.html")
+        yield build
 
 
-@pytest.mark.parametrize(
-    ("kind", "slide"), [("html", ""), ("revealjs", "#/1"), ("html\nembed-resources: true", "")]
-)
-def test_quarto(see_it_in, tmp_path, kind, slide):
-    (tmp_path / "_quarto.yml").write_text("project:\n  output-dir: site\n")
-    (tmp_path / "page.qmd").write_text(recipe("qmd").replace("format: html", f"format: {kind}"))
-    see_it_in("ffn.html", ["quarto", "render"], f"site/page.html{slide}")
+def test_plain_html(built):
+    html = recipe("html") + recipe("html", "setAttribute") + recipe("html", "iframe")
+    figure = Element(page := built({"index.html": html}, "ffn")("index.html"))
+    figure.see_the_collapse()
+    expect(page.locator("#chosen")).to_have_text("gelu")
+    page.click("#bend")
+    expect(figure.host.get_by_role("radio", name="ReLU")).to_be_checked()
+    framed(page).see_the_collapse()
 
 
-def test_sphinx(see_it_in, tmp_path):
-    (tmp_path / "_static").mkdir()
-    (tmp_path / "conf.py").write_text('html_static_path = ["_static"]')
-    (tmp_path / "index.rst").write_text("Course\n======\n\n" + recipe("rst"))
-    see_it_in("_static/ffn.html", [BIN / "sphinx-build", "-W", ".", "site"], "site/index.html")
+def test_a_quarto_chapter_reads_as_one_page_on_both_screens_in_both_themes(built):
+    text = "---\ntitle: The FFN\n---\n\n" + "".join(f"{PARAGRAPH}\n\n{e}\n\n" for e in CHAPTER)
+    files = {"_quarto.yml": recipe("yaml", "project"), "index.qmd": "Home", "week/3.qmd": text}
+    open_page = built(files, "ffn", "quarto", "render")
+    for width, height in ((375, 667), (1280, 720)):
+        page = open_page("_site/week/3.html", width=width, height=height)
+        figures = [Element(page, number) for number in range(5)]
+        column = page.locator("main p").first.bounding_box()["width"]
+        font = page.evaluate("getComputedStyle(document.querySelector('main p')).fontFamily")
+        for theme in ("light", "dark"):
+            for figure in figures:
+                expect(figure.host.locator(".lesson")).to_have_attribute("data-theme", theme)
+                assert figure.host.bounding_box()["width"] == column
+                assert figure.host.locator("[data-notice]").is_hidden()
+            assert page.evaluate("document.documentElement.scrollWidth") == width
+            if theme == "light":
+                assert figures[0].style("fontFamily") == font
+                page.locator(".quarto-color-scheme-toggle").click()
+        figures[0].see_the_collapse()
+
+
+@pytest.mark.parametrize("option", ["", "embed-resources: true\n"])
+def test_quarto_slides_turn_after_a_click_in_the_frame(built, option):
+    deck = recipe("qmd").replace("resources:", f"{option}resources:") + "\n## The end\n"
+    files = {"_quarto.yml": "project:\n  output-dir: site\n", "deck.qmd": deck}
+    learner = framed(page := built(files, "ffn", "quarto", "render")("site/deck.html"))
+    learner.see_the_collapse()
+    page.keyboard.press("ArrowLeft")
+    assert learner.role("radio", "2 layers").is_checked()
+    page.keyboard.press("PageDown")
+    expect(page.locator("section.present h2")).to_have_text("The end")
+    page.keyboard.press("ArrowLeft")
+    expect(page.locator("section.present h2")).to_have_text("Two layers, or one?")
+
+
+def test_sphinx(built):
+    files = {
+        "conf.py": recipe("python"),
+        "index.rst": "Course\n======\n\n.. toctree::\n\n   week/3\n",
+        "week/3.rst": "Week 3\n======\n\n" + recipe("rst"),
+    }
+    open_page = built(files, "_static/ffn", BIN / "sphinx-build", "-W", ".", "site")
+    Element(open_page("site/week/3.html")).see_the_collapse()
+
+
+def test_mkdocs_with_a_switch_for_its_theme(built):
+    palette = [
+        {"scheme": s, "toggle": {"icon": "material/sun-clock", "name": s}}
+        for s in ("default", "slate")
+    ]
+    theme = json.dumps({"name": "material", "font": False, "palette": palette})
+    files = {
+        "mkdocs.yml": f"site_name: Course\ntheme: {theme}\n{recipe('yaml', 'extra_javascript')}",
+        "docs/week/3.md": f"# Week 3\n\n{ELEMENT}\n",
+    }
+    open_page = built(files, "docs/ffn", BIN / "mkdocs", "build", "--strict")
+    (figure := Element(page := open_page("site/week/3/"))).see_the_collapse()
+    expect(page.locator(".lesson")).to_have_attribute("data-theme", "light")
+    page.locator("[data-md-component=palette] label:visible").click()
+    expect(figure.host.locator(".lesson")).to_have_attribute("data-theme", "dark")
 
 
 def test_two_processes_behind_nginx_with_7_kb_of_cookies(new_page, tmp_path):
