@@ -70,6 +70,20 @@ def test_a_link_that_does_not_fit_the_sentence_gets_the_usual_one():
     assert not plan.warnings
 
 
+def test_a_link_with_weights_is_computed_for_its_own_preset_alone(monkeypatch):
+    presets, real = set(), tables._table
+    plan_of("hand", [])
+
+    def table(reads, inputs, typed, row, **how):
+        if "w1" in dict(typed):
+            presets.update(s.get("preset") for s in tables._states(inputs, dict(typed), {}))
+        return real(reads, inputs, typed, row, **how)
+
+    monkeypatch.setattr(tables, "_table", table)
+    plan_of("hand", ["view=hand&preset=xor&w1=7,1;2,3"])
+    assert presets - {None} == {"xor"}
+
+
 def test_a_second_export_computes_only_the_parts_that_read_what_changed(monkeypatch):
     lesson, computed, real = Lesson(Course(models=())), [], tables._table
     export_html(lesson, ["tokens", "quiz"], {}, "quiz")

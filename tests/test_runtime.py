@@ -4,6 +4,7 @@ import dataclasses
 import hashlib
 import subprocess
 import sys
+from http.server import SimpleHTTPRequestHandler
 
 import pytest
 
@@ -68,14 +69,27 @@ def test_a_wrong_or_absent_file_is_named_and_not_kept(mirror, sent, cause):
     assert not list(download.cache_folder().iterdir())
 
 
+@pytest.mark.parametrize("fault", ["busy", "cut"])
+def test_a_download_that_breaks_once_is_tried_again(mirror, monkeypatch, fault):
+    def break_once(handler, whole=SimpleHTTPRequestHandler.do_GET):
+        monkeypatch.setattr(SimpleHTTPRequestHandler, "do_GET", whole)
+        handler.send_response(503 if fault == "busy" else 200)
+        handler.send_header("Content-Length", len(DATA))
+        handler.end_headers()
+        handler.wfile.write(DATA[:100])
+
+    monkeypatch.setattr(SimpleHTTPRequestHandler, "do_GET", break_once)
+    assert download.fetch(PYODIDE) == DATA
+
+
 def test_every_view_but_the_model_answers_without_what_a_browser_lacks():
     program = """if True:
         import json, sys
         for name in "bokeh panel psutil safetensors scipy tokenizers ffn_widget.models".split():
             sys.modules[name] = None
         from ffn_widget.runtime.answers import BrowserLesson
-        from ffn_widget.views import VIEWS
-        for view in VIEWS.keys() - {"model"}:
+        from ffn_widget.views import VIEWS, showing
+        for view in VIEWS.keys() - set(showing("models")):
             reply = BrowserLesson().reply(json.dumps({"view": view}), lambda doing, share: True)
             assert json.loads(reply)["parts"], view
     """

@@ -5,7 +5,7 @@
 /** @import { Asked, Values } from "./types.js" */
 /** @import { View } from "./view.js" */
 import { pick } from "./choices.js";
-import { element, find } from "./dom.js";
+import { element, find, findAll } from "./dom.js";
 import { isOurKey } from "./keys.js";
 import { _ } from "./language.js";
 import { Link } from "./link.js";
@@ -62,6 +62,9 @@ export class Guest {
     const query = { ...pick(given, (name, text) => text && !NEEDS_A_FRAME.includes(name)), embed: "1" };
     const lesson = this.site.player.open(this.inner, { html: this.html, query, wholePage: false });
     this.#lesson = lesson;
+    // The page's outline is its author's, so we add no landmark and no title to it.
+    for (const each of findAll(lesson.root, "header, main, footer")) each.role = "none";
+    find(lesson.root, "h1").hidden = true;
     this.#takeLook();
     watchLook(this.holder, () => this.#takeLook(), signal);
     lesson.onShown.push((view, _, asked) => this.#onShown(view, asked));
@@ -122,6 +125,8 @@ export class Guest {
   /** @param {View} view @param {Asked} asked */
   #onShown(view, asked) {
     const isAuthors = asked.opening || (asked.restoring && asked.named && Object.keys(asked.named).length);
+    view.section.role = "group";
+    find(view.section, "h2").role = "paragraph";
     if (asked.opening || asked.restoring) this.#checkAttributes(view);
     if (asked.linked || asked.restoring) this.#keepRoom();
     const [earlier, now] = [this.#reported, JSON.stringify([view.name, view.shown])];

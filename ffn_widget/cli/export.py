@@ -38,7 +38,7 @@ def export(
         ),
     ] = None,
     model: Annotated[
-        str | None, typer.Option(help="Record this Hub id or folder for the model view.")
+        str | None, typer.Option(help="Record this Hub id or folder for the views of a real model.")
     ] = None,
     prompt: Annotated[
         list[str] | None, typer.Option(help="A prompt to record. Repeatable.")

@@ -25,8 +25,10 @@ from ffn_widget.ui import linker, markup, page
 
 PAGE, SCRIPT, PARTS = "index.html", "ffn-widget.js", "ffn-parts"
 _OUR_PART = re.compile(r"(ffn-python-)?[0-9a-f]{12}\.js")
-# Bokeh's toolbars are never shown, and their icons are 4% of its size.
+# Parts of BokehJS that the lesson never shows: its tools' icons, which are 4% of its size, and two
+# empty boxes, for notices and dialogs, which it would lay over the host page.
 _TOOL_ICON = re.compile(r'url\("data:image/[^"]*"\)')
+_BOX_ON_PAGE = re.compile(r"document\.body\.append\(\w\)")
 _SIGNATURE = "Written by ffn-widget export"
 _HAND_OVER = "document.currentScript.contents = "
 
@@ -55,12 +57,12 @@ def export_site(
 
     licences = f"/*\n{markup.render('licences/page.txt')}\n*/"
     library, *set_up = bokeh_scripts()
-    library = f"{licences}\n{_TOOL_ICON.sub('none', library)};\n"
+    library = _BOX_ON_PAGE.sub("null", _TOOL_ICON.sub("none", library))
     # The host page may have another version under the global name.
     ours = f"((Bokeh) => {{ {''.join(set_up)}; return Bokeh; }})(Bokeh['{bokeh.__version__}'])"
     site = {
         "parts": f"{PARTS}/",
-        "bokeh": part(ours, before=library),
+        "bokeh": part(ours, before=f"{licences}\n{library};\n"),
         "code": part(linker.as_expression(page.script("site"))),
         "contents": part(
             _json({**contents.boot, "stylesheet": re.sub(r"(?s)/\*.*?\*/", "", page.stylesheet())})

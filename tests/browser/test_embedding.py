@@ -1,5 +1,7 @@
 import gzip
+import html
 import random
+import re
 
 import pytest
 from numpy.testing import assert_allclose
@@ -8,6 +10,7 @@ from playwright.sync_api import expect
 from ffn_widget.core.toy import ToyBlock
 from ffn_widget.views import VIEWS
 from tests.driver import Learner, framed
+from tests.figures import FIGURES, open_share, travel
 from tests.helpers import TINY, command
 
 OVERFLOW = """() => { const page = document.documentElement;
@@ -58,7 +61,7 @@ def test_the_whole_lesson_is_small_and_works_from_a_file_with_no_request(new_pag
     page.goto(export_file.as_uri())
     learner = Learner(page)
     learner.see_the_collapse()
-    expect(page.get_by_text("runs without a server")).to_contain_text("sentence")
+    expect(page.get_by_text("holds prepared results")).to_have_count(1)
     for view in VIEWS:
         learner.go(view)
     assert requests == [export_file.as_uri()]
@@ -107,19 +110,80 @@ def test_a_long_sentence_still_fits_the_frame(visit, live):
     assert learner.frame.evaluate(OVERFLOW) == [0, 0]
 
 
-@pytest.mark.parametrize("view", VIEWS)
 @pytest.mark.exhaustive
-def test_the_share_snippet_shows_its_view_without_scrolling(visit, course_page, exported, view):
-    learner = visit(f"{exported}?view={view}")
-    learner.click("button", "Share")
-    snippet = learner.role("textbox", "This view on your own page").input_value()
-    assert "sentence" not in snippet
-    page = course_page(f'<div style="width: 700px">{snippet}</div>')
-    assert page.locator("iframe").get_attribute("title")
-    frame = framed(page).frame
-    expect(frame.locator(f".view.{view}")).to_be_visible()
-    expect(frame.locator("nav")).to_be_hidden()
-    assert frame.evaluate(OVERFLOW) == [0, 0]
+def test_every_snippet_shows_its_view_or_figure_without_scrolling(visit, exported):
+    """One window stands for each frame, which is much quicker than loading them."""
+    teacher, viewer = visit(exported), visit(f"{exported}?embed=1")
+    for view in VIEWS:
+        travel(teacher, f"?view={view}")
+        open_share(teacher)
+        snippets = [teacher.frame.input_value("#share-snippet")]
+        for name in FIGURES.get(view, []):
+            teacher.frame.select_option("#share-figure", name)
+            snippets.append(teacher.frame.input_value("#share-figure-snippet"))
+        for snippet in snippets:
+            frame = dict(re.findall(r'(\w+)="(.*?)"', snippet))
+            assert frame["title"] and "sentence" not in frame["src"]
+            travel(viewer, html.unescape(frame["src"]))
+            expect(viewer.frame.locator(f".view.{view}")).to_be_visible()
+            expect(viewer.frame.locator("nav")).to_be_hidden()
+            for width in (343, 375, 700):
+                viewer.frame.set_viewport_size({"width": width, "height": int(frame["height"])})
+                viewer.frame.wait_for_function(f"({OVERFLOW})()[0] == 0", timeout=5000)
+                assert viewer.frame.evaluate(OVERFLOW) == [0, 0], (width, snippet)
+
+
+@pytest.mark.parametrize(
+    "height",
+    [
+        "data.subject === 'lti.frameResize' && data.height",
+        "data.context === 'h5p' && data.action === 'resize' && data.scrollHeight",
+    ],
+    ids=["canvas", "h5p"],
+)
+def test_a_course_page_that_listens_gets_a_height_that_settles(course_page, live, height):
+    listener = f"""onmessage = ({{ data }}) => {{
+        const height = {height};
+        if (height) document.querySelector("iframe").style.height = height + "px";
+    }}"""
+    fits = "Math.abs(document.body.offsetHeight - innerHeight) <= 1"
+    heights = []
+    for first in (150, 900):
+        frame = f'<iframe src="{live}?embed=1" width=700 height={first}></iframe>'
+        learner = framed(course_page(f"<script>{listener}</script>{frame}"))
+        learner.frame.wait_for_timeout(500)
+        learner.frame.wait_for_function(fits)
+        heights.append(learner.frame.evaluate("innerHeight"))
+    assert heights[0] == heights[1]
+    learner.click("button", "More")
+    learner.frame.wait_for_function(f"{fits} && innerHeight > {heights[0] + 100}")
+
+
+def test_slides_get_the_keys_that_the_widget_does_not_use(new_page, exported):
+    (page := new_page()).goto(exported.rpartition("/")[0])  # the host's own list of its files
+    listener = "keys = []; document.onkeydown = (e) => { keys.push(e.keyCode); return false }"
+    page.set_content(f"<script>{listener}</script>{iframe(f'{exported}?embed=1')}")
+    learner = framed(page)
+    learner.choose("none")
+    page.keyboard.press("ArrowRight")
+    assert learner.role("radio", "ReLU").is_checked()
+    learner.role("slider", "Expansion factor").focus()
+    page.keyboard.press("PageDown")
+    assert page.evaluate("keys") == [34]
+    assert learner.role("slider", "Expansion factor").input_value() == "4"
+
+
+def test_share_says_when_a_link_is_too_long(visit, live):
+    learner = visit(f"{live}?view=memory")
+    open_share(learner)
+    warning = learner.frame.locator("[data-long-address]")
+    expect(warning).to_be_hidden()
+    learner.unfold()
+    field = learner.frame.locator('[data-setting="facts"] textarea')
+    field.fill("\n".join(f"{'元素' * 12}{n}, {n % 2}" for n in range(40)))
+    field.press("Enter")
+    expect(warning).to_be_visible()
+    assert f"{len(learner.frame.input_value('#share-link')):,}" in warning.inner_text()
 
 
 def test_the_theme_parameter_overrides_the_systems(visit, url):

@@ -8,11 +8,13 @@ from ffn_widget.lesson import Lesson
 from ffn_widget.views import VIEWS, Course
 from ffn_widget.views.quiz.questions import parse_quiz
 from tests.driver import Learner
+from tests.figures import save
 from tests.helpers import Shown
 from tests.walks import add_probe, essence, walk
 
 ROW = "1 2 3 4 5 6 7 8"
 LINKS = [f"view=collapse&sentence=Cats++nap&seed=7&row={ROW}", "view=tokens&token=2"]
+LINKS += [f"view=hand&preset={preset}&w1=2,1;-1,3" for preset in ("abs", "xor")]
 QUIZ = '[[question]]\nask = "Which?"\n' + "".join(
     f'[[question.answer]]\ntext = "Way {n}"\nwhy = "So."\n'
     f'right = {str(not n).lower()}\nlink = "{to}"\n'
@@ -35,7 +37,9 @@ globalThis.probe = async ({ view, changes, values, shown, afresh }) => {
 @pytest.fixture(scope="module")
 def teachers(tmp_path_factory):
     lesson, warnings = Lesson(Course(quiz=parse_quiz(QUIZ), models=())), []
-    page = export_html(lesson, ["collapse", "tokens", "quiz"], START, "quiz", warn=warnings.append)
+    page = export_html(
+        lesson, ["collapse", "tokens", "hand", "quiz"], START, "quiz", warn=warnings.append
+    )
     assert warnings == []
     (file := tmp_path_factory.mktemp("teacher") / "ffn.html").write_text(page, encoding="utf-8")
     return file.as_uri()
@@ -79,6 +83,25 @@ def test_a_link_to_a_third_word_works_in_a_file_of_two_words(visit, teachers):
     assert learner.frame.locator("[data-notice]").is_hidden()
 
 
+def test_links_with_the_same_weights_keep_their_own_presets(visit, teachers):
+    for way, preset in (("Way 2", "abs"), ("Way 3", "xor")):
+        learner = visit(teachers)
+        learner.choose(way)
+        learner.click("link", "See it")
+        learner.choose("GELU")
+        expected = Shown("hand", preset=preset, w1="2,1;-1,3", activation="gelu")
+        assert_array_equal(learner.column("output"), expected.column("output"))
+    learner.frame.select_option('[data-setting="preset"] select', "bump")
+    learner.settle()
+    assert "w1=2" not in learner.address() and "preset=bump" in learner.address()
+    assert learner.frame.locator("[data-notice]").is_hidden()
+
+
+def test_a_saved_figure_names_the_sentence_and_seed_that_have_no_field(visit, teachers):
+    svg = save(visit(f"{teachers}?view=collapse"), "output")
+    assert "Sentence: Hello world" in svg and "Seed: 3" in svg
+
+
 def test_every_view_opens_on_its_own_choices(visit, teachers):
     learner = visit(f"{teachers}?view=collapse")
     assert learner.role("radio", "1 layer").is_checked()
@@ -86,9 +109,10 @@ def test_every_view_opens_on_its_own_choices(visit, teachers):
     assert learner.role("radio", "world").is_checked()
 
 
-def test_typed_text_that_no_link_holds_is_refused(visit, teachers):
-    learner = visit(f"{teachers}?view=tokens&seed=12345")
-    assert "needs the live lesson" in learner.frame.locator("[data-notice]").inner_text()
+def test_typed_text_that_no_link_holds_is_refused_in_one_message(visit, teachers):
+    learner = visit(f"{teachers}?view=tokens&seed=12345&sentence=a+b+c+d+e+f&token=5")
+    [refusal, _] = learner.frame.locator("[data-notice] p").all_inner_texts()
+    assert "changing Sentence, Seed needs the live lesson" in refusal
 
 
 def test_a_link_to_a_recorded_prompt_shows_it(visit, exported):

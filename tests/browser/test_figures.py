@@ -7,7 +7,7 @@ from ffn_widget.ui.spelling import as_text
 from ffn_widget.views import VIEWS
 from tests.driver import framed
 from tests.figures import FIGURES, open_share, save, travel
-from tests.helpers import LESSON, MARKUP, Shown
+from tests.helpers import LESSON, MARKUP, Shown, command
 
 # What is in sight of the open view.
 IN_SIGHT = """section => {
@@ -98,11 +98,22 @@ def test_a_phone_saves_the_same_figure_and_its_words_stay_text(visit, live):
     def drawn(**screen):
         learner = visit(f"{live}?view=tokens", **screen)
         learner.type("Sentence", "<b>a</b> & ]]>")
-        return re.sub(r'(id="|#)[A-Za-z]{12}\b', r"\1", save(learner, "nudge"))
+        return save(learner, "nudge")
 
     svg = drawn()
     assert "Sentence: <b>a</b> & ]]>" in words(svg)
     assert drawn(width=375, height=667) == svg
+
+
+def test_the_command_writes_what_save_as_svg_gives(visit, live, tmp_path):
+    learner = visit(f"{live}?sentence=Time+flies&seed=4&activation=relu&notation=columns")
+    saved = save(learner, "weights")
+    for field in ("#share-link", "#share-figure-snippet"):
+        link = learner.frame.input_value(field) + "&figure=weights" * (field == "#share-link")
+        assert command("figure", link, out := tmp_path / "out.svg").returncode == 0
+        assert out.read_text(encoding="utf-8") == saved
+    refused = command("figure", "figure=wieghts", out)
+    assert refused.returncode == 2 and "Use one of: network, input" in refused.stderr
 
 
 def test_the_snippet_embeds_a_figure_that_fits_and_works(visit, url, course_page):
@@ -114,6 +125,7 @@ def test_the_snippet_embeds_a_figure_that_fits_and_works(visit, url, course_page
     assert in_sight(learner)["plots"] == ["output_plot"]
     assert learner.frame.evaluate("document.documentElement.scrollHeight <= innerHeight")
     assert learner.role("radio", "none").is_checked()
+    assert learner.frame.locator("button:visible").count() == 0
     learner.see_the_collapse()
     assert "figure" not in learner.frame.get_attribute("[data-full-size]", "href")
 

@@ -16,7 +16,9 @@ def picture(learner):
     page.mouse.move(0, 0)
     page.evaluate("document.activeElement.blur(), scrollTo(0, 0)")
     page.wait_for_timeout(250)
-    stage = Image.open(io.BytesIO(page.locator(".view:not([hidden]) .stage").screenshot(animations="disabled")))
+    stage = Image.open(
+        io.BytesIO(page.locator(".view:not([hidden]) .stage").screenshot(animations="disabled"))
+    )
     return stage.convert("RGB"), page.locator(".view:not([hidden]) canvas").evaluate_all(CANVASES)
 
 

@@ -7,10 +7,15 @@ from playwright.sync_api import expect
 from ffn_widget.views import VIEWS
 from tests.helpers import cases
 
-WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"], "resultTypes": ["violations"]}
+WCAG = {
+    "runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"],
+    "resultTypes": ["violations"],
+}
 
 
-@pytest.mark.parametrize(("way", "theme", "width"), [("live", "light", 1280), ("exported", "dark", 360)])
+@pytest.mark.parametrize(
+    ("way", "theme", "width"), [("live", "light", 1280), ("exported", "dark", 360)]
+)
 @pytest.mark.exhaustive
 def test_every_view_passes_axe_and_fits_the_width(visit, request, way, theme, width):
     learner = visit(request.getfixturevalue(way), color_scheme=theme, width=width)

@@ -1,18 +1,23 @@
 """`export --python`, with the real runtime. The first run downloads it."""
 
 import gzip
+import html
 import json
 import re
 import shutil
+from urllib.parse import parse_qsl, urlencode
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from playwright.sync_api import expect
+from safetensors.numpy import save_file
 
+from ffn_widget.cli.network_file import read_network
 from ffn_widget.lesson import Lesson
-from ffn_widget.views import VIEWS
+from ffn_widget.views import VIEWS, Course, showing
 from tests.driver import Learner, framed
+from tests.elements import Element
 from tests.firefox import firefox
 from tests.helpers import MARKUP, Shown, cases, command
 from tests.servers import static_site
@@ -140,7 +145,49 @@ def test_a_link_holds_a_choice_that_only_its_own_sentence_offers(visit, url):
     assert learner.role("radio", "words").is_checked()
     assert learner.frame.locator("[data-notice]").is_hidden()
     learner.go("model")
-    expect(learner.frame.get_by_text(re.compile("leaves out: your own prompt"))).to_be_visible()
+    expect(learner.frame.locator(".view.model")).to_contain_text("holds prepared results")
+
+
+def test_clicks_while_a_links_weights_are_loading_apply_to_those_weights(new_page, url):
+    page, waiting = new_page(), []
+    page.route("**/*.js", lambda route: waiting.append(route))
+    link = {"preset": "xor", "w1": "2,1;-1,3", "backward": "1"}
+    page.goto(f"{url}?view=hand&{urlencode(link)}")
+    (learner := Learner(page)).choose("GELU")
+    learner.click("button", "Take a step")
+    waiting[0].continue_()
+    answered(learner)
+    step = Shown("hand", activation="gelu", **link).pieces["html step"]
+    stepped = dict(parse_qsl(html.unescape(re.search(r'data-set="(.*?)"', step)[1])))
+    expected = Shown("hand", **link | stepped | {"activation": "gelu"})
+    assert_allclose(learner.column("output"), expected.column("output"), atol=1e-6)
+
+
+def test_two_elements_share_a_python_that_has_the_teachers_network(new_page, tmp_path):
+    draw = np.random.default_rng(0).normal
+    shapes = {"gate_proj": (6, 4), "up_proj": (6, 4), "down_proj": (4, 6)}
+    state = {f"{name}.weight": draw(size=shape) for name, shape in shapes.items()}
+    save_file(state, network := tmp_path / "ffn.safetensors")
+    flags = ["--view", "gating", "--ffn", network, "--python"]
+    assert command("export", f"{tmp_path}/ffn/", *flags).returncode == 0
+    sizes = (777, 5000)
+    (tmp_path / "index.html").write_text(
+        '<script src="ffn/ffn-widget.js"></script>'
+        + "".join(f'<ffn-widget own_d="{d}"></ffn-widget>' for d in sizes)
+    )
+    lesson = Lesson(Course(network=read_network(network)))
+    with static_site(tmp_path) as site:
+        requests = requests_of(page := new_page())
+        page.goto(site)
+        for number, d in enumerate(sizes):
+            figure, expected = Element(page, number), Shown("gating", lesson, own_d=d)
+            field = figure.host.locator("#gating-own_d")
+            expect(field).to_have_value(str(d), timeout=SLOW)
+            figure.host.locator('[data-python="ready"]:not(.asking)').wait_for(timeout=SLOW)
+            figure.choose("ReLU", "SiLU")  # so that Python makes the bars too
+            assert_allclose(figure.column("output"), expected.column("output"), atol=1e-9)
+            assert figure.host.locator("[data-notice]").is_hidden()
+    assert sum(name.startswith("ffn-python") for name in requests()) == 1
 
 
 def test_a_bad_link_gets_a_notice_and_what_is_being_typed_stays(visit, url):
@@ -248,7 +295,7 @@ def test_the_browsers_python_answers_as_the_native_one_does(new_page, url):
     (page := new_page()).goto(url)
     add_probe(page, PROBE)
     lesson, refused, different = Lesson(), 0, []
-    for view in sorted(VIEWS.keys() - {"model"}):
+    for view in sorted(VIEWS.keys() - set(showing("models"))):
         steps = 6 if view == "training" else 30
         for request, reply in walk(lesson, view, TYPED, steps, {"step": "20"}):
             browsers = essence(page.evaluate("(request) => probe(request)", request))
