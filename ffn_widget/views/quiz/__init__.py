@@ -8,11 +8,9 @@ from ffn_widget.views.quiz.questions import built_in_quiz
 
 def build(course: Course) -> View:
     questions = course.quiz or built_in_quiz()
-    lines = sum(len(question.answers) + 4 for question in questions)
     return View(
         "quiz",
         frame.settings(questions),
         frame.parts(questions),
         facts=lambda: {"questions": questions, "written": frame.written},
-        height=100 + 33 * lines,
     )
