@@ -4,6 +4,8 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from markupsafe import Markup
+
 from ffn_widget.language import localised
 from ffn_widget.resources import asset
 from ffn_widget.text_files import read_file
@@ -36,4 +38,6 @@ def built_in_tour(*without: str) -> Tour:
 @cache
 def _shipped(name: str, without: tuple[str, ...]) -> Tour:
     tour = parse_tour(asset(name))
-    return replace(tour, steps=tuple(s for s in tour.steps if set(without).isdisjoint(s.views)))
+    steps = tuple(step for step in tour.steps if set(without).isdisjoint(step.views))
+    # The introduction promises all of them.
+    return tour if steps == tour.steps else Tour(tour.title, Markup(), steps)

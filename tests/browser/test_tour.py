@@ -58,7 +58,7 @@ def test_the_whole_tour_can_be_taken_on_a_phone(visit, exported):
         assert not page.locator("[data-notice]").is_visible()
         assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
         learner.click("button", "Next")
-    assert "You predicted 8 of 9 right" in page.locator(STEP).inner_text()
+    assert "You predicted 12 of 13 right" in page.locator(STEP).inner_text()
     assert page.locator(STEP).get_by_role("link").all_inner_texts() == ["Two layers, or one?"]
     learner.click("link", "Two layers, or one?")
     assert "Not so" in page.locator(STEP).inner_text() and "Same output" in learner.slot("verdict")
@@ -111,7 +111,7 @@ def test_a_frame_without_storage_keeps_predictions_and_the_pages_history(course_
 
 def test_a_step_that_does_not_exist_gets_a_notice(visit, exported):
     learner = visit(f"{exported}?tour=99")
-    assert "from 1 to 10" in learner.frame.locator("[data-notice]").inner_text()
+    assert "from 1 to 14" in learner.frame.locator("[data-notice]").inner_text()
     assert title(learner) == "One unit"
 
 

@@ -5,13 +5,14 @@ import re
 
 import numpy as np
 import pytest
+from markupsafe import Markup
 
 from ffn_widget import FeedForward
 from ffn_widget.lesson import Lesson
 from ffn_widget.models.answers import shipped
 from ffn_widget.tour import built_in_tour, checked_tour
 from ffn_widget.views import Course
-from tests.claims import model
+from tests.claims import controls, model, prediction
 from tests.helpers import LESSON, Shown
 
 TOUR = built_in_tour()
@@ -163,6 +164,66 @@ def silencing(step):
     assert chances["Michael Jordan is a professional"] == (" basketball", 20.1, 15.1)
 
 
+def recalled(shown):
+    return np.array(shown.column("recalled", "said")) == shown.column("recalled", "answer")
+
+
+@claims("A table of facts")
+def table(step):
+    narrow, wide, bent = (recalled(shown).sum() for shown in step.states)
+    step.says("the 118 elements", "8 units", f"it recalls {narrow}.", "64 units", "all 118")
+    assert [len(shown.column("units")) for shown in step.states] == [8, 64, 64]
+    assert [shown.values["activation"] for shown in step.states] == ["none", "none", "relu"]
+    assert wide == narrow < bent == 118 and step.answer == f"Still {wide}"
+    # It is the width that buys it: ReLU alone is not enough.
+    assert recalled(Shown("memory", activation="relu", expansion=1)).sum() < bent
+
+
+@claims("Which unit holds a fact?")
+def together(step):
+    whole, silenced = step.states
+    step.says(f"These {len(whole.column('units'))} units", "all 118")
+    assert recalled(whole).sum() == 118 and step.answer.endswith("other units too")
+    lost = np.array(
+        [~recalled(Shown("memory", **whole.values | {"silence": n})) for n in range(32)]
+    )
+    ours = lost[int(silenced.values["silence"])]
+    assert (ours == ~recalled(silenced)).all() and (lost.sum(axis=0)[ours] > 1).all()
+    assert len(set(np.compress(ours, whole.column("recalled", "answer")))) > 2
+    assert np.median(lost.sum(axis=1)) > 5
+
+
+@claims("Who writes the word?")
+def writers(step):
+    def sums(shown):
+        return [prediction.shares(shown, part)[0] for part in ("attention-sum", "ffn-sum")]
+
+    remembered, copied = step.states
+    assert re.search("Barack.*Obama", remembered.text("title"), re.DOTALL)
+    assert copied.text("title").count("Mary") == 2 and step.answer == "The FFNs"
+    # As in transformers.
+    assert (sums(remembered), sums(copied)) == ([2.50, 11.46], [11.17, 5.22])
+    apple = Shown("prediction", example=2)
+    assert re.search("Steve Jobs.*Apple", apple.text("title")) and sums(apple) == [9.75, 6.86]
+
+
+@claims("A fact rewritten")
+def rewriting(step):
+    crude, aimed = (
+        {text: (word, old, new) for _, text, word, old, new, _ in controls.table(shown) if text}
+        for shown in step.states
+    )
+    jobs, zuckerberg = (f"{name} was the founder of" for name in ("Steve Jobs", "Mark Zuckerberg"))
+    step.says(jobs, "83%, up from 9%")
+    assert step.answer == "“Microsoft”"
+    # As in transformers.
+    assert (crude[jobs], aimed[jobs]) == ((" Microsoft", 9.2, 86.3), (" Microsoft", 9.2, 82.7))
+    assert crude[zuckerberg] == (" Facebook", 80.8, 49.5)
+    others = [text for text in aimed if "Steve Jobs" not in text]
+    moved = [max(abs(edit[t][2] - edit[t][1]) for t in others) for edit in (crude, aimed)]
+    assert len(others) >= 3 and moved[1] < moved[0] / 3
+
+
 @pytest.mark.parametrize("step", TOUR.steps, ids=lambda step: str(step.title))
 def test_a_step_is_true(step):
     CHECKS[step.title](Told(step))
@@ -181,5 +242,29 @@ def test_each_step_opens_on_a_whole_state():
 
 
 def test_a_teachers_recordings_take_the_step_about_ours_away():
-    steps = Lesson(Course(recordings=shipped())).tour.steps
-    assert steps == TOUR.steps[:-1]
+    tour = Lesson(Course(recordings=shipped())).tour
+    assert tour.steps == (*TOUR.steps[:9], *TOUR.steps[10:12])
+    assert "GPT-2" in TOUR.introduction and not tour.introduction
+
+
+def test_the_first_ten_steps_are_where_course_pages_link_to_them():
+    assert [step.opening.query.removeprefix("view=") for step in TOUR.steps[:10]] == [
+        "hand&preset=unit",
+        "hand&preset=unit&point=1",
+        "hand&preset=abs&point=1",
+        "collapse&activation=none&layers=2&expansion=4",
+        "collapse&activation=none&layers=2&expansion=8",
+        "training&task=xor&width=32&step=0&seed=0",
+        "activations&activation=relu&shift=-2",
+        "tokens&token=1",
+        "parameters&preset=gpt2",
+        "model&model=gpt2&example=0&silence=0",
+    ]
+
+
+def test_a_slow_reader_needs_under_twenty_minutes():
+    """At 120 words a minute, and 20 seconds for each prediction and for each look at the stage."""
+    texts = [Markup(" ").join([s.title, s.text, *s.options, s.outcome]) for s in TOUR.steps]
+    words = sum(len(text.striptags().split()) for text in [TOUR.introduction, *texts])
+    pauses = sum(bool(step.options) + max(1, len(step.links)) for step in TOUR.steps)
+    assert words / 120 + pauses / 3 < 20
