@@ -11,6 +11,7 @@ import numpy as np
 from ffn_widget.configs import ACTIVATION_NAMES, ConfigReader
 from ffn_widget.core.activations import ActivationName, Array
 from ffn_widget.errors import InputError, quoted
+from ffn_widget.language import _
 from ffn_widget.models.files import ModelFiles
 from ffn_widget.models.layers import Projection
 
@@ -87,7 +88,7 @@ class Checkpoint:
         """One tensor, as read-only float32."""
         from safetensors import safe_open
 
-        self._files.progress("Loading the model", None)
+        self._files.progress(_("Loading the model"), None)
         if name not in self._tensors:
             raise InputError(f"The checkpoint has no tensor “{name}”, which its config calls for.")
         path, key = self._tensors[name]

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ffn_widget.errors import InputError, quoted
+from ffn_widget.language import _
 from ffn_widget.resources import ASSETS
 from ffn_widget.text_files import parse_toml, read_file
 
@@ -21,9 +22,17 @@ def of_kind(kind: str, texts: Iterable[str], prompt: str) -> Controls:
     """A space at the end of a line cannot be seen, and would change the prediction."""
     kept = list(dict.fromkeys(filter(None, map(str.strip, texts))))
     if len(kept) > MAX_CONTROLS:
-        raise InputError(f"Give at most {MAX_CONTROLS} controls of a kind, not {len(kept)}.")
+        raise InputError(
+            _(
+                "Give at most %(most)s controls of a kind, not %(count)s.",
+                most=MAX_CONTROLS,
+                count=len(kept),
+            )
+        )
     if prompt.strip() in kept:
-        raise InputError(f"{quoted(prompt)} is the edited prompt itself. A control must differ.")
+        raise InputError(
+            _("%(text)s is the edited prompt itself. A control must differ.", text=quoted(prompt))
+        )
     return tuple((kind, text) for text in kept)
 
 
@@ -35,7 +44,7 @@ def merged(*groups: Controls) -> Controls:
 def standard(prompt: str, given: Controls = ()) -> Controls:
     """What is given, or else shipped for this prompt. Some unrelated text is always among it."""
     controls = given or _shipped().get(prompt, ())
-    if any(kind == "unrelated" for kind, _ in controls):
+    if any(kind == "unrelated" for kind, _text in controls):
         return controls
     texts = [text for text in _UNRELATED if text != prompt.strip()][:2]
     return merged(controls, of_kind("unrelated", texts, prompt))

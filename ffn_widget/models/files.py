@@ -8,6 +8,7 @@ from typing import Any
 
 from ffn_widget.configs import MAX_CONFIG_BYTES, parse_config
 from ffn_widget.errors import InputError, quoted
+from ffn_widget.language import _
 from ffn_widget.models.hub import CONFIG, Forbidden, MissingFile, Repository
 
 # What is happening, and how far along it is, from 0 to 1, if that is known. It may raise, to stop.
@@ -34,6 +35,7 @@ class ModelFiles:
         self._hub = None if self._folder.is_dir() else Repository(self.source)
         self._wanted: dict[str, int] = {}  # the sizes of the files that are to be fetched
         self._fetched: dict[str, float] = {}  # and how much of each has come
+        self._downloading = _("Downloading the model")  # Another thread may report it.
 
     def config(self) -> dict[str, Any]:
         return read_config(self.path(CONFIG))
@@ -53,7 +55,7 @@ class ModelFiles:
         if size := self._wanted.get(name):
             self._fetched[name] = max(self._fetched.get(name, 0), min(count, size))
             share = sum(self._fetched.values()) / sum(self._wanted.values())
-            self.progress("Downloading the model", share)
+            self.progress(self._downloading, share)
 
     @cached_property
     def weight_names(self) -> list[str]:
@@ -109,5 +111,5 @@ class ModelFiles:
         if not self._hub:
             raise MissingFile(f"{quoted(self.source, 100)} has no {name}.")
         if not self._fetched:
-            self.progress("Asking the Hugging Face Hub", None)
+            self.progress(_("Asking the Hugging Face Hub"), None)
         return self._hub.size(name)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ffn_widget.errors import InputError, quoted
+from ffn_widget.language import _
 
 CONFIG = "config.json"
 
@@ -112,11 +113,22 @@ def _in_words(error: BaseException, model: str, file: str) -> InputError:
             f"The Hub refused access to {file} of {model} (403 Forbidden). Check that your "
             "token may read it, and that no proxy or mirror withholds it."
         )
-    if status:
-        trouble = "limiting your requests" if status == 429 else "unavailable"
+    if status == 429:
         return InputError(
-            f"The Hugging Face Hub is {trouble} (it answered {status} for {model}). "
-            "Try again in a few minutes."
+            _(
+                "The Hugging Face Hub is limiting your requests (it answered 429 for %(model)s). "
+                "Try again in a few minutes.",
+                model=model,
+            )
+        )
+    if status:
+        return InputError(
+            _(
+                "The Hugging Face Hub is unavailable (it answered %(status)s for %(model)s). "
+                "Try again in a few minutes.",
+                status=status,
+                model=model,
+            )
         )
     if isinstance(error, OSError) and error.errno and not isinstance(error, ConnectionError):
         return InputError(
@@ -124,8 +136,13 @@ def _in_words(error: BaseException, model: str, file: str) -> InputError:
             "Check the Hugging Face cache folder, or set HF_HOME to another."
         )
     return InputError(
-        f"Could not download {file} of {model} ({type(error).__name__}). "
-        "Check the network connection, then try again."
+        _(
+            "Could not download %(file)s of %(model)s (%(cause)s). "
+            "Check the network connection, then try again.",
+            file=file,
+            model=model,
+            cause=type(error).__name__,
+        )
     )
 
 

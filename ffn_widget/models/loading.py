@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ffn_widget.configs.counting import count
 from ffn_widget.errors import InputError, quoted
+from ffn_widget.language import _
 from ffn_widget.models import gpt2, llama, neox
 from ffn_widget.models.arguments import check_type
 from ffn_widget.models.checkpoint import Checkpoint
@@ -76,6 +77,10 @@ class Loader:
 
     def _too_big(self) -> InputError:
         return InputError(
-            f"This model needs {in_units(self.memory)} of memory, and {in_units(self._free)} is "
-            "free. Free some memory, or choose a smaller model."
+            _(
+                "This model needs %(memory)s of memory, and %(free)s is free. "
+                "Free some memory, or choose a smaller model.",
+                memory=in_units(self.memory),
+                free=in_units(self._free),
+            )
         )

@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from ffn_widget.errors import InputError
+from ffn_widget.language import _
 from ffn_widget.models.files import Progress
 from ffn_widget.models.model import Model
 from ffn_widget.saving import write_file
@@ -76,8 +77,8 @@ class Memories:
         peaks, places = np.empty(shape, np.float32), np.empty(shape, np.uint8)
         for batch in self._batches:
             texts = slice(done, done := done + len(batch))
-            for block, (_, trace) in enumerate(self._model._walk(batch)):
-                progress(f"Reading {len(self._texts)} sentences", texts.start / len(self._texts))
+            for block, (_input, trace) in enumerate(self._model._walk(batch)):
+                progress(_("Reading the sentences"), texts.start / len(self._texts))
                 # The first token is left out: with nothing before it, many units are extreme there.
                 h = trace.hidden.reshape(len(batch), len(batch[0]), -1)[:, 1:]
                 peaks[block, :, texts] = h.max(1), -h.min(1)

@@ -11,6 +11,7 @@ from ffn_widget.core.activations import ActivationName, Array, check_activation
 from ffn_widget.core.block import softmax
 from ffn_widget.core.network import FeedForward, GatedFeedForward, Trace
 from ffn_widget.errors import InputError, quoted
+from ffn_widget.language import _
 from ffn_widget.models.answers import sentences
 from ffn_widget.models.arguments import check_flag, check_type, index, whole, wrong_type
 from ffn_widget.models.files import Progress, quietly
@@ -27,8 +28,13 @@ def check_length(text: str) -> None:
     """What can be refused without the model."""
     if len(text) > MAX_CHARACTERS:
         raise InputError(
-            f"The prompt has {len(text):,} characters. "
-            f"The limit is {MAX_TOKENS} tokens, in {MAX_CHARACTERS:,} characters."
+            _(
+                "The prompt has %(count)s characters. "
+                "The limit is %(tokens)s tokens, in %(most)s characters.",
+                count=f"{len(text):,}",
+                tokens=MAX_TOKENS,
+                most=f"{MAX_CHARACTERS:,}",
+            )
         )
 
 
@@ -110,7 +116,12 @@ class Model:
         subject, like = (rows.stop - 1 for rows in spans(texts))
         leaving, k = ffn_input.stream + trace.output, trace.hidden[subject]
         if not k.any():
-            raise InputError(f"No unit of block {block} fires for the subject. Try another block.")
+            raise InputError(
+                _(
+                    "No unit of block %(block)s fires for the subject. Try another block.",
+                    block=block,
+                )
+            )
         u = k @ self._whitening.matrix(block, progress) if whiten else k
         return Rewrite(block, key=u / (u @ k), value=leaving[like] - leaving[subject])
 
@@ -130,7 +141,13 @@ class Model:
         check_length(text)
         token_ids = self._vocabulary.encode(text, bool(add_special_tokens))
         if not 1 <= len(token_ids) <= limit:
-            raise InputError(f"The prompt has {len(token_ids)} tokens. It needs from 1 to {limit}.")
+            raise InputError(
+                _(
+                    "The prompt has %(count)s tokens. It needs from 1 to %(most)s.",
+                    count=len(token_ids),
+                    most=limit,
+                )
+            )
         if max(token_ids) >= known:
             raise InputError(
                 f"The tokenizer gives {quoted(self._vocabulary.readable(max(token_ids)))} the id "
@@ -184,13 +201,15 @@ class Model:
             [token_ids], [edits], (first, base._ffn_inputs[first]) if base else None
         )
         (probabilities,) = self._next_tokens([token_ids], *steps[-1])
-        inputs = [ffn_input for ffn_input, _ in steps]
-        return Run(token_ids, [t for _, t in steps], probabilities, inputs, self._weights)
+        inputs = [ffn_input for ffn_input, _trace in steps]
+        return Run(
+            token_ids, [trace for _input, trace in steps], probabilities, inputs, self._weights
+        )
 
     def _run_together(self, texts: Sequence[list[int]]) -> list[Run]:
         """Unedited runs. Each owns its rows, so that keeping one does not keep the others."""
-        traces: list[list[Trace]] = [[] for _ in texts]
-        ffn_inputs: list[list[FfnInput]] = [[] for _ in texts]
+        traces: list[list[Trace]] = [[] for _text in texts]
+        ffn_inputs: list[list[FfnInput]] = [[] for _text in texts]
         for ffn_input, trace in self._walk(texts):
             for text, rows in enumerate(spans(texts)):
                 own = type(trace)(**{name: a[rows].copy() for name, a in vars(trace).items()})

@@ -8,6 +8,7 @@ import numpy as np
 
 from ffn_widget.core.activations import Array
 from ffn_widget.core.network import FeedForward, GatedFeedForward, Linear
+from ffn_widget.language import _
 from ffn_widget.models.answers import SILENCED, Swap, sentences
 from ffn_widget.models.files import Progress, quietly
 from ffn_widget.models.layers import FfnInput
@@ -27,7 +28,7 @@ def edits_for(silenced: Sequence[Unit], swap: Swap) -> Edits:
     activations = dict([swap] if swap else [])
     return {
         block: Edit(activations.get(block), [unit for b, unit in silenced if b == block])
-        for block in {*activations, *(b for b, _ in silenced)}
+        for block in {*activations, *(b for b, _unit in silenced)}
     }
 
 
@@ -75,7 +76,7 @@ class ModelAnalysis:
         keep = not swap and sum(map(len, texts)) <= _RESUMABLE_ROWS
         passed = []
         for step in self.model._walk(texts, [edits_for(s, swap) for s in silenced], resume):
-            self.progress("Running the controls", None)
+            self.progress(_("Running the controls"), None)
             passed += [step[0]] * keep
         if keep:
             self._latest = same, passed

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from ffn_widget.core.activations import Array
+from ffn_widget.language import _
 from ffn_widget.models.answers import DRAWS, significant
 from ffn_widget.models.files import Progress, quietly
 from ffn_widget.models.layers import Rewrite
@@ -32,7 +33,7 @@ class RewriteAnalysis:
         names = [model._encode(name) for name in (case.subject, case.like)]
         rewrite = model._rewrite(names, block, whiten, self._progress)
         words, before, goal = self._before(case)
-        texts = [case.prompt, *(text for _, text in case.controls), *[case.prompt] * DRAWS]
+        texts = [case.prompt, *(text for _kind, text in case.controls), *[case.prompt] * DRAWS]
         rewrites = [rewrite] * len(words) + [_aimless(rewrite, draw) for draw in range(DRAWS)]
         rows = self._next_tokens(texts, [{block: Edit(_rewrite=each)} for each in rewrites])
         followed = zip(rows, [*words, *[words[0]] * DRAWS], strict=True)
@@ -56,9 +57,9 @@ class RewriteAnalysis:
         instead. Its chance in that prompt comes last. Any other control's is its own prediction.
         """
         texts = [case.with_name(case.like, case.prompt), case.prompt]
-        wanted, *rows = self._next_tokens([*texts, *(text for _, text in case.controls)], ())
+        wanted, *rows = self._next_tokens([*texts, *(text for _kind, text in case.controls)], ())
         word = int((rows[0] if texts[0] == texts[1] else wanted - rows[0]).argmax())
-        kinds = ["reworded", *(kind for kind, _ in case.controls)]
+        kinds = ["reworded", *(kind for kind, _text in case.controls)]
         words = [
             word if kind == "reworded" else int(row.argmax())
             for kind, row in zip(kinds, rows, strict=True)
@@ -69,12 +70,12 @@ class RewriteAnalysis:
     def _next_tokens(self, prompts: Sequence[str], edits: Sequence[Edits]) -> Array:
         texts = [self._model._encode(prompt) for prompt in prompts]
         for step in self._model._walk(texts, edits):  # noqa: B007 (the last one is wanted)
-            self._progress("Running the controls", None)
+            self._progress(_("Running the controls"), None)
         return self._model._next_tokens(texts, *step)
 
 
 def _aimless(rewrite: Rewrite, draw: int) -> Rewrite:
     """The value's length, in a random direction. `random()` is the same in every Python."""
     dice, normal = random.Random(draw), NormalDist()
-    value = np.array([normal.inv_cdf(dice.random()) for _ in rewrite.value], np.float32)
+    value = np.array([normal.inv_cdf(dice.random()) for _number in rewrite.value], np.float32)
     return replace(rewrite, value=value * np.linalg.norm(rewrite.value) / np.linalg.norm(value))

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ffn_widget.errors import InputError
+from ffn_widget.language import _
 
 # Byte-level tokenizers spell each byte as one printable character: itself if it prints,
 # and otherwise the next free character from U+0100 on. That is how a space becomes Ġ.
@@ -26,7 +27,7 @@ class Vocabulary:
 
     def encode(self, text: str, add_special_tokens: bool) -> list[int]:
         if any("\ud800" <= character <= "\udfff" for character in text):
-            raise InputError("The prompt holds half of a character. Type it again.")
+            raise InputError(_("The prompt holds half of a character. Type it again."))
         return list(self._tokenizer.encode(text, add_special_tokens=add_special_tokens).ids)
 
     def added(self, text: str) -> list[str]:

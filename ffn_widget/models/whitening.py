@@ -8,6 +8,7 @@ import numpy as np
 
 from ffn_widget.core.activations import Array
 from ffn_widget.core.network import Trace
+from ffn_widget.language import _
 from ffn_widget.models.files import Progress
 from ffn_widget.models.layers import FfnInput, Texts
 
@@ -40,7 +41,9 @@ class Whitening:
         resume = self._reached if self._reached and self._reached[0] <= block else None
         first, steps = resume[0] if resume else 0, self._walk(self._texts, resume)
         for reached in range(first, block + 1):
-            progress(f"Measuring the usual rows of block {block}", reached / (block + 2))
+            progress(
+                _("Measuring the usual rows of block %(block)s", block=block), reached / (block + 2)
+            )
             ffn_input, trace = next(steps)
         self._reached = block, ffn_input
         starts = list(accumulate(map(len, self._texts[:-1]), initial=0))

@@ -39,5 +39,7 @@ def main():
                     "ms",
                     0.4,
                 )
+        for task, most in {"contributions": 1.5, "rewrite with five controls": 10}.items():
+            report(f"{name}, {task}", ours[task], ours["plain run"], "ms", most)
         report(f"{name}, start to first prediction", ours["start"], theirs["start"], "s", 0.4)
         report(f"{name}, peak memory", ours["memory"], theirs["memory"], "MB", 1)

@@ -29,13 +29,33 @@ else:
 
 runs["full"](TEXTS[11])
 figures = {"start": time.time() - started}
+
+
+def milliseconds(function, *arguments):
+    times = []
+    for _ in range(15):
+        start = time.perf_counter()
+        function(*arguments)
+        times.append(time.perf_counter() - start)
+    return 1000 * median(times)
+
+
 for tokens, text in TEXTS.items():
     for name, function in runs.items():
-        times = []
-        for _ in range(15):
-            start = time.perf_counter()
-            function(text)
-            times.append(time.perf_counter() - start)
-        figures[f"{name} {tokens}"] = 1000 * median(times)
-# Linux reports kilobytes.
-print(json.dumps(figures | {"memory": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000}))
+        figures[f"{name} {tokens}"] = milliseconds(function, text)
+figures["memory"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000  # Linux gives KB.
+
+if engine == "ours":
+    from ffn_widget.models.rewrite_analysis import RewriteAnalysis
+    from ffn_widget.models.rewrites import rewrite_examples
+
+    case = rewrite_examples()[0]
+    model.rewrite(case.subject, case.like, block=1)  # The block's statistics are then known.
+    tasks = {
+        "plain run": lambda: model.run(case.prompt),
+        "contributions": lambda: model.run(case.prompt).contributions(0),
+        # All that the view asks: the edit, each text before and after, and the random controls.
+        "rewrite with five controls": lambda: RewriteAnalysis(model)(case, 1, True),
+    }
+    figures |= {name: milliseconds(task) for name, task in tasks.items()}
+print(json.dumps(figures))

@@ -13,7 +13,7 @@ PHONE = {"width": 375, "height": 667}
 
 
 def slot(learner, name):
-    return learner.frame.locator(f'[data-slot="{name}"]')
+    return learner.frame.locator(f'.view:not([hidden]) [data-slot="{name}"]')
 
 
 @pytest.fixture(scope="module")
@@ -30,20 +30,36 @@ def operated(tmp_path_factory):
 
 def test_on_a_phone_silencing_shows_its_effect_and_its_verdict(visit, url):
     learner = visit(f"{url}?view=model", **PHONE)
-    assert "basketball" in learner.slot("after")
+    expect(slot(learner, "promoted").first).to_be_in_viewport(ratio=0.99)
     learner.choose("5")
     assert "basketball" in learner.slot("before") and "basketball" not in learner.slot("after")
     assert "not specific" in learner.slot("verdict") and "Tiger Woods" in learner.slot("controls")
     assert learner.frame.evaluate("scrollY") == 0
-    for name in ("after", "verdict"):
+    for name in ("controls", "verdict"):
         expect(slot(learner, name)).to_be_in_viewport(ratio=0.99)
     learner.click("link", "a tidy unit")
-    assert "London" in learner.slot("promoted")
-    expect(slot(learner, "promoted")).to_be_in_viewport()
+    expect(slot(learner, "promoted").first).to_contain_text("London")
+    expect(slot(learner, "promoted").first).to_be_in_viewport()
+
+
+def test_an_ffns_share_leads_to_its_units_and_back(visit, url):
+    learner = visit(f"{url}?view=prediction&example=1")
+    learner.click("link", "1.65")
+    assert "a drink to" in learner.slot("verdict")
+    expect(slot(learner, "memory-title").first).to_contain_text("Block 10")
+    expect(slot(learner, "memory-title").first).to_be_in_viewport()
+    learner.frame.go_back()
+    expect(learner.frame.get_by_text("Attention writes more")).to_be_visible()
+
+
+@pytest.mark.parametrize("link", ["silence=5&block=9&unit=840#memory", "block=3#units"])
+def test_presenting_shows_what_a_link_is_about(visit, url, link):
+    learner = visit(f"{url}?view=model&present=1&{link}")
+    expect(learner.frame.locator(f'[data-anchor="{link.split("#")[1]}"]')).to_be_in_viewport()
 
 
 def test_pointing_at_the_strongest_unit_names_it(visit, url):
-    learner = visit(f"{url}?view=model")
+    learner = visit(f"{url}?view=model#units")
     plot = learner.frame.locator('[data-plot="units_plot"]')
     box, (line, column) = plot.bounding_box(), divmod(840, 96)  # 96 × 32 cells, and a margin of one
     plot.hover(
@@ -57,7 +73,7 @@ def test_a_learner_runs_a_long_prompt_and_adds_a_control(visit, operated):
     learner, prompt = visit(f"{operated.url}?view=model&model=llama", **PHONE), "A big cat " * 8
     learner.type("Your own prompt", prompt)
     assert "ends in a space" in learner.slot("warnings")
-    expect(slot(learner, "contexts").locator("li")).to_have_count(4, timeout=60_000)
+    expect(slot(learner, "contexts").first.locator("li")).to_have_count(4, timeout=60_000)
     chips = learner.frame.locator('[data-setting="position"]')
     chips.scroll_into_view_if_needed()
     expect(chips.locator("label:has(:checked)")).to_be_in_viewport(ratio=0.9)
@@ -67,16 +83,24 @@ def test_a_learner_runs_a_long_prompt_and_adds_a_control(visit, operated):
     learner.click("button", "Run other facts in the same words")
     assert "A big dog" in learner.slot("controls") and "A big cow" in learner.slot("controls")
 
+    learner.type("Your own prompt", "A big dog")
+    assert learner.slot("controls").count("A big dog") == learner.slot("controls").count("cow") == 1
+    learner.type("Your own prompt", prompt := "Every step")
+    assert "cow" not in learner.slot("controls")
+    expect(learner.frame.get_by_text("Not in use now.")).to_be_visible()
+
     learner.role("combobox", "Model").select_option(label="GPT-2")
-    expect(learner.frame.locator(".message").first).to_contain_text("does not run GPT-2")
+    expect(learner.frame.locator("[data-setting=prompt] .message")).to_contain_text(
+        "does not run GPT-2"
+    )
     expect(learner.role("textbox", "Your own prompt")).to_have_value(prompt)
 
 
-def test_a_hub_that_is_down_is_named_and_a_link_waits_for_the_download(visit, operated):
+def test_a_hub_that_refuses_is_named_and_a_link_waits_for_the_download(visit, operated):
     link = f"{operated.url}?view=model&model=tiny&prompt=A+rather+long+prompt&position=7"
-    operated.hub.failures["*"] = (503, None)
+    operated.hub.failures["*"] = (403, None)
     learner = visit(link)
-    expect(learner.frame.get_by_text("The Hugging Face Hub is unavailable")).to_be_visible()
+    expect(learner.frame.get_by_text("The Hub refused access")).to_be_visible()
     learner.choose("5")
     assert "goes from" in learner.slot("verdict")
 
@@ -85,4 +109,4 @@ def test_a_hub_that_is_down_is_named_and_a_link_waits_for_the_download(visit, op
     expect(learner.frame.get_by_text("cannot be")).to_have_count(0)
     learner.click("button", "Download 1 MB")
     expect(learner.frame.locator('[data-setting="position"] :checked')).to_have_value("7")
-    assert learner.slot("source") == "Live run"
+    assert learner.slot("source") == "tiny, run live"

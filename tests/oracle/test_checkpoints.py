@@ -10,6 +10,7 @@ from numpy.testing import assert_allclose
 from safetensors.torch import load_file, save_file
 
 from ffn_widget import load_model
+from ffn_widget.models.answers import sentences
 from tests.helpers import TINY
 from tests.models.folders import edit_json, with_start_token
 from tests.oracle.tiny import LLAMA3, SMALL
@@ -82,6 +83,83 @@ def test_a_tied_checkpoint_with_its_own_output_layer(tmp_path, name, tokens, out
         del tensors[tokens]
     save_file(tensors, folder / "model.safetensors", {"format": "pt"})
     agree(folder)
+
+
+def watched(theirs, token_ids, modules):
+    """Each module's input and output, and the last token's logits."""
+    seen = {}
+
+    def note(module, inputs, output):
+        output = output[0] if isinstance(output, tuple) else output
+        seen[module] = inputs[0][0] if inputs else None, output[0]
+
+    hooks = [module.register_forward_hook(note) for module in modules]
+    logits = theirs(torch.tensor([token_ids])).logits[0, -1]
+    for hook in hooks:
+        hook.remove()
+    return [seen[module] for module in modules], logits
+
+
+# The blocks, a block's attention, its FFN's last layer, and the final norm.
+PARTS = {
+    "gpt2": ("transformer.h", "attn", "mlp.c_proj", "transformer.ln_f"),
+    "neox": ("gpt_neox.layers", "attention", "mlp.dense_4h_to_h", "gpt_neox.final_layer_norm"),
+    "llama": ("model.layers", "self_attn", "mlp.down_proj", "model.norm"),
+    "qwen3": ("model.layers", "self_attn", "mlp.down_proj", "model.norm"),
+}
+
+
+def both(name):
+    theirs = transformers.AutoModelForCausalLM.from_pretrained(TINY / name, dtype=torch.float32)
+    return load_model(TINY / name), theirs.requires_grad_(False)
+
+
+@pytest.mark.parametrize("name", PARTS)
+def test_contributions_are_the_sublayers_outputs_in_transformers(name):
+    (ours, theirs), (blocks, attention, down, norm) = both(name), PARTS[name]
+    run, layers = ours.run(TEXT), theirs.get_submodule(blocks)
+    modules = [layer.get_submodule(part) for part in (attention, down) for layer in layers]
+    norm = theirs.get_submodule(norm)
+    (*added, (final, normed)), logits = watched(theirs, run.token_ids, [*modules, norm])
+
+    def centred(row):
+        return row - row.mean() if isinstance(norm, torch.nn.LayerNorm) else row
+
+    shift = getattr(norm, "bias", 0)
+    scale = centred(final[-1]).norm() / ((normed[-1] - shift) / norm.weight).norm()
+    outputs = theirs.get_output_embeddings().weight
+    towards = outputs[7] - outputs.mean(0)
+    shares = [float(centred(row[-1]) / scale * norm.weight @ towards) for _, row in added]
+    parts = run.contributions(7)
+    assert_allclose([*parts.attention, *parts.ffn], shares, atol=1e-3)
+    assert parts.rest == pytest.approx(float(logits[7] - logits.mean()) - sum(shares), abs=1e-3)
+
+
+@pytest.mark.parametrize("whiten", [False, True])
+@pytest.mark.parametrize("name", PARTS)
+def test_a_rewrite_is_that_change_to_the_weights_of_transformers(name, whiten):
+    (ours, theirs), (blocks, _, down, _) = both(name), PARTS[name]
+    block = theirs.get_submodule(blocks)[1]
+    down = block.get_submodule(down)
+    tokenizer = transformers.PreTrainedTokenizerFast.from_pretrained(TINY / name)
+
+    def rows(text):
+        ((hidden, _), (_, leaving)), _ = watched(theirs, tokenizer.encode(text), [down, block])
+        return hidden.double(), leaving.double()
+
+    (hidden, leaving), (_, wanted) = rows("a clerk"), rows("the baker")
+    u = k = hidden[-1]
+    if whiten:
+        h = torch.cat([rows(sentence)[0][1:] for sentence in sentences()])
+        c = h.T @ h / len(h)
+        u = torch.linalg.solve(c + c.diagonal().mean() / 10 * torch.eye(len(c)), k)
+    change = torch.outer(u, wanted[-1] - leaving[-1]) / (u @ k)
+    down.weight += change.T if isinstance(down, torch.nn.Linear) else change
+
+    run = ours.run(TEXT, {1: ours.rewrite("a clerk", like="the baker", block=1, whiten=whiten)})
+    expected = watched(theirs, run.token_ids, [])[1].softmax(-1)
+    assert_allclose(run.probabilities, expected, atol=2e-5)
+    assert abs(run.probabilities - ours.run(TEXT).probabilities).max() > 5e-4
 
 
 def test_a_start_token_is_added_as_transformers_adds_it(tmp_path):

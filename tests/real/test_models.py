@@ -17,6 +17,7 @@ from tests.helpers import cases, command
 from tests.servers import widget_serve
 
 loaded = cache(load_model)
+SHARES = cases("contributions-and-rewrites")
 
 
 def test_this_environment_has_no_pytorch():
@@ -39,6 +40,23 @@ def test_a_run_matches_transformers(case):
     assert run.probabilities[case["next_ids"]] == pytest.approx(
         case["next_probabilities"], abs=1e-4
     )
+
+
+@pytest.mark.parametrize("case", SHARES["contributions"], ids=lambda case: case["word"])
+def test_contributions_match_transformers(case):
+    parts = loaded(case["model"]).run(case["text"]).contributions(case["token_id"])
+    for name in ("attention", "ffn", "rest"):
+        assert getattr(parts, name) == pytest.approx(case[name], abs=5e-3)
+
+
+@pytest.mark.parametrize("case", SHARES["rewrites"], ids=lambda case: case["model"])
+def test_a_rewrite_matches_transformers(case):
+    model, block = loaded(case["model"]), case["block"]
+    edit = model.rewrite(case["subject"], like=case["like"], block=block, whiten=case["whiten"])
+    for each in case["tries"]:
+        for when, edits in {"after": {block: edit}, "before": None}.items():
+            chance = model.run(each["text"], edits).probabilities[each["token_id"]]
+            assert chance == pytest.approx(each[when], abs=2e-3)
 
 
 def test_an_unknown_id_is_named():
@@ -76,9 +94,9 @@ def test_a_typed_prompt_offers_the_download_and_silencing_takes_basketball_away(
         learner.role("button", "Download 549 MB").click()
         expect(learner.frame.get_by_role("progressbar")).to_be_visible()
         learner.settle(timeout=900_000)
-        assert learner.slot("source") != "Recorded run"
+        assert learner.slot("source") == "GPT-2, run live"
         assert "predicts “ basketball”" in learner.slot("verdict")
         learner.choose("10")
         assert "basketball" not in learner.slot("after")
         learner.type("Your own prompt", "The café 🙂")
-        assert "Ġ" not in learner.frame.locator('[data-setting="position"]').inner_text()
+        assert "Ġ" not in learner.frame.locator('[data-setting="position"]').text_content()

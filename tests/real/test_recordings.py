@@ -5,6 +5,7 @@ Another processor rounds differently, so a near tie may change places, and a ten
 
 import json
 import math
+from itertools import product
 
 import pytest
 
@@ -14,6 +15,8 @@ from ffn_widget.models.controls import standard
 from ffn_widget.models.files import quietly
 from ffn_widget.models.model_analysis import ModelAnalysis
 from ffn_widget.models.prompt_analysis import PromptAnalysis
+from ffn_widget.models.rewrite_analysis import RewriteAnalysis
+from ffn_widget.models.rewrites import rewrite_examples
 
 
 def leaves(answer):
@@ -29,7 +32,9 @@ def named(question, answer):
 
 def agree(recorded, fresh):
     for name, part in recorded.items():
-        slack = {"tenths": 1, "silent": 1, "contexts": 0.11, "pushers": 0.011}.get(name)
+        slack = {"tenths": 1, "silent": 1, "contexts": 0.11, "pushers": 0.011, "words": 2e-3}.get(
+            name
+        )
         near = {"rel_tol": 0, "abs_tol": slack} if slack else {"rel_tol": 2e-3, "abs_tol": 2e-4}
         for old, new in zip(leaves(part), leaves(fresh[name]), strict=True):
             exact = isinstance(old, str) or (isinstance(old, int) and slack != 1)
@@ -60,3 +65,12 @@ def test_a_recording_is_what_the_model_says_now(recording):
         ]
         assert {question[0] for question in differing} <= {"units", "memory", "contexts", "outcome"}
         assert len(differing) <= len(asked) / 100, differing
+
+
+@pytest.mark.parametrize("recording", shipped(), ids=lambda recording: recording.model)
+def test_a_recorded_rewrite_is_what_the_model_says_now(recording):
+    analysis, recorded = RewriteAnalysis(load_model(recording.model)), recording.rewrites()
+    for block, case, whiten in product((1, 2), rewrite_examples(), (True, False)):
+        old, new = recorded[case.key(block, whiten)], analysis(case, block, whiten)
+        assert old.keys() == new.keys()
+        assert leaves(old) == pytest.approx(leaves(new), rel=5e-3, abs=2e-3)

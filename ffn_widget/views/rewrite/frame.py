@@ -12,7 +12,7 @@ from ffn_widget.ui.markup import captions
 from ffn_widget.views.real.catalogue import Catalogue
 from ffn_widget.views.real.frame import typed_controls
 
-GAP = 0.6  # between the product and its two factors, in cells
+GAP = 1  # between the product and its two factors, in cells
 
 say, say_real = captions("rewrite"), captions("real")
 
