@@ -15,6 +15,5 @@ def build(course: Course) -> View:
         settings,
         [frame.curves, frame.chosen_curve, units],
         facts=lambda: frame.facts() | (own.facts() if own else {}),
-        height=580,
         arrays=arrays,
     )

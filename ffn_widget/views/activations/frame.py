@@ -16,6 +16,7 @@ from ffn_widget.core.activations import (
     normal_cdf,
 )
 from ffn_widget.core.network import FeedForward, Trace
+from ffn_widget.language import N_
 from ffn_widget.ui.frame import Frame, rounded, significant
 from ffn_widget.ui.markup import captions
 from ffn_widget.ui.settings import control
@@ -32,9 +33,9 @@ say = captions("activations")
 
 
 def _shift_setting() -> Any:
-    doc = "Added to the bias of every hidden unit."
+    doc = N_("Added to the bias of every hidden unit.")
     return param.Integer(
-        default=0, bounds=(-4, 1), label="Bias shift", doc=doc, metadata=control("slider")
+        default=0, bounds=(-4, 1), label=N_("Bias shift"), doc=doc, metadata=control("slider")
     )
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from ffn_widget.core.activations import ACTIVATIONS, ActivationName, Array
 from ffn_widget.core.network import FeedForward
-from ffn_widget.ui.frame import Frame, rounded, significant, slots
+from ffn_widget.ui.frame import Frame, rounded, significant
 from ffn_widget.ui.markup import captions
 
 REACH, VALUES, SLOPES = (-6.5, 4.0), (-1.0, 4.3), (-0.25, 1.25)  # the plots' ranges
@@ -44,9 +44,9 @@ def drawn(ffn: FeedForward, x: Array) -> Frame:
     z = pre[:MOST_POINTS]
     units = {
         "index": list(range(len(z))),
-        "pre": rounded(z),
-        "value": rounded(chosen.value(z)),
-        "slope": rounded(chosen.slope(z)),
+        "pre": significant(z, 4),
+        "value": significant(chosen.value(z)),
+        "slope": significant(chosen.slope(z)),
         "relu": significant(relu[:MOST_POINTS]),
         "other": significant(other[:MOST_POINTS]),
         "relu_height": _heights(relu[:MOST_POINTS]),
@@ -56,11 +56,10 @@ def drawn(ffn: FeedForward, x: Array) -> Frame:
     outside = {
         "value": aside | _beyond(units["value"], VALUES),
         "slope": aside,
-        "gradient": np.array(units["relu_height"] + units["other_height"]) > LARGEST,
+        "gradient": aside | (np.array([units["relu_height"], units["other_height"]]) > LARGEST),
     }
     return Frame(
         data={"units": units},
-        props={"gradient_plot_x": slots(len(z))},
         html={
             **{f"{n}-outside": say.outside(n, int(off.sum())) for n, off in outside.items()},
             "points": say.points(len(z), len(pre)),
