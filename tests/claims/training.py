@@ -1,62 +1,67 @@
 """The verdict, against the four panels, the loss curves and the table of seeds."""
 
 import math
-import re
 
 import numpy as np
 
-NAMES = {"none": "none", "relu": "ReLU", "gelu": "GELU", "swiglu": "SwiGLU"}
+from tests.claims.sentences import number, numbers, sentences, table
+
+KINDS = ("none", "relu", "gelu", "swiglu")
+NAMES = {"relu": "ReLU", "gelu": "GELU", "swiglu": "SwiGLU"}
 
 
-def _number(text):
-    return math.inf if text == "diverged" else float(text.replace("−", "-"))
+def _loss(text):
+    return number(text) if numbers(text) else math.inf
 
 
-def _panel_loss(shown, kind):
-    return _number(re.match(r"(?:loss )?(\S+)", shown.text(f"{kind}-result"))[1])
+def _named(*texts):
+    known = {name: kind for kind, name in NAMES.items()}
+    return [known.get(name, "none") for text in texts for name in text.split(", ") if name]
 
 
 def check(shown):
-    verdict, step = shown.text("verdict"), int(shown.values["step"])
+    said, step = sentences(shown), int(shown.values["step"])
     now = shown.column("losses", "step").index(step)
-    panels = {name: _panel_loss(shown, kind) for kind, name in NAMES.items()}
-    cells = list(map(_number, re.findall(r"<td>(.*?)</td>", shown.pieces["html spread"])))
-    seeds = {name: cells[5 * row : 5 * row + 5] for row, name in enumerate(NAMES.values())}
+    results = {kind: sentences(shown, f"{kind}-result") for kind in KINDS}
+    panels = {kind: _loss(r.get("loss", {}).get("loss", "")) for kind, r in results.items()}
+    rows = zip(KINDS, table(shown, "spread"), strict=True)
+    seeds = {kind: [_loss(cell) for cell in row[:5]] for kind, row in rows}
 
-    for kind, name in NAMES.items():
-        assert (
-            panels[name] == _number(shown.column("losses", f"{kind}_text")[now]) == seeds[name][2]
-        )
+    for kind in KINDS:
+        assert panels[kind] == _loss(shown.column("losses", f"{kind}_text")[now]) == seeds[kind][2]
         line = shown.column(f"{kind}_line", "y")
         if line:  # Every other point of the line lies at an example.
             errors = np.subtract(line[::2], shown.column("examples", "target"))
             assert math.isclose(
-                np.sqrt(np.mean(errors**2)), math.sqrt(panels[name]), rel_tol=0.03, abs_tol=0.006
+                np.sqrt(np.mean(errors**2)), math.sqrt(panels[kind]), rel_tol=0.03, abs_tol=0.006
             )
-        said = re.search(rf"\b{'no activation' if kind == 'none' else name} on (\d) of 5", verdict)
-        assert (int(said[1]) if said else 0) == seeds[name].count(math.inf)
+            assert ("line-off" in shown.says(f"{kind}-blank")) == (np.abs(line).min() > 2)
 
-    dead = re.search(r"On (\d) of 5 seeds every ReLU unit", verdict)
-    all_dead = re.search(r"\b(\d+)/\1 dead", shown.text("relu-result"))
+    diverged = said.pop("diverged", {"count": "0", "networks": ""})
+    assert number(diverged["count"]) == sum(row.count(math.inf) for row in seeds.values())
+    assert _named(diverged["networks"]) == [kind for kind in KINDS if math.inf in seeds[kind]]
+
+    dead, in_panel = said.pop("relu-dead", None), results["relu"].get("dead")
+    all_dead = in_panel and in_panel["dead"] == in_panel["units"]
     assert dead or not all_dead
-    assert all_dead or not dead or dead[1] != "5"
+    assert all_dead or not dead or dead["relu_dead"] != "5"
 
+    floor = said.pop("floor", None)
+    ((claim, values),) = said.items()
+    assert (claim == "untrained") == (step == 0)
     if step == 0:
-        assert verdict.startswith("Untrained")
         return
-    claim = re.match(r"After (\d+) steps?, (.*?) (leads|are level|fits?|clearly beats)", verdict)
-    straight = float(re.search(r"single layer, (?:whose loss is )?(\d+(?:\.\d+)?)", verdict)[1])
-    best = min(panels.values())
-    assert int(claim[1]) == step and min(seeds["none"]) >= straight
-    if claim[3] == "clearly beats":
-        assert claim[2] == "no network" and best >= 0.85 * straight
+    straight, best = number((floor or values)["straight"]), min(panels.values())
+    assert number(values["steps"]) == step and min(seeds["none"]) >= straight
+    if claim == "no-leader":
+        assert best >= 0.85 * straight
         return
-    leaders = re.split(", | and ", claim[2])
-    others = [loss for name, loss in panels.items() if name not in leaders]
-    assert max(panels[name] for name in leaders) <= min(others) and best < straight
-    quoted = _number(re.search(r"median loss (?:of|near|is) (\d[\d.e−]*\d)", verdict)[1])
-    if claim[3].startswith("fit"):
-        assert all(panels[name] <= quoted for name in leaders)
+    leaders = _named(*(values.get(name, "") for name in ("leaders", "others", "last")))
+    others = [loss for kind, loss in panels.items() if kind not in leaders]
+    assert max(panels[kind] for kind in leaders) <= min(others) and best < straight
+    if claim == "fit":
+        assert all(panels[kind] <= number(values["exact"]) for kind in leaders)
     else:
-        assert best == quoted and all(panels[name] <= 1.21 * best for name in leaders)
-        assert claim[3] == "are level" or best < min(others)
+        assert best == number(values["best"])
+        assert all(panels[kind] <= 1.21 * best for kind in leaders)
+        assert claim == "level" or best < min(others)

@@ -20,7 +20,7 @@ features.push((lesson) => {
       slider.value = String(position);
       slider.dispatchEvent(new Event("input"));
     };
-    const wasPlaying = button.textContent === "Pause";
+    const wasPlaying = "playing" in box.dataset;
     pause();
     if (button.value === "step") moveTo(slider.valueAsNumber + 1);
     if (button.value === "rewind") moveTo(slider.min);
@@ -31,10 +31,16 @@ features.push((lesson) => {
       if (slider.value === slider.max || !box.offsetParent || lesson.frozen) pause();
       else if (!lesson.requests.busy) moveTo(slider.valueAsNumber + 1);
     }, BETWEEN_STEPS);
-    button.textContent = "Pause";
+    const playing = new AbortController();
+    box.dataset.playing = ""; // The style sheet shows the button's other label.
     pause = () => {
       clearInterval(timer);
-      button.textContent = "Play";
+      playing.abort();
+      delete box.dataset.playing;
     };
+    // The learner takes the slider over. Our own moves do not bubble, and so are not heard here.
+    for (const type of ["pointerdown", "input"]) {
+      slider.parentElement?.addEventListener(type, pause, { signal: playing.signal });
+    }
   });
 });

@@ -7,4 +7,4 @@ from ffn_widget.views.training import frame
 
 def build(course: Course) -> View:
     parts: list[Part] = [frame.setting_up, frame.losses, frame.snapshot]
-    return View("training", frame.Settings, parts, facts=frame.facts, height=680)
+    return View("training", frame.Settings, parts, facts=frame.facts)

@@ -9,7 +9,8 @@ import param
 
 from ffn_widget.core.activations import Array
 from ffn_widget.core.fitting import one_layer_misses
-from ffn_widget.core.training import DIVERGED, Optimiser
+from ffn_widget.core.training import DIVERGED, Kind, Optimiser
+from ffn_widget.language import N_
 from ffn_widget.ui.frame import NO_IMAGE, Frame, image_columns, rounded, span
 from ffn_widget.ui.markup import captions, number
 from ffn_widget.ui.settings import choice, control
@@ -29,29 +30,40 @@ class Settings(param.Parameterized):
     seed = param.Integer(
         default=0,
         bounds=(0, MAX_SEED),
-        label="Seed",
-        doc=f"The first of the {SEEDS} seeds, each of which gives other starting weights.",
+        label=N_("Seed"),
+        doc=N_("The first of the seeds, each of which gives other starting weights."),
         metadata=control("number", outlives_links=True, in_downloads=True),
     )
-    task = choice("Task", {"a curve": "curve", "XOR": "xor"}, "curve", "What is to be learned.")
+    task = choice(
+        N_("Task"), {N_("a curve"): "curve", "XOR": "xor"}, "curve", N_("What is to be learned.")
+    )
     width = choice(
-        "Width", {str(n): n for n in (4, 16, 32)}, 16, "The hidden units of the plain networks."
+        N_("Width"),
+        {str(n): n for n in (4, 16, 32)},
+        16,
+        N_("The hidden units of the plain networks."),
     )
     optimiser = choice(
-        "Optimiser",
-        {"Adam": "adam", "gradient descent": "sgd"},
+        N_("Optimiser"),
+        {"Adam": "adam", N_("gradient descent"): "sgd"},
         "adam",
-        "How a gradient becomes a step. Both use all the examples at every step.",
+        N_("How a gradient becomes a step. Both use all the examples at every step."),
     )
-    rate = choice("Learning rate", {number(r): r for r in RATES}, 0.1, "The size of a step.")
+    rate = choice(
+        N_("Learning rate"), {number(r): r for r in RATES}, 0.1, N_("The size of a step.")
+    )
     bias = choice(
-        "Starting bias",
+        N_("Starting bias"),
         {number(b): b for b in BIASES},
         0,
-        "Where the units’ biases start, on average.",
+        N_("Where the units’ biases start, on average."),
     )
     step = choice(
-        "Step", {str(n): n for n in STEPS}, STEPS[-1], "How many steps were taken.", kind="slider"
+        N_("Step"),
+        {str(n): n for n in STEPS},
+        STEPS[-1],
+        N_("How many steps were taken."),
+        kind="slider",
     )
 
 
@@ -62,8 +74,9 @@ def setting_up(task: str) -> Frame:
         "x": rounded(x[:, 0]),
         "y": rounded(y if curve else x[:, 1]),
         "target": rounded(y),
-        "marker": ["circle" if curve else "plus" if each > 0 else "dash" for each in y],
+        "marker": ["circle" if curve else "cross" if each > 0 else "dash" for each in y],
         "size": [4 if curve else 14] * len(y),
+        "stroke": [1 if curve else 4] * len(y),
     }
     reach = CURVE_REACH if curve else 1.6
     return Frame(
@@ -80,7 +93,8 @@ def _heights(loss: Array) -> Any:
 
 def losses(seed: int, task: str, width: int, optimiser: Optimiser, rate: float, bias: int) -> Frame:
     columns: dict[str, Any] = {"index": list(range(len(STEPS))), "step": list(STEPS)}
-    for kind, each in runs(seed, task, width, optimiser, rate, bias).items():
+    trained = runs(seed, task, width, optimiser, rate, bias)
+    for kind, each in trained.items():
         ordered = np.sort(each.loss, axis=1)
         middle = ordered[:, SEEDS // 2]
         columns |= {
@@ -89,11 +103,11 @@ def losses(seed: int, task: str, width: int, optimiser: Optimiser, rate: float, 
             f"{kind}_high": _heights(ordered[:, -1]),
             f"{kind}_text": [_loss_text(loss) for loss in middle.tolist()],
         }
-    return Frame(data={"losses": columns})
+    return Frame(data={"losses": columns}, html={"sizes": say.sizes(trained)})
 
 
 def _loss_text(loss: float) -> str:
-    return number(loss, 2) if math.isfinite(loss) else "diverged"
+    return number(loss, 2) if math.isfinite(loss) else str(say.diverged())
 
 
 @cache
@@ -125,29 +139,28 @@ def snapshot(
             data[f"{kind}_map"] = image_columns(surface, (-1.5, -1.5, 3, 3), decimals=1)
             if np.abs(fit).max() < 0.1:
                 html[f"{kind}-blank"] = say.flat()
-        html[f"{kind}-title"] = say.title(NETWORKS[kind], each.parameters)
         html[f"{kind}-result"] = say.result(
-            seed + shown,
-            _loss_text(loss),
-            alive,
-            int(each.dead[now, shown]),
-            each.units,
-            task == "xor",
-            int(each.correct[now, shown]),
+            loss=_loss_text(loss) if alive else None,
+            correct=int(each.correct[now, shown]) if task == "xor" else None,
+            dead=int(each.dead[now, shown]),
+            units=each.units,
         )
-    named = {NETWORKS[kind]: row for kind, row in ordered.items()}
-    html["spread"] = say.spread({name: list(map(_loss_text, row)) for name, row in named.items()})
+    html["spread"] = say.spread(
+        {kind: list(map(_loss_text, row)) for kind, row in ordered.items()},
+        {kind: seed + int(each.median[now]) for kind, each in trained.items()},
+    )
     relu = trained["relu"]
     html["verdict"] = say.verdict(
         step,
         SEEDS,
-        **_standings(named, _straight_loss(task)),
+        SEEDS * len(NETWORKS),
+        **_standings(ordered, _straight_loss(task)),
         relu_dead=int(((relu.dead[now] == width) & np.isfinite(relu.loss[now])).sum()),
     )
     return Frame(data=data, props={"cursor": {"location": now}}, html=html)
 
 
-def _standings(ordered: dict[str, list[float]], straight: float) -> dict[str, Any]:
+def _standings(ordered: dict[Kind, list[float]], straight: float) -> dict[str, Any]:
     """Who leads, by the median seed. Losses within a tenth of each other count as level."""
     medians = {name: row[SEEDS // 2] for name, row in ordered.items()}
     best, exact = min(medians.values()), 10.0 ** LOSS_EXPONENTS[0]

@@ -11,10 +11,11 @@ from numpy.typing import NDArray
 
 from ffn_widget.core.activations import Array
 from ffn_widget.core.training import History, Kind, Optimiser, Trial, curve_task, train, xor_task
-from ffn_widget.ui import work
+from ffn_widget.language import _
+from ffn_widget.ui import work, workers
 from ffn_widget.ui.cache import Cache
 
-NETWORKS: dict[Kind, str] = {"none": "none", "relu": "ReLU", "gelu": "GELU", "swiglu": "SwiGLU"}
+NETWORKS: tuple[Kind, ...] = ("none", "relu", "gelu", "swiglu")
 TASKS = {"curve": curve_task(), "xor": xor_task()}
 RATES, BIASES, SEEDS = (0.01, 0.1, 1.0), (0, -2), 5
 STEPS = (0, 1, 2, 5, 10, 20, 30, 50, 75, 100, 150, 200, 300, 400, 500)
@@ -53,13 +54,13 @@ def runs(
     cache = _exports if work.is_in_bulk() else _learners
     if found := cache.get(setup):
         return found
-    work.slow("training", "Training", setup)
+    work.slow("training", _("Training"), setup)
     if work.is_in_bulk():
         setups = [setup._replace(rate=r, bias=b) for r, b in product(RATES, BIASES)]
     else:
         others = work.other_needs(_BATCH - 1, lambda other: other.together == setup.together)
         setups = list(dict.fromkeys([setup, *others]))
-    trained = dict(zip(setups, _train(setups), strict=True))
+    trained = dict(zip(setups, workers.call("training", _train, setups), strict=True))
     for each, result in trained.items():
         cache.put(each, result)
     return trained[setup]
@@ -71,7 +72,7 @@ def _train(setups: Sequence[_Setup]) -> list[dict[Kind, Runs]]:
     trials = [Trial(w.seed + n, w.rate, w.bias) for w in setups for n in range(SEEDS)]
 
     def progress(kinds_done: int, share: float) -> None:
-        work.report("Training", (kinds_done + share) / len(NETWORKS))
+        work.report(_("Training"), (kinds_done + share) / len(NETWORKS))
 
     histories = {
         kind: train(kind, TASKS[task], width, optimiser, trials, STEPS, partial(progress, done))
