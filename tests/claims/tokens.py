@@ -1,21 +1,25 @@
 """The verdict against the bars, and the stream's sum against its terms."""
 
-import re
-
 import numpy as np
 from numpy.testing import assert_allclose
 
-from tests.helpers import numbers
+from tests.claims.sentences import number, numbers, sentences
 
 
 def check(shown):
-    verdict, token = shown.text("verdict"), int(shown.values["token"])
-    for name, words in {"attention": "attention moves", "ffn": "The FFN moves"}.items():
-        said = re.search(rf"{words} (\w+) other", verdict)[1].replace("no", "0")
-        assert int(said) == len(set(shown.column(name, "index")) - {token})
-    assert ("only the token’s own" in verdict) == (shown.column("ffn", "index") == [token])
-    if "later one" in verdict:
-        assert min(shown.column("attention", "index")) >= token
+    said, token = sentences(shown), int(shown.values["token"])
+    others = set(shown.column("attention", "index")) - {token}
+    assert said.keys() == {
+        "attention-later" if others else "attention-last",
+        "ffn-own" if shown.column("ffn", "index") else "ffn-none",
+    }
+    assert shown.column("ffn", "index") in ([], [token])
+    assert all(shown.column("attention")) and all(shown.column("ffn"))
+    if others:
+        assert number(said["attention-later"]["by_attention"]) == len(others)
+        assert min(others) > token
+    else:
+        assert token == len(shown.values["sentence"].split()) - 1
 
     x, change, total = (numbers(shown.text(f"added-{n}")) for n in ("stream", "change", "sum"))
     assert_allclose(np.add(x, change), total, atol=1e-9)

@@ -14,4 +14,4 @@ def build(course: Course) -> View:
         frame.chosen_word,
         frame.rows,
     ]
-    return View("tokens", frame.Settings, parts, facts=frame.facts, height=560, arrays=frame.arrays)
+    return View("tokens", frame.Settings, parts, facts=frame.facts, arrays=frame.arrays)

@@ -1,5 +1,6 @@
 """The tokens view's settings and frame."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -9,12 +10,14 @@ from ffn_widget.core.activations import ActivationName, Array
 from ffn_widget.core.convolution import as_convolution
 from ffn_widget.core.network import Trace
 from ffn_widget.core.toy import D
+from ffn_widget.language import N_
 from ffn_widget.ui.cache import remembered
 from ffn_widget.ui.frame import Frame, image_columns, significant, span
 from ffn_widget.ui.markup import captions, number
 from ffn_widget.views import toy
 
 LIMIT = 2  # where the heatmaps reach full colour
+MOST_NAMED = 10  # rows of the nudge's picture that have room for a word
 
 say = captions("tokens")
 
@@ -22,7 +25,7 @@ say = captions("tokens")
 class Settings(toy.ToySettings):
     activation = toy.activation_setting()
     expansion = toy.expansion_setting()
-    token = toy.token_setting("Nudge token")
+    token = toy.token_setting(N_("Nudge token"))
 
 
 def diagram(expansion: int) -> Frame:
@@ -40,14 +43,23 @@ def _moves(sublayer: Callable[[Array], Array], x: Array, which: int | slice) -> 
 @remembered(megabytes=4)
 def _attention_moves(sentence: str, seed: int, token: int) -> tuple[Array, dict[str, Any]]:
     moves = _moves(toy.block(seed).attention, toy.input_rows(sentence, seed), token)
-    return moves, _columns(moves)
+    return moves, _columns(moves, token)
 
 
-def _columns(moves: Array) -> dict[str, Any]:
+def _named(rows: int, token: int) -> range:
+    """The rows that get a word and a number: evenly spaced, with the nudged one among them."""
+    every = math.ceil(rows / MOST_NAMED)
+    return range(token % every, rows, every)
+
+
+def _columns(moves: Array, token: int) -> dict[str, Any]:
     """Only the rows that moved, which for the FFN keeps a long sentence's export small."""
-    moved = np.flatnonzero(moves)
-    values = significant(moves[moved], 2)
-    return {"index": moved.tolist(), "value": values, "label": [number(v, 2) for v in values]}
+    moved, named = np.flatnonzero(moves).tolist(), _named(len(moves), token)
+    return {
+        "index": moved,
+        "value": significant(moves[moved], 2),
+        "label": [number(moves[row], 2) if row in named else "" for row in moved],
+    }
 
 
 def labels(sentence: str, seed: int) -> Frame:
@@ -60,11 +72,12 @@ def labels(sentence: str, seed: int) -> Frame:
             for activation in toy.PLAIN_ACTIVATIONS
         ),
     )
-    ranges = {"x": span(0, 1.6 * farthest), "y": span(len(words) - 0.5, -0.5)}
+    margin = _named(len(words), 0).step / 2  # half a line of text, in rows
+    ranges = {"x": span(0, 1.6 * farthest), "y": span(len(words) - 1 + margin, -margin)}
     return Frame(
         props={f"{n}_plot_{axis}": r for n in ("attention", "ffn") for axis, r in ranges.items()},
         html={"words": say.words(words)},
-        css={"rows": len(words)},
+        css={"rows": len(words), "rows-with-margins": len(words) - 1 + 2 * margin},
     )
 
 
@@ -74,15 +87,14 @@ def nudged(
     attention, columns = _attention_moves(sentence, seed, token)
     ffn = _moves(toy.block(seed).ffn(expansion, activation), toy.input_rows(sentence, seed), token)
     return Frame(
-        data={"attention": columns, "ffn": _columns(ffn)},
+        data={"attention": columns, "ffn": _columns(ffn, token)},
         html={
             "verdict": say.verdict(
                 sentence.split()[token],
-                later=np.count_nonzero(attention[token + 1 :]),
-                earlier=np.count_nonzero(attention[:token]),
                 is_last=token == len(ffn) - 1,
-                own=bool(ffn[token]),
-                others=np.count_nonzero(np.delete(ffn, token)),
+                by_attention=np.count_nonzero(np.delete(attention, token)),
+                by_ffn=np.count_nonzero(np.delete(ffn, token)),
+                own_moves=bool(ffn[token]),
             )
         },
     )
@@ -110,7 +122,13 @@ def added(
 
 
 def chosen_word(sentence: str, token: int) -> Frame:
-    return Frame(html={"word": say.word(sentence.split()[token])})
+    words = sentence.split()
+    return Frame(
+        html={
+            "named-words": say.named_words(words, _named(len(words), token), token),
+            "added-title": say.added_title(words[token]),
+        }
+    )
 
 
 def rows(sentence: str, seed: int, expansion: int, activation: ActivationName) -> Frame:

@@ -2,16 +2,24 @@
 
 from bokeh.plotting import figure
 
+from ffn_widget.language import _
 from ffn_widget.ui import charts
 from ffn_widget.views.tokens.frame import LIMIT
 
 
 def build() -> list[figure]:
     plots = []
-    for name in ("attention", "ffn"):
+    for name, colour in [("attention", charts.ATTENTION), ("ffn", charts.FFN)]:
         plot = charts.chart(f"{name}_plot", axes="")
         moves = charts.source(name, "index", "value", "label")
-        plot.hbar("index", 0.7, right="value", source=moves, color=charts.FFN)
+        # Its outline keeps even the smallest move in sight.
+        plot.hbar("index", 0.6, right="value", source=moves, color=colour, line_width=2)
+        rows = plot.hbar("index", 1, -1e6, 1e6, source=moves, fill_color=None, line_color=None)
+        charts.hover(
+            plot,
+            rows,
+            _("Token %(token)s moves by %(distance)s", token="@index", distance="@value"),
+        )
         charts.label_bars(plot, moves, "value", "index")
         plots.append(plot)
     for name in ("x", "hidden", "y", "convolved"):
