@@ -3,14 +3,14 @@
 import numpy as np
 import pytest
 
-from tests.helpers import numbers
+from tests.claims.sentences import number, sentences
 
 
 def check(shown):
-    verdict, gates = shown.text("verdict"), np.abs(shown.column("gate"))
+    said, gates = sentences(shown), np.abs(shown.column("gate"))
     if shown.values["gate"] == "none":
         curve = dict(zip(shown.column("scaled", "t"), shown.column("scaled"), strict=True))
-        assert numbers(verdict) == pytest.approx([curve[2] / curve[1]], rel=0.01)
+        assert number(said["no-collapse"]["growth"]) == pytest.approx(curve[2] / curve[1], rel=0.01)
     else:
-        shut, width, within, _ = numbers(verdict)
+        shut, width, within = (number(said["shut"][n]) for n in ("shut", "width", "within"))
         assert (gates < within).sum() <= shut <= (gates <= within).sum() and width == len(gates)

@@ -51,3 +51,21 @@ def test_the_calculator_gives_llamas_width_and_weights():
     text = Shown("gating", own_d="4,096", multiple=256).text("width")
     assert "11,008" in text and "135,266,304" in text and "134,217,728" in text
     assert "1,000,000" in Shown("gating", own_d=1_000_001).errors["own_d"]
+
+
+def test_gelus_tiny_slopes_are_not_listed_as_0():
+    slopes = np.abs(Shown("activations", shift=-4).column("units", "slope"))
+    assert 0 < slopes.min() < 1e-5
+
+
+def test_a_relu_gate_gets_an_example_in_which_the_order_matters():
+    shown = Shown("gating", gate="relu")
+    assert shown.says("unit") == {"same-here", "order-matters"}
+    text = shown.text("unit")
+    assert "ReLU(1) × −2 = 1 × −2 = −2" in text and "would give 0" in text and "≈" not in text
+
+
+def test_in_a_long_sentence_the_nudged_word_is_among_the_few_that_are_named():
+    shown = Shown("tokens", sentence=" ".join(f"w{n}" for n in range(40)), token=22)
+    assert shown.text("named-words").split() == [f"w{n}" for n in range(2, 40, 4)]
+    assert all(shown.column("ffn", "label")) and len(shown.column("attention")) == 18

@@ -14,6 +14,5 @@ def build(course: Course) -> View:
         settings,
         [*parts, sums.one_unit, sums.calculator],
         facts=lambda: sums.facts() | (own.facts() if own else {}),
-        height=570,
         arrays=arrays,
     )

@@ -9,6 +9,7 @@ import param
 
 from ffn_widget.core.activations import ActivationName, Array
 from ffn_widget.core.network import GatedFeedForward, Trace
+from ffn_widget.language import N_
 from ffn_widget.ui.frame import Frame, around_zero, bar_columns, rounded, slots
 from ffn_widget.ui.markup import captions
 from ffn_widget.ui.settings import choice
@@ -21,7 +22,7 @@ GATES: dict[str, ActivationName] = {
     "SwiGLU": "silu",
     "GeGLU": "gelu",
     "ReGLU": "relu",
-    "no activation": "none",
+    N_("no activation"): "none",
 }
 NEARLY_SHUT = 0.25
 SCALES = np.linspace(-2, 2, 21)
@@ -30,7 +31,7 @@ say = captions("gating")
 
 
 def _gate_setting(gates: dict[str, ActivationName], default: ActivationName) -> Any:
-    return choice("Gate", gates, default, "The activation on the gate.")
+    return choice(N_("Gate"), gates, default, N_("The activation on the gate."))
 
 
 class Settings(SumSettings, toy.ToySettings):

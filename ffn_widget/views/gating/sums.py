@@ -1,6 +1,6 @@
 """The gating view's two small calculations: one unit by hand, and a gated FFN's width."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import param
@@ -8,11 +8,13 @@ import param
 from ffn_widget.core.activations import ACTIVATIONS, ActivationName
 from ffn_widget.core.network import GatedFeedForward
 from ffn_widget.core.widths import gated_width_steps
+from ffn_widget.language import N_
 from ffn_widget.ui.frame import Frame
 from ffn_widget.ui.markup import captions
 from ffn_widget.ui.settings import choice, control
 
 MAX_OWN_D = 1_000_000
+TELLING_EXAMPLE = (1, -2)  # a gate input and an up value for which the order matters, with any gate
 
 say = captions("gating")
 
@@ -28,35 +30,52 @@ def _small(label: str, doc: str, default: int) -> Any:
 
 
 class SumSettings(param.Parameterized):
-    gate_in = _small("Gate input", "The one unit’s gate, before the activation.", 1)
-    up_in = _small("Up value", "The value that the one unit’s gate multiplies.", 2)
+    gate_in = _small(N_("Gate input"), N_("The one unit’s gate, before the activation."), 1)
+    up_in = _small(N_("Up value"), N_("The value that the one unit’s gate multiplies."), 2)
     d = _numbers(
-        "Row size d",
-        "The row size that the width is worked out for.",
+        N_("Row size d"),
+        N_("The row size that the width is worked out for."),
         4096,
         *(576, 768, 2048, 4096, 5120, 8192),
         kind="select",
         clears=("own_d",),
         replaced_by="own_d",
     )
-    multiplier = _numbers("Multiplier", "What 8d/3 is multiplied by.", 1.0, 1.0, 1.3, 1.5)
-    multiple = _numbers("Multiple of", "What the width is rounded up to.", 256, 1, 256, 1024, 4096)
+    multiplier = _numbers(N_("Multiplier"), N_("What 8d/3 is multiplied by."), 1.0, 1.0, 1.3, 1.5)
+    multiple = _numbers(
+        N_("Multiple of"), N_("What the width is rounded up to."), 256, 1, 256, 1024, 4096
+    )
     own_d = param.Integer(
         default=None,
         allow_None=True,
         bounds=(1, MAX_OWN_D),
-        label="Your own d",
-        doc="Any row size, in place of the listed ones.",
+        label=N_("Your own d"),
+        doc=N_("Any row size, in place of the listed ones."),
         metadata=control("number"),
     )
 
 
+class _Unit(NamedTuple):
+    gate_in: int
+    up: int
+    gate: float
+    product: float
+    too_late: float  # what the activation would give if it came after the product
+
+    @classmethod
+    def of(cls, activation: ActivationName, gate_in: int, up: int) -> "_Unit":
+        unit = GatedFeedForward(
+            np.array([[gate_in]]), np.array([[up]]), np.ones((1, 1)), activation
+        )
+        trace = unit.trace([1.0])
+        too_late = ACTIVATIONS[activation].value(trace.pre * trace.up)
+        return cls(gate_in, up, trace.gate[0], trace.hidden[0], too_late[0])
+
+
 def one_unit(gate: ActivationName, gate_in: int, up_in: int) -> Frame:
-    unit = GatedFeedForward(np.array([[gate_in]]), np.array([[up_in]]), np.ones((1, 1)), gate)
-    trace, activation = unit.trace([1.0]), ACTIVATIONS[gate]
-    too_late = activation.value(trace.pre * trace.up)[0]
-    text = say.one_unit(gate, gate_in, up_in, trace.gate[0], trace.hidden[0], too_late)
-    return Frame(html={"unit": text})
+    """Where the order makes no difference, as for ReLU and up > 0, a second example shows one."""
+    unit, telling = _Unit.of(gate, gate_in, up_in), _Unit.of(gate, *TELLING_EXAMPLE)
+    return Frame(html={"unit": say.one_unit(gate, unit, telling)})
 
 
 def calculator(d: int, own_d: int | None, multiplier: float, multiple: int) -> Frame:
