@@ -18,6 +18,7 @@ class MixtureTrace:
     scores: Array  # (tokens, experts)
     chosen: NDArray[np.bool_]  # (tokens, experts)
     weights: Array  # (tokens, experts); 0 for an expert that does not run
+    outputs: Array  # (tokens, experts, d), each expert's own; 0 for one that does not run
     weighted: Array  # (tokens, experts, d), each expert's output times its weight
     output: Array  # (tokens, d)
 
@@ -45,7 +46,7 @@ class Mixture:
         for i, expert in enumerate(self.experts):
             outputs[chosen[..., i], i] = expert(x[chosen[..., i]])  # only the rows that chose it
         weighted = weights[..., None] * outputs
-        return MixtureTrace(scores, chosen, weights, weighted, output=weighted.sum(axis=-2))
+        return MixtureTrace(scores, chosen, weights, outputs, weighted, output=weighted.sum(axis=-2))
 
 
 def route(scores: Array, top: int) -> tuple[NDArray[np.bool_], Array]:

@@ -28,3 +28,13 @@ def test_fewer_experts_than_run_leaves_the_plain_ffn(visit, url):
     one = learner.column("output")
     assert abs(one - mixed).max() > 0.05
     assert_allclose(one, visit(f"{url}?view=collapse").column("output"), atol=1e-9)
+
+
+def test_a_link_and_fewer_experts_keep_what_they_do_not_name(visit, live):
+    learner = visit(f"{live}?view=experts&top=3&token=3")
+    learner.click("link", "four experts")
+    assert learner.role("radio", "you").is_checked()
+    assert learner.role("slider", "Run").input_value() == "3"
+    for name, value in [("Experts", 8), ("Run", 8), ("Experts", 7)]:
+        learner.slide(name, value)
+    assert learner.role("slider", "Run").input_value() == "7"

@@ -1,13 +1,9 @@
 """The verdict names the experts that are drawn as running, and its sums are the drawn ones."""
 
-import re
-
 import numpy as np
 from numpy.testing import assert_allclose
 
-
-def numbers(text):
-    return [int(n.replace(",", "")) for n in re.findall(r"\d[\d,]*(?<!,)", text)]
+from tests.claims.sentences import number, numbers, sentences, table
 
 
 def check(shown):
@@ -18,12 +14,17 @@ def check(shown):
     assert scores[runs].min() >= scores[~runs].max(initial=-np.inf)
     assert_allclose(weights, runs * np.exp(scores) / np.exp(scores[runs]).sum(), atol=2e-3)
 
-    named = numbers(shown.text("choice"))
+    ((choice, named),) = sentences(shown, "choice").items()
+    assert choice == ("plain" if experts == 1 else "some-run" if top < experts else "all-run")
     if top < experts:
-        assert sorted(named) == np.flatnonzero(runs).tolist()
+        assert sorted(numbers(" ".join(named.values()))) == np.flatnonzero(runs).tolist()
     elif experts > 1:
-        assert weights[named[-1]] == weights.max()
-    assert ("plain FFN" in shown.text("choice")) == (experts == 1)
+        assert weights[int(named["first"])] == weights.max()
+
+    *terms, total = ([number(cell) for cell in row] for row in table(shown, "terms"))
+    assert [term[0] for term in terms] == weights[runs].tolist()
+    assert_allclose(sum(term[0] * np.array(term[1:]) for term in terms), total, atol=2e-3)
+    assert_allclose(total, shown.column("output"), atol=5.01e-4)
 
     weighted = np.array(shown.column("weighted", "image")[0])
     assert not weighted[~runs].any()
@@ -32,11 +33,13 @@ def check(shown):
 
     (held,), (used,) = numbers(shown.text("held")), numbers(shown.text("used"))
     assert (held, used) == (552 * experts + 8 * experts, 552 * top + 8 * experts)
-    assert numbers(shown.text("saving")) == ([round(100 * used / held)] if top < experts else [])
+    saving = sentences(shown, "saving").get("saving")
+    assert saving == ({"share": f"{used / held:.0%}"} if top < experts else None)
 
     walk = np.array(shown.column("walk"))
     linear = shown.values["activation"] == "none"
-    assert ("gives the same outputs" in shown.text("fit")) == (linear and experts == 1)
-    assert ("still no collapse" in shown.text("collapse")) == (linear and experts > 1)
-    if "it collapses" in shown.text("collapse"):
+    assert shown.says("fit") == {"matches" if linear and experts == 1 else "misses"}
+    why = "collapses" if experts == 1 else "choice-jumps" if top < experts else "weights-bend"
+    assert shown.says("collapse") == ({why} if linear else set())
+    if linear and experts == 1:
         assert_allclose(walk, np.linspace(walk[0], walk[-1], len(walk)), atol=0.011)

@@ -16,6 +16,4 @@ def build(course: Course) -> View:
         frame.axes,
         frame.walk_axis,
     ]
-    return View(
-        "experts", frame.Settings, parts, facts=frame.facts, height=600, arrays=frame.arrays
-    )
+    return View("experts", frame.Settings, parts, facts=frame.facts, arrays=frame.arrays)

@@ -12,6 +12,7 @@ from ffn_widget.core.experts import Mixture, MixtureTrace, route, toy_mixture
 from ffn_widget.core.fitting import one_layer_misses
 from ffn_widget.core.network import Trace
 from ffn_widget.core.toy import D, draw
+from ffn_widget.language import N_
 from ffn_widget.ui.cache import remembered
 from ffn_widget.ui.frame import (
     PRECISE,
@@ -20,6 +21,7 @@ from ffn_widget.ui.frame import (
     bar_columns,
     image_columns,
     rounded,
+    significant,
     span,
 )
 from ffn_widget.ui.markup import captions
@@ -44,11 +46,13 @@ class Settings(toy.ToySettings):
     experts = param.Integer(
         default=MAX_EXPERTS,
         bounds=(1, MAX_EXPERTS),
-        label="Experts",
-        doc="How many FFNs the block holds.",
+        label=N_("Experts"),
+        doc=N_("How many FFNs the block holds."),
         metadata=control("slider"),
     )
-    top = choice("Run", _top_options, doc="How many experts run for each token.", kind="slider")
+    top = choice(
+        N_("Run"), _top_options, doc=N_("How many experts run for each token."), kind="slider"
+    )
     activation = toy.activation_setting()
     token = toy.token_setting()
 
@@ -81,7 +85,7 @@ def _by_expert(values: ArrayLike) -> dict[str, Any]:
 def input_row(sentence: str, seed: int, token: int) -> Frame:
     return Frame(
         data={"input": bar_columns(toy.input_rows(sentence, seed)[token], PRECISE)},
-        html={"word": say.word(sentence.split()[token])},
+        html={"input-title": say.input_title(sentence.split()[token])},
     )
 
 
@@ -90,13 +94,16 @@ def routing(sentence: str, seed: int, token: int, experts: int, top: int) -> Fra
     chosen, weights = trace.chosen[token], trace.weights[token]
     scores = {
         **_by_expert(trace.scores[token]),
-        "weight": rounded(weights),
+        "weight": significant(weights, 4),
         "state": ["runs" if runs else "idle" for runs in chosen],
     }
     running = [int(i) for i in np.argsort(-weights, stable=True)[:top]]
     return Frame(
         data={"scores": scores},
-        html={"choice": say.choice(running, experts), "weights": say.weights(chosen, weights)},
+        html={
+            "choice": say.choice(sentence.split()[token], running, experts),
+            "weights": say.weights(chosen, weights),
+        },
     )
 
 
@@ -105,11 +112,14 @@ def outputs(
 ) -> Frame:
     trace = _trace(sentence, seed, experts, top, activation)
     box = (-0.5, -experts + 0.5, D, experts)
+    weights, own = trace.weights[token].tolist(), trace.outputs[token].tolist()
+    terms = [(i, weights[i], own[i]) for i in np.flatnonzero(trace.chosen[token]).tolist()]
     return Frame(
         data={
             "weighted": image_columns(trace.weighted[token], box, decimals=3),
             "output": bar_columns(trace.output[token], PRECISE),
-        }
+        },
+        html={"terms": say.terms(terms, trace.output[token].tolist())},
     )
 
 

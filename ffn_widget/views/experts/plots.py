@@ -1,10 +1,11 @@
-"""The experts view's plots. Three share a row for each expert, and two a column for each output."""
+"""The experts view's plots. Three of them have a row for each expert."""
 
 from bokeh.models import BasicTicker
 from bokeh.plotting import figure
 from bokeh.transform import factor_cmap
 
 from ffn_widget.core.toy import D
+from ffn_widget.language import _
 from ffn_widget.ui import charts
 from ffn_widget.views.experts.frame import LIMIT, MAX_EXPERTS
 
@@ -19,7 +20,13 @@ def _scores() -> figure:
     charts.rule(plot, vertical=True)
     plot.hbar("y", 0.7, right="value", source=scores, fill_color=colours, line_color=None)
     rows = plot.hbar("y", 1, -1e6, 1e6, source=scores, fill_color=None, line_color=None)
-    charts.hover(plot, rows, "Expert @index: score @value{0.000}, weight @weight{0.000}")
+    tip = _(
+        "Expert %(expert)s: score %(score)s, weight %(weight)s",
+        expert="@index",
+        score="@value",
+        weight="@weight",
+    )
+    charts.hover(plot, rows, tip)
     return plot
 
 
@@ -32,7 +39,9 @@ def _load() -> figure:
 
 
 def _walk() -> figure:
-    plot = charts.chart("walk_plot", x=(-0.02, 1.02), x_label="from one input to the other")
+    plot = charts.chart(
+        "walk_plot", x=(-0.02, 1.02), x_label=_("from one input to the other"), y_label=_("output")
+    )
     chord, walk = (charts.source(name, "t", "value") for name in ("chord", "walk"))
     plot.line("t", "value", source=chord, line_color=charts.MUTED, line_dash=[2, 4], line_width=2)
     plot.scatter("t", "value", source=walk, size=5, color=charts.FFN)
@@ -50,4 +59,6 @@ def build() -> list[figure]:
         plot.update(min_border_left=MARGIN, min_border_right=0)
     row = charts.bar_chart("input_plot", charts.source("input", "index", "value"))
     row.y_range.update(start=-(D**0.5), end=D**0.5)  # A normed row cannot reach further.
+    for plot in (output, row):
+        plot.xaxis.axis_label = _("entry")
     return [_scores(), weighted, _load(), output, _walk(), row]
