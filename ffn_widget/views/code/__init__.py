@@ -6,6 +6,4 @@ from ffn_widget.views.code import frame
 
 
 def build(course: Course) -> View:
-    return View(
-        "code", frame.Settings, [frame.definition, frame.run], height=660, arrays=frame.arrays
-    )
+    return View("code", frame.Settings, [frame.definition, frame.run], arrays=frame.arrays)

@@ -9,6 +9,7 @@ from pygments.lexers import PythonLexer
 
 from ffn_widget.core.activations import ACTIVATIONS, ActivationName
 from ffn_widget.core.network import Trace
+from ffn_widget.language import N_
 from ffn_widget.ui.cache import remembered
 from ffn_widget.ui.frame import Frame
 from ffn_widget.ui.markup import captions
@@ -23,23 +24,30 @@ _LEXER, _FORMATTER = PythonLexer(stripnl=False), HtmlFormatter(nowrap=True)
 
 def _layer_options(network: str) -> Options:
     """A gated network does not collapse, so it has no single layer."""
-    return Options({2: "2 layers", 1: "1 layer"} if network == "plain" else {2: "2 layers"}, 2)
+    return Options(
+        {2: N_("2 layers"), 1: N_("1 layer")} if network == "plain" else {2: N_("2 layers")}, 2
+    )
 
 
 class Settings(toy.ToySettings):
     framework = choice(
-        "Library", {"PyTorch": "torch", "NumPy": "numpy"}, "torch", "What the code imports."
+        N_("Library"), {"PyTorch": "torch", "NumPy": "numpy"}, "torch", N_("What the code imports.")
     )
-    network = choice("Network", ["plain", "gated"], "plain", "Two matrices, or three with a gate.")
+    network = choice(
+        N_("Network"),
+        {N_("plain"): "plain", N_("gated"): "gated"},
+        "plain",
+        N_("Two matrices, or three with a gate."),
+    )
     activation = toy.activation_setting(tuple(ACTIVATIONS))
     layers = toy.layers_setting(_layer_options)
     expansion = toy.expansion_setting()
     token = toy.token_setting()
     weights = choice(
-        "Weights",
-        {"from the seed": "random", "these, with a self-check": "these"},
+        N_("Weights"),
+        {N_("from the seed"): "random", N_("these, with a self-check"): "these"},
         "random",
-        "How the program gets the lesson’s weights.",
+        N_("How the program gets the lesson’s weights."),
         live_only=True,
     )
 
