@@ -1,40 +1,36 @@
 """The verdict, the bars, the table of experts and the ledger tell of the same counts."""
 
 import math
-import re
 
 import pytest
 
-
-def numbers(text):
-    return [int(n.replace(",", "")) for n in re.findall(r"\d[\d,]*(?<!,)", text)]
+from tests.claims.sentences import number, numbers, sentences, table
 
 
 def check(shown):
-    verdict = shown.text("verdict")
-    claim = re.search(r"holds? ([\d,]+ of [\d,]+) parameters, <?(\d+)%", verdict)
-    ffn, total = numbers(claim[1])
+    said = sentences(shown)
+    ffn, total, percent = (number(said["share"][name]) for name in ("ffn", "all", "share"))
     groups, shares, used = (shown.column("model_shares", c) for c in ("group", "share", "used"))
     assert numbers(shown.text("model-title")) == [total]
     assert shares[0] == pytest.approx(ffn / total, abs=1e-4)
-    assert abs(int(claim[2]) - 100 * shares[0]) <= 1
+    assert abs(percent - 100 * shares[0]) <= 1
     largest = groups[shares.index(max(shares))]
-    assert ("No other part" if largest == "FFN" else f"{largest.lower()}.") in verdict
+    assert [name for name in said if name.startswith("largest")] == [f"largest-{largest.lower()}"]
 
-    rows = re.findall(r"<tr> <td>(.*?)</tr>", shown.pieces["html ledger"])
-    cells = [row.split("<td>") for row in rows]
+    cells = [row for row in table(shown, "ledger") if len(row) == 4]
     assert sum(numbers(row[-1])[0] for row in cells) == total
     for formula, _, blocks, in_all in cells:
         if " = " in formula:
             factors = numbers(formula.split(" = ")[1]) + numbers(blocks)
             assert [math.prod(factors)] == numbers(in_all)
 
-    assert ("one token uses" in verdict) == (used != shares) == bool(shown.text("legend"))
+    assert ("active" in said) == (used != shares) == bool(shown.text("legend"))
     if used != shares:
-        each, blocks, held, routed, _, top, running, rest, _, all_held, active = numbers(
-            shown.pieces["html held"]
-        )
+        (each,) = numbers(shown.pieces["html held"].partition("<tbody>")[2].partition("</th>")[0])
+        experts, others, in_all = (numbers(" ".join(row)) for row in table(shown, "held"))
+        blocks, held, routed, _, top, running = experts
+        (rest, _), (all_held, active) = others, in_all
         assert (routed, running) == (each * blocks * held, each * blocks * top)
         assert (all_held, active) == (routed + rest, running + rest) and all_held == total
         assert sum(used) == pytest.approx(active / total, abs=1e-3)
-        assert f"only {top} of a block’s {held} experts" in verdict
+        assert [number(said["running"][name]) for name in ("top", "held")] == [top, held]

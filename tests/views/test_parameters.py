@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from ffn_widget.resources import asset
 from ffn_widget.views.parameters.frame import PRESETS
 from tests.claims.parameters import check
+from tests.claims.sentences import sentences
 from tests.helpers import Shown, cases
 
 CASES = {case["name"]: case for case in cases("parameters")}
@@ -48,11 +48,11 @@ def test_the_page_says_when_it_counts_a_text_model_alone():
 def test_where_blocks_differ_the_commonest_is_drawn():
     shown = Shown("parameters", preset="deepseek-v3")
     assert "58 of 61" in shown.text("block-title")
-    assert "3 blocks with one FFN (7,168 → 18,432 → 7,168)" in shown.text("shape")
+    assert "3 blocks there is one FFN, 7,168 → 18,432 → 7,168" in shown.text("shape")
 
 
 def test_a_link_in_the_prose_undoes_earlier_switches_and_text():
-    links = re.findall(r"\]\(\?(.*?)\)", asset("views/parameters/prose.md"))
+    links = re.findall(r'href="\?([^"]*)', Shown("parameters").reply["shell"]["html"])
     assert len(links) > 5 and all(link.startswith("view=") for link in links)
 
 
@@ -68,3 +68,21 @@ def test_a_classic_block_is_two_thirds_ffn():
 
 def test_pythias_embeddings_outweigh_everything_as_the_prose_says():
     assert Shown("parameters", preset="pythia-70m").column("model_shares", "share")[2] > 0.5
+
+
+def test_a_lone_block_says_nothing_of_a_vocabulary():
+    assert Shown("parameters", preset="transformer").says() == {"share", "largest-ffn"}
+
+
+def test_a_thousand_billion_is_a_trillion():
+    kimi = {"n_routed_experts": 384, "num_attention_heads": 64, "num_key_value_heads": 64}
+    config = PRESETS["deepseek-v3"]["config"] | kimi | {"first_k_dense_replace": 1}
+    said = sentences(Shown("parameters", config=json.dumps(config)))
+    assert said["active"]["total"] == "1.03 trillion"
+
+
+def test_gpt_oss_120b_also_gets_its_makers_count():
+    config = PRESETS["gpt-oss-20b"]["config"] | {"num_hidden_layers": 36, "num_local_experts": 128}
+    said = sentences(Shown("parameters", config=json.dumps(config)))
+    assert said["active"]["active"] == "5.71 billion"
+    assert said["makers"]["less_embedding"] == "5.13 billion"

@@ -7,4 +7,4 @@ from ffn_widget.views.parameters import frame
 
 def build(course: Course) -> View:
     parts = [frame.counts]
-    return View("parameters", frame.Settings, parts, facts=frame.facts, height=560)
+    return View("parameters", frame.Settings, parts, facts=frame.facts)

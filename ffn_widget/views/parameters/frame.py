@@ -14,13 +14,22 @@ from ffn_widget.configs.counting import count, idle
 from ffn_widget.configs.table import FAMILIES, MULTIMODAL, TEACHING
 from ffn_widget.core.activations import ACTIVATIONS
 from ffn_widget.errors import InputError
+from ffn_widget.language import N_, _
 from ffn_widget.resources import asset
 from ffn_widget.ui.frame import Frame, rounded
 from ffn_widget.ui.markup import captions, percent
 from ffn_widget.ui.settings import choice, control
 
-GROUPS = {"ffn": "FFN", "attention": "Attention", "embeddings": "Embeddings", "norms": "Norms"}
+GROUPS = {
+    "ffn": "FFN",
+    "attention": N_("Attention"),
+    "embeddings": N_("Embeddings"),
+    "norms": N_("Norms"),
+}
 PRESETS: dict[str, dict[str, Any]] = json.loads(asset("views/parameters/presets.json"))
+PRESETS["transformer"]["name"] = N_(
+    "The original Transformer’s block"
+)  # The others are proper names.
 _SWITCHES: dict[str, dict[str, bool]] = {
     "published": {},
     "no_qkv": {"qkv_bias": False},
@@ -41,7 +50,7 @@ def _clean_config(config: str) -> str:
         try:
             source = base64.b64decode(config.partition(",")[2])
         except (binascii.Error, ValueError) as error:
-            raise InputError("The file did not arrive whole. Choose it again.") from error
+            raise InputError(_("The file did not arrive whole. Choose it again.")) from error
     reader = ConfigReader(parse_config(source))
     reader.architecture()
     return json.dumps(reader.used, default=str)
@@ -49,30 +58,30 @@ def _clean_config(config: str) -> str:
 
 class Settings(param.Parameterized):
     preset = choice(
-        "Model",
+        N_("Model"),
         {preset["name"]: key for key, preset in PRESETS.items()},
         "gpt2",
-        doc="The published model to count.",
+        doc=N_("The published model to count."),
         kind="select",
         clears=("config",),
         replaced_by="config",
     )
     biases = choice(
-        "Biases",
-        {"as published": "published", "no QKV": "no_qkv", "off": "off"},
+        N_("Biases"),
+        {N_("as published"): "published", N_("no QKV"): "no_qkv", N_("off"): "off"},
         "published",
-        doc="Leave out the biases on queries, keys and values, or all of them.",
+        doc=N_("Leave out the biases on queries, keys and values, or all of them."),
     )
     tying = choice(
-        "Output layer",
-        {"as published": "published", "tied": "tied", "untied": "untied"},
+        N_("Output layer"),
+        {N_("as published"): "published", N_("tied"): "tied", N_("untied"): "untied"},
         "published",
-        doc="A tied output layer reuses the token embedding.",
+        doc=N_("A tied output layer reuses the token embedding."),
     )
     config = param.String(
         default="",
-        label="Your own config.json",
-        doc="Or what print(config) shows, or a dict from Raschka’s book or nanoGPT.",
+        label=N_("Your own config.json"),
+        doc=N_("Or what print(config) shows, or a dict from Raschka’s book or nanoGPT."),
         metadata=control("area", check=_clean_config),
     )
 
@@ -86,7 +95,13 @@ def _model(
     )
     kept = [e for e in a.ledger if e.blocks or "one_block" not in entry]
     kept = [e for e in kept if biases != "off" or not e.name.endswith("biases")]
-    return dataclasses.replace(a, ledger=tuple(kept))
+    notes = () if "one_block" in entry else a.notes  # They are about a whole model.
+    return dataclasses.replace(a, ledger=tuple(kept), notes=notes)
+
+
+def _active_less_embedding(a: Architecture) -> int:
+    """As some makers count. The token embedding is looked up, not multiplied by."""
+    return count(a).active - a.vocabulary * a.d
 
 
 def _commonest_block(a: Architecture) -> tuple[int, int]:
@@ -142,7 +157,7 @@ def counts(preset: str, config: str, biases: str, tying: str) -> Frame:
             "block-title": say.block_title(block.held.total(), alike, a.blocks),
             "model-title": say.model_title(total.total, whole.held["embeddings"], a.text_only),
             "legend": say.legend() if total.active < total.total else "",
-            "verdict": say.verdict(name, a, whole.held, total, change),
+            "verdict": say.verdict(name, a, whole.held, total, _active_less_embedding(a), change),
             "held": say.held(a.experts, routed, total) if a.experts else "",
             "shape": say.shape(a, networks, activation, has_output, whole.held["embeddings"]),
             "ledger": say.ledger(GROUPS, a.ledger, whole.held),
@@ -159,6 +174,6 @@ def facts() -> dict[str, Any]:
         "book_untied": count(_model("gpt2", "", "no_qkv", "untied")).total,
         "mixtral": count(_model("mixtral-8x7b")).total,
         "oss_active": count(oss).active,
-        "oss_without": count(oss).active - oss.vocabulary * oss.d,
+        "oss_without": _active_less_embedding(oss),
         "families": sorted([*FAMILIES, *MULTIMODAL]),
     }
