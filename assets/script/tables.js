@@ -23,7 +23,7 @@ export function drawTable(box, columns) {
   const wanted = JSON.parse(box.dataset.columns ?? "[]");
   /** @type {number[][]} */
   const matrix = inNotation(box, box.dataset.table ?? "", columns).image?.[0] ?? [];
-  const headings = wanted.length ? wanted.map(([, label]) => label) : ["Row", ...(matrix[0] ?? []).keys()];
+  const headings = wanted.length ? wanted.map(([, label]) => label) : ["#", ...(matrix[0] ?? []).keys()];
   const rows = wanted.length
     ? columns[wanted[0][0]].map((_, i) => wanted.map(([name]) => columns[name][i]))
     : matrix.map((row, i) => [i, ...row]);
@@ -31,6 +31,5 @@ export function drawTable(box, columns) {
   const caption = element("caption", {}, box.getAttribute("aria-label") ?? "");
   const body = element("tbody", {}, ...rows.map((row) => line("td", row)));
   const head = element("thead", {}, line("th", headings));
-  head.toggleAttribute("data-as-written", !wanted.length); // A matrix has rows in either notation.
   box.replaceChildren(element("table", {}, caption, head, body));
 }
