@@ -5,6 +5,7 @@
 import { controlKinds } from "../controls.js";
 import { find } from "../dom.js";
 import { onLeaving } from "../field.js";
+import { _ } from "../language.js";
 
 const MAX_SENT = 10_000; // Above Python's limit, so that Python gives the message.
 const COMPLETE = /^\s*[-−+]?(\d+\.?\d*|\.\d+)(\/[1-9]\d*)?\s*$/; // It takes effect as it is typed.
@@ -28,6 +29,9 @@ function transpose(rows) {
 class Cell {
   exact = ""; // what Python last said
   typed = false; // The field holds the learner's own text.
+  entered = false; // That text was confirmed with Enter.
+  /** @type {string | null} The number from before this edit, whose first digits may have taken effect. */
+  before = null;
   input = Object.assign(document.createElement("input"), {
     autocomplete: "off",
     spellcheck: false,
@@ -45,6 +49,7 @@ class Cell {
   /** Puts Python's number in the field: all of it, while it is being edited. */
   restore() {
     this.typed = false;
+    this.before = null;
     const text = this.focused && !this.input.readOnly ? this.exact : brief(this.exact);
     if (this.input.value !== text) this.input.value = text;
     this.input.removeAttribute("aria-invalid");
@@ -63,22 +68,38 @@ function matrix(box, onChange) {
   let turned = false;
   let shown = "";
   let sent = "";
+  let isAnswered = true; // Python has seen the last text that was sent.
+  let isTakingBack = false; // That text undoes what a refused number's first digits did.
 
   /** @param {string} text @param {How} [how] */
   const send = (text, how) => {
     sent = text;
+    isAnswered = isTakingBack = false;
     onChange((transposed() ? "columns:" : "") + text.slice(0, MAX_SENT), how);
   };
   const texts = () => JSON.stringify(cells.map((row) => row.map((cell) => cell.text)));
 
-  /** @param {Cell} cell @param {string} text */
-  const sendWhole = (cell, text) => {
+  /** Of 1500, which is refused, 150 must not stay. @param {Cell[]} edited */
+  const takeBack = (edited) => {
+    if (isAnswered && edited.every((cell) => (cell.before ?? cell.exact) === cell.exact)) return;
+    for (const cell of edited) cell.exact = cell.before ?? cell.exact;
+    send(JSON.stringify(cells.map((row) => row.map((cell) => cell.exact))));
+    isTakingBack = true;
+  };
+  /** @param {Cell} cell */
+  const abandon = (cell) => {
+    if (cell.typed) takeBack([cell]);
     cell.restore();
-    send(text);
+    message.replaceChildren();
+  };
+  /** The line end tells Python that 0,5 was not a link's. @param {Cell} cell @param {string} text */
+  const sendWhole = (cell, text) => {
+    abandon(cell);
+    send(`${text}\n`);
   };
   /** @param {Cell} cell @param {How} [how] */
   const commit = (cell, how) => {
-    if (!cell.text.trim()) cell.restore();
+    if (!cell.text.trim()) abandon(cell);
     else if (/[;[\t]/.test(cell.text)) sendWhole(cell, cell.text);
     else if (cell.typed && texts() !== sent) send(texts(), how);
   };
@@ -91,7 +112,7 @@ function matrix(box, onChange) {
       input.select();
     });
     input.addEventListener("input", () => {
-      cell.typed = true;
+      Object.assign(cell, { typed: true, entered: false, before: cell.before ?? cell.exact });
       if (COMPLETE.test(input.value)) send(texts());
     });
     input.addEventListener("blur", () => {
@@ -105,17 +126,14 @@ function matrix(box, onChange) {
       sendWhole(cell, text);
     });
     input.addEventListener("keydown", (event) => {
-      if (event.key === "Enter") commit(cell);
-      if (event.key === "Escape") {
-        cell.restore();
-        message.replaceChildren();
-      }
+      if (event.key === "Enter") commit(Object.assign(cell, { entered: true }));
+      if (event.key === "Escape") abandon(cell);
       const direction = { ArrowUp: 1, ArrowDown: -1 }[event.key];
       if (!direction) return;
       event.preventDefault();
       const from = Number(cell.text.trim() && Number.isFinite(Number(cell.text)) ? cell.text : cell.exact);
       input.value = String(Number((from + direction * (event.shiftKey ? 0.1 : 1)).toFixed(12)));
-      cell.typed = true;
+      Object.assign(cell, { typed: true, before: null });
       send(texts());
     });
   }
@@ -124,14 +142,16 @@ function matrix(box, onChange) {
   function build(rows, single) {
     const focused = cells.flat().some((cell) => cell.focused);
     const unitsAcross = (box.dataset.units === "columns") !== transposed();
-    const label = box.getAttribute("aria-label");
+    const label = box.getAttribute("aria-label") ?? "";
     cells = rows.map((row, i) =>
-      row.map((_, j) => {
+      row.map((_text, j) => {
         const cell = new Cell();
         const { input } = cell;
         input.name = `${box.dataset.setting}${single ? "" : "_"}${single ? i + j + 1 : `${i + 1}_${j + 1}`}`;
-        const place = single ? `entry ${i + j + 1}` : `row ${i + 1}, column ${j + 1}`;
-        input.setAttribute("aria-label", single && label?.length === 1 ? input.name : `${label} ${place}`);
+        const place = single
+          ? _("%(matrix)s entry %(place)s", { matrix: label, place: i + j + 1 })
+          : _("%(matrix)s row %(row)s, column %(column)s", { matrix: label, row: i + 1, column: j + 1 });
+        input.setAttribute("aria-label", single && label.length === 1 ? input.name : place);
         input.setAttribute("aria-describedby", described);
         if (box.dataset.units) input.dataset.unit = String((unitsAcross ? j : i) + 1);
         input.readOnly = "readonly" in box.dataset;
@@ -153,7 +173,7 @@ function matrix(box, onChange) {
         turned = transposed();
         build(rows, given.length === 1 && box.dataset.units !== "rows");
       }
-      const replaced = asked || value !== shown;
+      const replaced = (asked || value !== shown) && (linked || !isTakingBack);
       const answered = texts() === sent;
       for (const [i, row] of cells.entries()) {
         for (const [j, cell] of row.entries()) {
@@ -161,15 +181,21 @@ function matrix(box, onChange) {
           const typing = cell.focused && !linked && (COMPLETE.test(cell.text) || !answered);
           if (!cell.typed || (replaced && !typing)) cell.restore();
           else if (replaced) cell.input.removeAttribute("aria-invalid");
+          if (replaced && cell.entered) cell.before = null;
         }
       }
-      if (replaced) sent = "";
+      if (replaced || isTakingBack) sent = "";
+      isAnswered = true;
+      isTakingBack = false;
       if (!grid.querySelector("[aria-invalid]")) message.replaceChildren();
       shown = value ?? "";
     },
     showError(error) {
+      if (!isAnswered) return; // The learner has typed on.
       message.replaceChildren(error.message);
-      for (const cell of cells.flat()) if (cell.typed) cell.input.setAttribute("aria-invalid", "true");
+      const edited = cells.flat().filter((cell) => cell.typed);
+      for (const cell of edited) cell.input.setAttribute("aria-invalid", "true");
+      takeBack(edited);
     },
   };
 }
