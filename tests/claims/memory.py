@@ -19,6 +19,10 @@ def _check_silenced(said, unit, right, before):
     gained = sum(right) - sum(before) + lost
     assert said.pop("silenced") == sorted([unit, sum(right), len(right)])
     assert said.pop("gained", [0]) == [gained]
+    if "some-shared" in said:
+        shared, stated = said["some-shared"]
+        assert 0 < shared < stated == lost
+        return
     assert said in ([{"all-shared": [lost]}, {"lost": [lost]}] if lost else [{"none-lost": []}])
 
 

@@ -134,7 +134,6 @@ def test_its_frames_add_under_400_kb_to_an_export():
         len(gzip.compress(export_html(LESSON, views, {}, "quiz").encode(), 6))
         for views in (["quiz"], ["quiz", "memory"])
     )
-    print("SIZE", with_it - without)
     assert with_it - without < 390_000  # Its style and script, which both hold, take the rest.
 
 
