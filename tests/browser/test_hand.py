@@ -1,14 +1,24 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.driver import Learner
 from tests.helpers import command
+from tests.views.test_hand import hand, pressed
 
 PASTE = """(field, text) => {
     const clipboardData = new DataTransfer();
     clipboardData.setData("text/plain", text);
     field.focus();
     field.dispatchEvent(new ClipboardEvent("paste", { clipboardData, cancelable: true }));
+}"""
+# Every message from the server is handed over so many milliseconds late.
+LATE = """{
+    const { set } = Object.getOwnPropertyDescriptor(WebSocket.prototype, "onmessage");
+    Object.defineProperty(WebSocket.prototype, "onmessage", {
+        set(hear) { set.call(this, hear && ((event) => setTimeout(() => hear(event), %d))); },
+    });
 }"""
 PHONE = {"width": 375, "height": 667, "has_touch": True, "is_mobile": True}
 
@@ -24,9 +34,17 @@ def paste(learner, name, text):
 
 
 def plotted(learner, source, values):
-    """The bars are below the fold, and are filled a moment after what is in sight."""
-    column = f"Bokeh.documents[0].get_model_by_name('{source}').data.value"
+    """The bars are in a fold, and are drawn when it opens."""
+    learner.unfold()
+    column = f"Bokeh.documents[0]?.get_model_by_name('{source}')?.data.value"
     learner.frame.wait_for_function(f"values => String({column}) === String(values)", arg=values)
+
+
+def with_late_replies(new_page, address, delay=150):
+    page = new_page()
+    page.add_init_script(LATE % delay)
+    page.goto(address)
+    return Learner(page)
 
 
 def spot(learner, x1, x2):
@@ -92,14 +110,102 @@ def test_units_and_steps_by_keyboard_keep_the_focus(visit, live):
     assert float(learner.slot("loss").split()[-1]) < 2
 
 
-def test_the_step_button_stays_under_the_finger(visit, live):
-    learner = visit(f"{live}?view=hand&preset=bump&backward=1", **PHONE)
+@pytest.mark.parametrize("size", [PHONE, {"width": 1280, "height": 720}], ids=["phone", "laptop"])
+def test_the_step_button_stays_under_the_finger(visit, live, size):
+    learner = visit(f"{live}?view=hand&preset=bump&backward=1&activation=gelu", **size)
     button = learner.role("button", "Take a step")
     button.scroll_into_view_if_needed()
-    before = button.bounding_box()["y"]
-    for _ in range(2):
+    before = button.bounding_box()
+    for _ in range(3):
         learner.click("button", "Take a step")
-    assert button.bounding_box()["y"] == pytest.approx(before, abs=3)
+        assert button.bounding_box() == pytest.approx(before, abs=1)
+
+
+def test_ten_quick_steps_are_ten_steps_and_starting_again_keeps_the_pass(new_page, live):
+    learner = with_late_replies(new_page, f"{live}?view=hand&backward=1&rate=0.001")
+    box = learner.role("button", "Take a step").bounding_box()
+    for _ in range(10):
+        learner.frame.mouse.click(box["x"] + 9, box["y"] + 9)
+    assert learner.frame.locator(".lesson.asking").count()
+    learner.settle()
+    expected = hand(backward=1, rate=0.001)
+    for _ in range(10):
+        expected = pressed(expected, "step", "Take a step")
+    assert f"w1={expected.values['w1']}&" in learner.address()
+
+    learner.click("link", "Start again")
+    assert cells(learner, "w1") == "2 1"
+    expect(learner.role("checkbox", "Backward pass")).to_be_checked()
+    expect(learner.role("radio", "0.001")).to_be_checked()
+
+
+def test_a_typed_number_survives_a_button_and_a_preset_can_be_undone(new_page, live):
+    learner = with_late_replies(new_page, f"{live}?view=hand")
+    for text, row in [("0,5", "0.5 0"), ("1e-3", "0.001 0 1")]:
+        learner.role("textbox", "W₁ row 1, column 1").click()
+        learner.frame.keyboard.type(text)
+        learner.click("button", "Add a unit")
+        assert cells(learner, "w1").startswith(row)
+    own = cells(learner, "w1")
+    learner.role("combobox", "Start from").press("ArrowDown")
+    learner.settle()
+    assert cells(learner, "w1") == "1 -1 0 0"
+    learner.frame.locator("[data-action=undo]").click()
+    learner.settle()
+    assert cells(learner, "w1") == own
+
+
+@pytest.mark.parametrize("delay", [0, 150])
+def test_a_refused_or_abandoned_number_leaves_the_earlier_one(new_page, live, delay):
+    learner = with_late_replies(new_page, f"{live}?view=hand", delay)
+    keyboard, message = learner.frame.keyboard, learner.frame.locator("#hand-w1-error")
+
+    def weight_in_use():
+        learner.settle()
+        return re.search(r"z₁ = 1×(\S+)", learner.slot("forward"))[1]
+
+    learner.role("textbox", "W₁ row 1, column 1").focus()
+    keyboard.type("1500", delay=60)
+    assert (weight_in_use(), cells(learner, "w1")) == ("2", "1500 1")
+    expect(message).to_contain_text("too large")
+    keyboard.press("Escape")
+    assert (weight_in_use(), cells(learner, "w1")) == ("2", "2 1")
+    expect(message).to_be_empty()
+
+    for keys, kept in [(["7", "Escape"], "2"), (["7", "Enter", "Escape"], "7")]:
+        keyboard.press("ControlOrMeta+a")
+        for key in keys:
+            keyboard.press(key)
+            learner.settle()
+        assert (weight_in_use(), cells(learner, "w1")) == (kept, f"{kept} 1")
+
+    paste(learner, "w2", "0,5")
+    expect(learner.frame.locator("#hand-w2-error")).to_contain_text("one number or two")
+    assert cells(learner, "w2") == "1 -1"
+
+
+def test_the_plane_holds_still_under_a_drag(visit, live):
+    learner = visit(f"{live}?view=hand&x=6,6")
+    page, square = learner.frame, learner.frame.locator("[data-drag] [data-window]")
+    page.mouse.move(*spot(learner, 3, 3))  # the corner, whatever the plane's size
+    page.mouse.down()
+    for place in (2, 1, 0.5):
+        page.mouse.move(*spot(learner, place, place))
+        learner.settle()
+        assert square.get_attribute("data-window") == "-6.0 6.0"
+    page.mouse.up()
+    assert cells(learner, "x") == "1 1"
+    learner.click("button", "(0, 1)")
+    assert square.get_attribute("data-window") == "-3 3"
+
+
+def test_eight_units_fit_a_phone(visit, live):
+    w1 = ";".join([",".join(["-0.123456"] * 8)] * 2)
+    learner = visit(f"{live}?view=hand&w1={w1}&backward=1&activation=gelu", **PHONE)
+    learner.unfold()
+    for _ in range(2):
+        assert learner.frame.evaluate("document.documentElement.scrollWidth") == 375
+        learner.click("button", "Take a step")
 
 
 def test_x_follows_a_drag_and_a_unit_is_marked_everywhere(visit, live):
@@ -181,10 +287,20 @@ def test_an_export_has_the_teachers_weights_and_the_presets_and_fits_a_frame(new
     expect(learner.role("textbox", "x1")).not_to_be_editable()
     learner.choose("none")
     assert "they collapse" in learner.slot("verdict")
-    for preset in ("One unit", "Absolute value", "A bump", "A dead unit", "Challenge", "XOR"):
+    presets = (
+        "One unit",
+        "Absolute value",
+        "A bump",
+        "A dead unit",
+        "Challenge",
+        "One fact",
+        "XOR",
+    )
+    for preset in presets:
         learner.role("combobox", "Start from").select_option(label=preset)
         learner.settle()
         assert page.evaluate("document.documentElement.scrollHeight") == 500, preset
+        assert not re.search("drag|move x|change the", page.inner_text(".stage"), re.I), preset
     learner.click("button", "(0, 1)")
     assert (cells(learner, "x"), cells(learner, "w2")) == ("0 1", "1 0 -2 1")
     assert "y₁ = 1×1 + 0×(−2) + 0 = 1" in learner.slot("forward")

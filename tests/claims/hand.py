@@ -37,7 +37,7 @@ def results(shown, slot):
 def check_line(line):
     """With exact fractions, as on paper. False for a line that holds no arithmetic."""
     line = re.sub(r"(\(?−?[\d.]+\)?)²", r"\1×\1", line).replace("½", "0.5")
-    *_, terms, sign, result = re.split(r" ([=≈]) |(?<=\d): ", line)
+    *_, terms, sign, result = re.split(r" ([=≈]) |: ", line)
     if not re.fullmatch(r"[\d.()×+− ]+", terms):
         return False
     products = terms.replace(" − ", " + (−1)×").split(" + ")
@@ -53,6 +53,13 @@ def rows_in(text):
     return [[float(number(each)) for each in row.split(", ")] for row in rows]
 
 
+def named_rows(shown, slot):
+    found = re.findall(r'data-row="(\w+)">([^<]*)', shown.pieces[f"html {slot}"])
+    return {
+        name: [float(number(each)) for each in re.findall(NUMBER, text)] for name, text in found
+    }
+
+
 def check(shown):
     assert all(map(check_line, lines(shown, "forward") + lines(shown, "merged")))
     for line in lines(shown, "loss") + lines(shown, "gradients"):
@@ -64,19 +71,31 @@ def check(shown):
     assert_allclose(forward["y1"] + forward["y2"], output, **close)
     assert_allclose([forward[f"z{unit + 1}"][0] for unit in range(len(pre))], pre, **close)
 
-    verdict = shown.text("verdict")
-    said = rows_in(verdict)
     two, one = (output, other) if shown.values["layers"] == "2" else (other, output)
-    if verdict.startswith("Mean squared error"):
-        error = float(number(re.search(NUMBER, verdict)[0]))
-        assert_allclose(np.mean(np.subtract(*said) ** 2), error, atol=0.002, rtol=0.002)
-        assert ("beats" in verdict) == (error < 0.25)
-        return
-    assert_allclose(said[0], two, **close)
-    if "Different" in verdict or "is off" in verdict or "collapse" in verdict:
-        assert_allclose(said[1], one, **close)
-    if "agree" in verdict or "Different" in verdict:
-        assert ("agree" in verdict) == np.allclose(two, one, rtol=1e-12, atol=1e-9)
-        assert ("collapse" in verdict) == (shown.values["activation"] == "none")
-    elif pre[0]:
-        assert ("is on." in verdict, "is off." in verdict) == (pre[0] > 0, pre[0] < 0)
+    gap = named_rows(shown, "gap")
+    assert_allclose(
+        [gap["two"], gap["one"], gap["difference"]], [two, one, np.subtract(two, one)], **close
+    )
+
+    (said,), rows = shown.says(), named_rows(shown, "verdict")
+    if shown.values["preset"] == "challenge":
+        error = float(number(re.search(r"data-error>. ([^<]*)", shown.pieces["html verdict"])[1]))
+        misses = np.subtract(rows["outputs"], rows["wanted"])
+        assert_allclose(np.mean(misses**2), error, atol=0.002, rtol=0.002)
+        assert (said == "beaten") == (error < 0.25)
+    elif shown.values["preset"] == "fact":
+        given = [rows[corner][0] for corner in "0123"]
+        assert (said == "kept") == (given == [0, 0, 0, 1])
+        assert_allclose(given[int(shown.values["point"])], output[0], **close)
+    else:
+        assert_allclose([rows["two"], rows.get("one", one)], [two, one], **close)
+        _check_comparison(shown, said, np.allclose(two, one, rtol=1e-12, atol=1e-9))
+
+
+def _check_comparison(shown, said, are_equal):
+    if said in ("on", "off", "on-the-line"):
+        (pre,) = shown.column("hidden", "pre")
+        assert not pre or said == ("on" if pre > 0 else "off")
+    else:
+        assert (said != "different") == are_equal
+        assert (said == "collapses") == (shown.values["activation"] == "none")

@@ -159,7 +159,7 @@ def test_the_grid_lands_where_the_network_sends_it():
     assert points[:3].round(1).tolist() == [[-3, 3], [0, 0], [3, 3]]
 
 
-@pytest.mark.parametrize("preset", ["unit", "abs", "xor", "bump", "dead"])
+@pytest.mark.parametrize("preset", ["unit", "abs", "xor", "bump", "dead", "fact"])
 def test_no_toggle_or_point_moves_a_planes_axes(preset):
     windows = {
         tuple(re.findall(r'data-window="[^"]*', str(hand(preset=preset, **state).pieces)))
@@ -209,12 +209,12 @@ def test_a_step_gives_the_loss_that_it_promised():
 @pytest.mark.parametrize(
     ("name", "text", "named"),
     [
-        ("w1", "1,2;3,4;5,6", "must be 2 × n, .* This is 3 × 2, its transpose"),
-        ("w1", "1,2,3", r"must be 2 × n, .* This is 1 × 3\.$"),
+        ("w1", "1,2;3,4;5,6", r"must be 2 × n\. .* This is 3 × 2, its transpose"),
+        ("w1", "1,2,3", r"must be 2 × n\. .* This is 1 × 3\.$"),
         ("w1", as_text(np.ones((2, 9))), r"from 1 to 8\. This is 2 × 9\.$"),
-        ("w1", "columns:1,2,3;4,5,6", "must be n × 2, .* This is 2 × 3, its transpose"),
-        ("w2", "1,2,3;4,5,6", "must be 3 × 2, .* This is 2 × 3, its transpose"),
-        ("w2", "columns:1,2;3,4", r"must be 2 × 3, .* This is 2 × 2\.$"),
+        ("w1", "columns:1,2,3;4,5,6", r"must be n × 2\. .* This is 2 × 3, its transpose"),
+        ("w2", "1,2,3;4,5,6", r"must be 3 × 2\. .* This is 2 × 3, its transpose"),
+        ("w2", "columns:1,2;3,4", r"must be 2 × 3\. .* This is 2 × 2\.$"),
         ("b1", "1,2", "needs 3 numbers, one for each unit of W₁. This has 2"),
         ("x", "1,two", "“two” is not a number"),
     ],
@@ -240,6 +240,37 @@ def test_a_wider_or_narrower_w1_keeps_the_other_units_numbers():
 def test_changed_weights_do_not_keep_the_presets_claim():
     assert "without its sign" in hand(preset="abs").text("task")
     assert "your own weights" in hand(preset="abs", b2="0,1").text("task")
+
+
+def test_one_unit_holds_a_fact_and_without_relu_only_neither_name_goes_wrong():
+    def basketball(**settings):
+        return [hand(preset="fact", point=n, **settings).column("output")[0] for n in range(4)]
+
+    assert basketball() == [0, 0, 0, 1] and hand(preset="fact").says() == {"kept"}
+    assert basketball(activation="none") == basketball(layers=1) == [-1, 0, 0, 1]
+    assert "−1 for neither" in hand(preset="fact", activation="none").text("verdict")
+    assert hand(preset="fact", activation="gelu").says() == {"not-kept"}
+
+
+@pytest.mark.parametrize(
+    ("preset", "wanted"),
+    [("xor", [0, 1, 1, 0]), ("challenge", [0, 1, 1, 0]), ("fact", [0, 0, 0, 1])],
+)
+def test_the_target_is_the_tasks_unless_one_is_given(preset, wanted):
+    for point, y1 in enumerate(wanted):
+        shown = hand(preset=preset, point=point, backward=1, activation="relu")
+        assert shown.values["target"].startswith(f"{y1},") and not shown.says("aim")
+        assert lines(shown, "loss")[-1].endswith("= 0")
+        other = hand(preset=preset, point=point, backward=1, target=f"{1 - y1},0")
+        assert other.values["target"] == f"{1 - y1},0" and other.says("aim") == {"other-target"}
+
+
+def test_xors_corners_are_marked_only_while_xor_is_the_task():
+    def corners(**settings):
+        return hand(**settings).pieces["html output-marks"].count('class="corner')
+
+    assert corners(preset="xor") == corners(preset="challenge", **OWN) == 4
+    assert corners(preset="xor", **OWN) == corners(preset="fact") == 0
 
 
 def test_its_frames_add_under_80_kb_to_an_export():

@@ -1,5 +1,6 @@
 // A point that is dragged in a plane. `data-drag` names its setting, the element with `data-window`
-// is the square that the plane shows, and `data-grip` is where a finger can take hold.
+// is the square that the plane shows, and `data-grip` is where a finger can take hold. `data-holds`
+// names the setting that keeps the square's size, so that it does not shrink under the pointer.
 
 import { find, within } from "../dom.js";
 import { features } from "../lesson.js";
@@ -25,7 +26,8 @@ features.push((lesson) => {
     const window = (square.dataset.window ?? "").split(" ").map(Number);
     const shares = [(clientX - left) / width, (bottom - clientY) / height];
     const point = shares.map((share) => snapped(share, width, window)).join(",");
-    if (point !== last) lesson.change({ [plane.dataset.drag ?? ""]: point }, { byControl: true });
+    const { drag = "", holds = "" } = plane.dataset;
+    if (point !== last) lesson.change({ [drag]: point, [holds]: String(-window[0]) }, { byControl: true });
     last = point;
   };
 

@@ -12,8 +12,9 @@ features.push((lesson) => {
     const holder = within(event, "button") && within(event, "[data-steady]");
     pressed = holder && { holder, top: holder.getBoundingClientRect().top };
   });
-  lesson.onShown.push(() => {
-    if (pressed) scrollBy(0, pressed.holder.getBoundingClientRect().top - pressed.top);
-    pressed = null;
+  lesson.onShown.push((_view, _answer, asked) => {
+    // Quick presses are answered one by one, and each answer may move it.
+    if (pressed && asked.byButton) scrollBy(0, pressed.holder.getBoundingClientRect().top - pressed.top);
+    else pressed = null;
   });
 });

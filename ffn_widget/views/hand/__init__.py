@@ -18,6 +18,7 @@ def build(course: Course) -> View:
         working.forward,
         working.merged,
         backward.gradients,
+        backward.aim,
         backward.step,
     ]
     return View("hand", Settings, parts, facts=frame.facts, arrays=frame.trace)

@@ -10,7 +10,7 @@ from ffn_widget.ui.frame import Frame
 from ffn_widget.ui.markup import captions
 from ffn_widget.ui.numbers import MAX_ENTRY
 from ffn_widget.views.hand.network import network
-from ffn_widget.views.hand.presets import Matrix, Row
+from ffn_widget.views.hand.presets import CORNERS, PRESETS, Matrix, Row
 from ffn_widget.views.hand.settings import as_changes
 from ffn_widget.views.hand.sums import Sum, layer_sums, written, written_sum
 from ffn_widget.views.hand.working import page
@@ -83,6 +83,13 @@ def gradients(
         inputs=layer_sums(d_pre, ffn.w1.T, None, found["x"]),
     )
     return Frame(html={"loss": loss, "gradients": html})
+
+
+def aim(preset: str, x: Row, backward: bool, target: Row) -> Frame:
+    """A target stays when x is moved by hand, and may then be another than the task's."""
+    given = PRESETS[preset]
+    strays = backward and given.wanted and x in CORNERS and target[0] != given.target_at(x)[0]
+    return Frame(html={"aim": say.other_target(written(given.target_at(x)[0])) if strays else ""})
 
 
 def _stepped(ffn: FeedForward, x: Row, target: Row, rate: float) -> FeedForward:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ffn_widget.core.activations import ACTIVATIONS, ActivationName, Array
+from ffn_widget.core.activations import ActivationName, Array
 from ffn_widget.ui.frame import Frame
 from ffn_widget.ui.markup import fixed, number, render
 from ffn_widget.views.hand.network import network
@@ -71,7 +71,14 @@ def edges(w1: Matrix, b1: Row, w2: Matrix, b2: Row, layers: int) -> Frame:
 
 
 def nodes(
-    w1: Matrix, b1: Row, w2: Matrix, b2: Row, x: Row, activation: ActivationName, layers: int
+    preset: str,
+    w1: Matrix,
+    b1: Row,
+    w2: Matrix,
+    b2: Row,
+    x: Row,
+    activation: ActivationName,
+    layers: int,
 ) -> Frame:
     ffn = network(w1, b1, w2, b2, activation)
     trace, one = ffn.trace(x), ffn.collapse()
@@ -84,7 +91,7 @@ def nodes(
         units=list(units) if layers == 2 else [],
         roomy=len(b1) <= ROOMY,
         activation=activation,
-        label=ACTIVATIONS[activation].label,
+        is_fact=preset == "fact",
         y=trace.output if layers == 2 else one(x),
         biases=b2 if layers == 2 else one.b,
     )

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ffn_widget.core.activations import ACTIVATIONS, ActivationName
+from ffn_widget.core.activations import ActivationName
 from ffn_widget.core.fitting import one_layer_misses
 from ffn_widget.core.network import FeedForward, Trace
 from ffn_widget.ui.frame import PRECISE, Frame, around_zero, bar_columns, rounded, slots
@@ -23,13 +23,14 @@ say = captions("hand")
 
 
 def task(preset: str, w1: Matrix, b1: Row, w2: Matrix, b2: Row) -> Frame:
-    given = PRESETS[preset]
-    changed = (w1, b1, w2, b2) != (given.w1, given.b1, given.w2, given.b2)
-    return Frame(html={"task": say.task(preset, changed)})
+    return Frame(html={"task": say.task(preset, not PRESETS[preset].has_weights(w1, b1, w2, b2))})
 
 
 def points(preset: str, x: Row) -> Frame:
-    return Frame(html={"points": say.points([(pair(p), p == x) for p in PRESETS[preset].points])})
+    given = PRESETS[preset]
+    labels = given.point_names or map(pair, given.points)
+    buttons = [(label, at == x) for label, at in zip(labels, given.points, strict=True)]
+    return Frame(html={"points": say.points(buttons, sets_target=bool(given.wanted))})
 
 
 def units(w1: Matrix, b1: Row, w2: Matrix, b2: Row) -> Frame:
@@ -69,6 +70,8 @@ def rows(
     reach = around_zero(scale.high)
     if preset == "challenge":
         verdict = _challenge(ffn, layers)
+    elif preset == "fact":
+        verdict = _fact(ffn, layers)
     elif (len(b1), activation, layers) == (1, "relu", 2):
         verdict = say.one_unit(shown.pre[0], written(shown.pre[0]), pair(shown.output), pair(other))
     else:
@@ -83,7 +86,7 @@ def rows(
             **{f"{name}_plot_y": reach for name in ("input", "hidden", "output")},
             "hidden_plot_x": {end: at + 1 for end, at in slots(len(b1)).items()},
         },
-        html={"verdict": verdict},
+        html={"verdict": verdict, "gap": _gap(ffn, x)},
     )
 
 
@@ -93,7 +96,7 @@ def _bars(values: Any) -> dict[str, Any]:
 
 
 def _comparison(ffn: FeedForward, x: Row, preset: str) -> str:
-    one, label = ffn.collapse(), ACTIVATIONS[ffn.activation].label
+    one = ffn.collapse()
     if ffn.activation == "none":
         return str(say.collapses(pair(ffn(x)), pair(one(x))))
     # The two outputs differ by what the activation changed, carried through W₂.
@@ -103,10 +106,25 @@ def _comparison(ffn: FeedForward, x: Row, preset: str) -> str:
     gaps = np.abs((seen.hidden - seen.pre) @ ffn.w2).max(axis=1)
     if gaps[0] > ROUNDING:
         two, merged = pair(ffn(x)), pair(one(x))
-        return str(say.differs(label, two, merged, gap=f"{gaps[0]:.1g}" if two == merged else ""))
+        return str(
+            say.differs(ffn.activation, two, merged, gap=f"{gaps[0]:.1g}" if two == merged else "")
+        )
     untouched = bool((seen.hidden[0] == seen.pre[0]).all())
     elsewhere = pair(seen.x[(gaps > gaps.max() / 10).argmax()]) if gaps.max() > ROUNDING else ""
-    return str(say.agrees(label, pair(ffn(x)), untouched, elsewhere))
+    return str(say.agrees(ffn.activation, pair(ffn(x)), untouched, elsewhere))
+
+
+def _gap(ffn: FeedForward, x: Row) -> str:
+    two, one = ffn(x), ffn.collapse()(x)
+    return str(say.gap(pair(two), pair(one), pair(two - one)))
+
+
+def _fact(ffn: FeedForward, layers: int) -> str:
+    """What “basketball” gets from neither name, from each alone, and from both."""
+    outputs = (ffn if layers == 2 else ffn.collapse())(CORNERS)[:, 0]
+    is_kept = np.abs(outputs - (0, 0, 0, 1)).max() < ROUNDING
+    is_linear = ffn.activation == "none" or layers == 1
+    return str(say.fact(*map(written, outputs), is_kept, is_linear))
 
 
 def _xor_error(outputs: Any) -> float:

@@ -8,9 +8,10 @@ from itertools import count, pairwise
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ffn_widget.core.activations import ACTIVATIONS, ActivationName, Array
+from ffn_widget.core.activations import ActivationName, Array
 from ffn_widget.core.fitting import one_layer_misses
 from ffn_widget.core.network import FeedForward
+from ffn_widget.ui.cache import remembered
 from ffn_widget.ui.frame import Frame
 from ffn_widget.ui.markup import captions, render
 from ffn_widget.views.hand.diagram import short
@@ -45,9 +46,10 @@ class Window:
         return cls(-size, size)
 
     @classmethod
-    def of_input(cls, preset: str, x: Row) -> "Window":
+    def of_input(cls, preset: str, x: Row, reach: float = 0) -> "Window":
         low, high = PRESETS[preset].window
-        return cls(low, high) if low <= min(x) and max(x) <= high else cls.around([*x, high])
+        fits = low <= min(x) and max(x) <= high and not reach
+        return cls(low, high) if fits else cls.around([*x, high, reach])
 
     def place(self, points: ArrayLike) -> Array:
         share = (np.asarray(points, dtype=float) - self.low) / (self.high - self.low)
@@ -139,7 +141,7 @@ def _is_affine(ffn: FeedForward, window: Window) -> bool:
     return bool(np.abs(stray).max() <= ROUNDING * max(1, np.abs(outputs).max()))
 
 
-@lru_cache(maxsize=64)  # Dragging x changes none of this.
+@remembered(megabytes=2)  # Dragging x changes none of this.
 def _drawn(ffn: FeedForward, layers: int, inner: Window, outer: Window) -> dict[str, str]:
     sides = _sides(ffn, inner) if layers == 2 else []
     lines = np.array([*inner.grid(), *(line for _, line in sides if line)])
@@ -158,7 +160,6 @@ def _drawn(ffn: FeedForward, layers: int, inner: Window, outer: Window) -> dict[
         )
     always = [unit for unit, (side, line) in enumerate(sides, 1) if side and not line]
     never = [unit for unit, (side, _) in enumerate(sides, 1) if not side]
-    label = ACTIVATIONS[ffn.activation].label
 
     def plane(name: str, window: Window, paths: list[str]) -> str:
         return render(
@@ -175,7 +176,7 @@ def _drawn(ffn: FeedForward, layers: int, inner: Window, outer: Window) -> dict[
         "input-plane": plane("x", inner, before),
         "output-plane": plane("y", outer, after),
         "input-key": say.input_key(ffn.activation, layers),
-        "planes": say.planes(ffn.activation, label, layers, _is_affine(ffn, inner), always, never),
+        "planes": say.planes(ffn.activation, layers, _is_affine(ffn, inner), always, never),
     }
 
 
@@ -186,6 +187,7 @@ def planes(
     w2: Matrix,
     b2: Row,
     x: Row,
+    reach: float,
     activation: ActivationName,
     layers: int,
     backward: bool,
@@ -193,8 +195,11 @@ def planes(
 ) -> Frame:
     two, one = (network(w1, b1, w2, b2, each) for each in (activation, "none"))
     shown, other = (two, one) if layers == 2 else (one, two)
-    inner = Window.of_input(preset, x)
-    corners = list(zip(CORNERS, XOR, strict=True)) if PRESETS[preset].points == CORNERS else []
+    inner = Window.of_input(preset, x, reach)
+    is_xor = preset == "challenge" or (
+        preset == "xor" and PRESETS[preset].has_weights(w1, b1, w2, b2)
+    )
+    corners = list(zip(CORNERS, XOR, strict=True)) if is_xor else []
     marked = np.array([two(x), one(x), *(shown(c) for c, _ in corners), *[target] * backward])
     outer = Window.around([np.abs(_outlines(one, inner)).max(), np.abs(marked).max()])
     apart = outer.spot(other(x)) != outer.spot(shown(x))

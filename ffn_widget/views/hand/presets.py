@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from ffn_widget.core.activations import ActivationName
+from ffn_widget.language import N_
 
 Row = tuple[float, ...]
 Matrix = tuple[Row, ...]
@@ -21,8 +22,21 @@ class Preset:
     first: int = 0  # the point that it opens on
     b2: Row = (0, 0)
     target: Row = (0, 0)
+    wanted: Matrix = ()  # in place of `target`: the output that its task asks for at each corner
+    point_names: tuple[str, ...] = ()
     activation: ActivationName = "relu"
     window: tuple[float, float] = (-3, 3)  # of the input plane, both ways
+
+    def has_weights(self, w1: Matrix, b1: Row, w2: Matrix, b2: Row) -> bool:
+        return (w1, b1, w2, b2) == (self.w1, self.b1, self.w2, self.b2)
+
+    def target_at(self, x: Row) -> Row:
+        """Between the corners, the nearest one's."""
+        return (
+            self.wanted[CORNERS.index(tuple(int(v > 0.5) for v in x))]
+            if self.wanted
+            else self.target
+        )
 
 
 _XOR = Preset(
@@ -32,12 +46,12 @@ _XOR = Preset(
     w2=((1, 0), (-2, 1)),
     points=CORNERS,
     first=0,  # the one corner where ReLU switches a unit off
-    target=(1, 0),
+    wanted=((0, 0), (1, 0), (1, 0), (0, 1)),  # XOR, and what unit 2 gives
     window=(-1, 2),
 )
 PRESETS = {
     "unit": Preset(
-        "One unit",
+        N_("One unit"),
         w1=((2,), (1,)),
         b1=(-1,),
         w2=((1, -1),),
@@ -45,7 +59,7 @@ PRESETS = {
         target=(1, 0),
     ),
     "abs": Preset(
-        "Absolute value",
+        N_("Absolute value"),
         w1=((1, -1), (0, 0)),
         b1=(0, 0),
         w2=((1, 1), (-1, 1)),
@@ -53,7 +67,7 @@ PRESETS = {
     ),
     "xor": _XOR,
     "bump": Preset(
-        "A bump",
+        N_("A bump"),
         w1=((1, 1, 1, -1), (0, 0, 0, 0)),
         b1=(2, 0, -2, 0),
         w2=((0, 1), (1, -2), (0, 1), (-1, 0)),
@@ -61,12 +75,23 @@ PRESETS = {
         first=2,
     ),
     "dead": Preset(
-        "A dead unit",
+        N_("A dead unit"),
         w1=((1, -1, -1), (1, 1, 0)),
         b1=(1, 1, -4),
         w2=((1, 0), (0, 1), (1, 0)),
         points=((1, 1), (-2, 0), (2, 0)),
         target=(1, 0),
     ),
-    "challenge": replace(_XOR, label="Challenge", activation="none", first=3),
+    "challenge": replace(_XOR, label=N_("Challenge"), activation="none", first=3),
+    "fact": Preset(
+        N_("One fact"),
+        w1=((1,), (1,)),
+        b1=(-1,),
+        w2=((1, 0),),
+        points=CORNERS,
+        first=3,
+        wanted=((0, 0), (0, 0), (0, 0), (1, 0)),
+        point_names=(N_("neither"), "Jordan", "Michael", N_("both")),
+        window=(-1, 2),
+    ),
 }

@@ -6,9 +6,10 @@ from urllib.parse import urlencode
 import numpy as np
 import param
 
-from ffn_widget.core.activations import ACTIVATIONS
 from ffn_widget.errors import InputError
-from ffn_widget.ui.numbers import WrongLength, parse_matrix, parse_row
+from ffn_widget.language import N_, _, ngettext
+from ffn_widget.ui.markup import activation_label
+from ffn_widget.ui.numbers import MAX_ENTRY, WrongLength, parse_matrix, parse_row
 from ffn_widget.ui.settings import Options, choice, control
 from ffn_widget.ui.spelling import as_text
 from ffn_widget.views.hand.presets import PRESETS, Matrix, Row
@@ -29,32 +30,50 @@ def _matrix(name: str, text: str, shapes: list[tuple[int, int]], why: str) -> Ma
     if given in shown:
         return tuple(map(tuple, rows) if way == 1 else zip(*rows, strict=True))
     sizes = [str(a) if a == b else "n" for a, b in zip(shown[0], shown[-1], strict=True)]
-    message = f"{name} must be {' × '.join(sizes)}, {why}. This is {given[0]} × {given[1]}"
-    if given[::-1] in shown:
-        message += ", its transpose: swap rows and columns"
-        message += " (for a PyTorch layer, paste weight.T)" * (way == 1)
-    raise InputError(f"{message}.")
+    needed = _("%(name)s must be %(shape)s.", name=name, shape=" × ".join(sizes))
+    shape = "{} × {}".format(*given)
+    if given[::-1] not in shown:
+        found = _("This is %(shape)s.", shape=shape)
+    elif way == 1:
+        found = _(
+            "This is %(shape)s, its transpose: swap rows and columns (for a PyTorch layer, paste "
+            "weight.T).",
+            shape=shape,
+        )
+    else:
+        found = _("This is %(shape)s, its transpose: swap rows and columns.", shape=shape)
+    raise InputError(f"{needed} {why} {found}")
 
 
-def _row(name: str, text: str, size: int, each: str) -> Row:
+def _row(text: str, size: int, needed: str) -> Row:
     try:
         return tuple(parse_row(text.removeprefix(TRANSPOSED), size))
     except WrongLength as error:
-        numbers = f"{size} number{'s' * (size > 1)}"
-        raise InputError(f"{name} needs {numbers}, one for each {each}. {error.found}") from error
-
-
-def _units(w1: Matrix) -> str:
-    return f"{len(w1[0])} unit{'s' * (len(w1[0]) > 1)}"
+        raise InputError(f"{needed} {error.found}") from error
 
 
 def _w1(w1: str) -> Matrix:
     shapes = [(D, units) for units in range(1, MAX_UNITS + 1)]
-    return _matrix("W₁", w1, shapes, f"for {D} inputs and n units, from 1 to {MAX_UNITS}")
+    why = _("There are 2 inputs, and n units, from 1 to %(most)s.", most=MAX_UNITS)
+    return _matrix("W₁", w1, shapes, why)
+
+
+def _b1(w1: Matrix, b1: str) -> Row:
+    needed = ngettext(
+        "b₁ needs %(num)s number, for the unit of W₁.",
+        "b₁ needs %(num)s numbers, one for each unit of W₁.",
+        len(w1[0]),
+    )
+    return _row(b1, len(w1[0]), needed)
 
 
 def _w2(w1: Matrix, w2: str) -> Matrix:
-    return _matrix("W₂", w2, [(len(w1[0]), D)], f"for W₁’s {_units(w1)} and {D} outputs")
+    why = ngettext(
+        "W₁ has %(num)s unit, and there are 2 outputs.",
+        "W₁ has %(num)s units, and there are 2 outputs.",
+        len(w1[0]),
+    )
+    return _matrix("W₂", w2, [(len(w1[0]), D)], why)
 
 
 def _kept_b1(w1: Matrix, b1: str) -> Row:
@@ -64,7 +83,7 @@ def _kept_b1(w1: Matrix, b1: str) -> Row:
 
 
 def _kept_w2(w1: Matrix, w2: str) -> Matrix:
-    rows = _matrix("W₂", w2, [(n, D) for n in range(1, MAX_UNITS + 1)], f"for {D} outputs")
+    rows = _matrix("W₂", w2, [(n, D) for n in range(1, MAX_UNITS + 1)], _("There are 2 outputs."))
     return (*rows, *[(0.0,) * D] * MAX_UNITS)[: len(w1[0])]
 
 
@@ -79,12 +98,16 @@ def _first_w2(preset: str, w1: Matrix) -> Matrix:
 
 
 def _activations(preset: str) -> Options:
-    labels = {name: ACTIVATIONS[name].label for name in PLAIN_ACTIVATIONS}
+    labels = {name: activation_label(name) for name in PLAIN_ACTIVATIONS}
     return Options(labels, PRESETS[preset].activation)
 
 
 def _points(preset: str) -> Options:
     return Options.numbered([pair(x) for x in PRESETS[preset].points], PRESETS[preset].first)
+
+
+def _beyond_the_presets(preset: str, reach: float) -> float:
+    return reach if reach > -PRESETS[preset].window[0] else 0
 
 
 def _array(label: str, doc: str, **details: Any) -> Any:
@@ -94,36 +117,36 @@ def _array(label: str, doc: str, **details: Any) -> Any:
 
 class Settings(param.Parameterized):
     preset = choice(
-        "Start from",
+        N_("Start from"),
         {preset.label: name for name, preset in PRESETS.items()},
         "unit",
         doc="The network whose numbers stand until you change them.",
         kind="select",
-        clears=("activation", "layers", "w1", "b1", "w2", "b2", "point", "x", "target"),
+        clears=("activation", "layers", "w1", "b1", "w2", "b2", "point", "x", "reach", "target"),
     )
-    activation = choice("Activation", _activations, doc="What each unit does to its sum.")
+    activation = choice(N_("Activation"), _activations, doc="What each unit does to its sum.")
     layers = choice(
-        "Layers",
-        {"2 layers": 2, "1 layer": 1},
+        N_("Layers"),
+        {N_("2 layers"): 2, N_("1 layer"): 1},
         2,
         doc="Two layers, or the one that they merge into.",
     )
     w1 = _array(
         "W₁",
-        f"The first layer’s weights: {D} rows, and a column for each of 1 to {MAX_UNITS} units.",
+        "The first layer’s weights: 2 rows, and a column for each of 1 to 8 units.",
         check=_w1,
         default=lambda preset: PRESETS[preset].w1,
     )
     b1 = _array(
         "b₁",
         "Each unit’s bias.",
-        check=lambda w1, b1: _row("b₁", b1, len(w1[0]), "unit of W₁"),
+        check=_b1,
         adapt=_kept_b1,
         default=_first_b1,
     )
     w2 = _array(
         "W₂",
-        f"The second layer’s weights: a row for each unit, and {D} columns.",
+        "The second layer’s weights: a row for each unit, and 2 columns.",
         check=_w2,
         adapt=_kept_w2,
         default=_first_w2,
@@ -131,30 +154,40 @@ class Settings(param.Parameterized):
     b2 = _array(
         "b₂",
         "Each output’s bias.",
-        check=lambda b2: _row("b₂", b2, D, "output"),
+        check=lambda b2: _row(b2, D, _("b₂ needs 2 numbers, one for each output.")),
         default=lambda preset: PRESETS[preset].b2,
     )
-    point = choice("Point", _points, doc="Which of the preset’s inputs to use.", clears=("x",))
+    point = choice(
+        N_("Point"), _points, doc="Which of the preset’s inputs to use.", clears=("x", "reach")
+    )
     x = _array(
         "x",
-        f"The input: {D} numbers.",
-        check=lambda x: _row("x", x, D, "input"),
+        "The input: 2 numbers.",
+        check=lambda x: _row(x, D, _("x needs 2 numbers, one for each input.")),
+        clears=("reach",),
         default=lambda preset, point: PRESETS[preset].points[point],
+    )
+    reach = param.Number(
+        default=0,
+        bounds=(0, MAX_ENTRY),
+        label=N_("Reach of the input plane"),
+        doc="While x is dragged the plane keeps its size. At 0 it is as small as x allows.",
+        metadata=control("number", check=_beyond_the_presets),
     )
     backward = param.Boolean(
         default=False,
-        label="Backward pass",
+        label=N_("Backward pass"),
         doc="Show the loss and its gradients.",
         metadata=control("switch"),
     )
     target = _array(
-        "Target",
+        N_("Target"),
         "The output that is wanted. The loss is half the sum of the squared differences.",
-        check=lambda target: _row("The target", target, D, "output"),
-        default=lambda preset: PRESETS[preset].target,
+        check=lambda target: _row(target, D, _("The target needs 2 numbers, one for each output.")),
+        default=lambda preset, x: PRESETS[preset].target_at(x),
     )
     rate = choice(
-        "Learning rate",
+        N_("Learning rate"),
         {"0.001": 0.001, "0.01": 0.01, "0.1": 0.1},
         0.01,
         doc="A step moves each weight by this much of its gradient.",

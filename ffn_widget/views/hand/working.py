@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ffn_widget.core.activations import ACTIVATIONS, ActivationName
+from ffn_widget.core.activations import ActivationName
 from ffn_widget.ui.frame import Frame
 from ffn_widget.ui.markup import render
 from ffn_widget.views.hand import sums
@@ -28,7 +28,6 @@ def forward(
         "forward",
         layers=2,
         activation=activation,
-        label=ACTIVATIONS[activation].label,
         units=zip(layer_sums(x, w1, b1, trace.pre), trace.hidden, strict=True),
         outputs=layer_sums(trace.hidden, w2, b2, trace.output),
     )
