@@ -10,5 +10,5 @@ QUESTIONS = tomllib.loads(asset("views/quiz/questions.toml"))["question"]
 def check(shown):
     for (name, letter), question in zip(shown.values.items(), QUESTIONS, strict=True):
         right = bool(letter) and question["answer"]["abc".index(letter)].get("right", False)
-        assert ("✓ Right" in shown.text(name)) == right
+        assert ("right" in shown.says(name)) == right
         assert bool(shown.text(name)) == bool(letter)
