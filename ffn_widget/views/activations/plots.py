@@ -1,5 +1,6 @@
 """The activations view's plots."""
 
+from bokeh.models import AllLabels
 from bokeh.plotting import figure
 
 from ffn_widget.language import _
@@ -34,6 +35,7 @@ def build() -> list[figure]:
     )
     ticks = {0: "1", -3: "10⁻³", -6: "10⁻⁶", SMALLEST: "≤10⁻⁹", ZERO_ROW: "0"}
     charts.label_ticks(gradient.yaxis, ticks)
+    gradient.yaxis.major_label_policy = AllLabels()  # Bokeh would drop the 0 from a low plot.
     points = gradient.scatter(
         "pre", "other_height", source=units, size=8, fill_color=INK, line_color=PAPER
     )

@@ -13,7 +13,7 @@ from ffn_widget.views.parameters.frame import GROUPS
 def build() -> list[figure]:
     groups, plots = list(GROUPS.values()), []
     for name in ("block_shares", "model_shares"):
-        plot = charts.chart(f"{name}_plot", x=(0, 1.2), y=groups[::-1], axes="y")
+        plot = charts.chart(f"{name}_plot", x=(0, 1.3), y=groups[::-1], axes="y")
         plot.yaxis.update(major_tick_line_color=None, major_label_text_color=charts.INK)
         plot.yaxis.major_label_overrides = {group: translated(group) for group in groups}
         shares = charts.source(name, "group", "share", "used", "label")
