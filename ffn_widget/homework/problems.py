@@ -128,7 +128,7 @@ def gap(random: RandomState) -> Variant:
         },
         working={"trace": trace, "merged": merged, "one": one},
         state=_state(ffn, x),
-        anchor="merged",
+        anchor="verdict",
     )
 
 
@@ -153,7 +153,7 @@ def gradient(random: RandomState) -> Variant:
         },
         working={"trace": trace, "error": error, "d_hidden": no_slope["b1"], "d_pre": back["b1"]},
         state=_state(ffn, x) | {"backward": 1, "target": target},
-        anchor="backward",
+        anchor="input-gradient",
     )
 
 

@@ -41,6 +41,8 @@ def test_the_gradient_is_in_the_backward_pass():
 
 
 def test_a_link_brings_the_part_that_it_is_about_into_sight():
-    for group, anchor in (GAP, "merged"), (BIAS, "merged"), (GRADIENT, "backward"):
+    for group, anchor in (GAP, "verdict"), (BIAS, "merged"), (GRADIENT, "input-gradient"):
         assert urlsplit(group[0].working.links[0]).fragment == anchor
-        assert f'data-anchor="{anchor}"' in opened(group[0]).reply["shell"]["html"]
+        shown = opened(group[0])
+        html = [piece for slot, piece in shown.pieces.items() if slot.startswith("html ")]
+        assert f'data-anchor="{anchor}"' in "".join([shown.reply["shell"]["html"], *html])
