@@ -71,6 +71,9 @@ export class Lesson {
     const view = this.#allowed("view", this.link.view, Object.keys(this.navigation.titles)) ?? boot.first;
     /** @type {Asked} The first request. A feature may put another in its place. */
     this.opening = { view, changes: this.link.settings, opening: true, reply: last ? undefined : boot.reply };
+    // A frame must not scroll its course page, so only a page of its own opens at its anchor.
+    const address = Link.parse(location.hash);
+    if (boot.wholePage && !isFramed && address.anchor) this.opening.reveal = address.target;
     this.#listen();
     for (const feature of features) feature(this);
     for (const asked of [this.opening, ...(last?.unanswered ?? [])]) {
