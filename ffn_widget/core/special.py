@@ -76,7 +76,7 @@ def _times_ratio(
 def _polynomial(x: Values, coefficients: tuple[float, ...]) -> Values:
     """Horner's rule, in place: `np.polyval` makes two new arrays for each power."""
     first, *middle, last = coefficients
-    value = first * x
+    value: Values = first * x
     for coefficient in middle:
         value += coefficient
         value *= x
