@@ -91,7 +91,7 @@ PRESETS = {
         points=CORNERS,
         first=3,
         wanted=((0, 0), (0, 0), (0, 0), (1, 0)),
-        point_names=(N_("neither"), "Jordan", "Michael", N_("both")),
+        point_names=(N_("neither"), N_("Jordan"), N_("Michael"), N_("both")),
         window=(-1, 2),
     ),
 }
