@@ -54,7 +54,8 @@ _LARGEST = math.sqrt(math.log(np.finfo(np.float64).max))  # Past it, exp(−x²)
 def _from_erf(z: Values) -> Values:
     """Φ(z) = ½ + ½ erf(z / √2). Each formula is given only the entries that it is for."""
     x = z * math.sqrt(0.5)
-    size, cdf = np.abs(x), np.heaviside(x, 0.5)  # Far enough out, Φ is a step.
+    size = np.abs(x)
+    cdf: Values = np.heaviside(x, 0.5)  # Far enough out, Φ is a step.
     if (at := (size < 1).nonzero()[0]).size:
         near = x[at]
         cdf[at] = 0.5 + 0.5 * _times_ratio(near, near * near, *_ERF_BELOW_1)
@@ -69,14 +70,13 @@ def _from_erf(z: Values) -> Values:
 def _times_ratio(
     factor: Values, x: Values, above: tuple[float, ...], below: tuple[float, ...]
 ) -> Values:
-    product: Values = factor * _polynomial(x, above) / _polynomial(x, below)
-    return product
+    return factor * _polynomial(x, above) / _polynomial(x, below)
 
 
 def _polynomial(x: Values, coefficients: tuple[float, ...]) -> Values:
     """Horner's rule, in place: `np.polyval` makes two new arrays for each power."""
     first, *middle, last = coefficients
-    value: Values = first * x
+    value = first * x
     for coefficient in middle:
         value += coefficient
         value *= x
