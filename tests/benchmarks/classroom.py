@@ -1,4 +1,4 @@
-"""500 learners on one process, each changing a control every 2 s, and each answer checked."""
+"""A class on one process, in which each learner changes a control every 2 s."""
 
 import asyncio
 import random
@@ -13,7 +13,7 @@ from tests.benchmarks.client import Client, baseline_p95, column
 from tests.benchmarks.report import report
 from tests.servers import widget_serve
 
-LEARNERS, BESIDE_WORK, INTERVAL, SECONDS = 500, 200, 2, 30
+LEARNERS, ON_DEFAULTS, INTERVAL, SECONDS = 500, 1000, 2, 30
 CONTROLS = {
     "activation": ["none", "relu", "gelu", "gelu_tanh"],
     "layers": "12",
@@ -33,12 +33,14 @@ async def seated(url, seeds):
 
 
 async def learn(client, going_on):
-    """Each click's state, plotted output and round trip."""
+    """Each click's state, plotted output and round trip. No state is asked for twice."""
     chance = client.chance = getattr(client, "chance", random.Random(str(client.shown)))
     clicks, due = [], time.monotonic() + INTERVAL * chance.random()
     while not await asyncio.sleep(due - time.monotonic()) and going_on():
-        name, before = chance.choice(list(CONTROLS)), client.shown["collapse"]
-        change = {name: chance.choice([v for v in CONTROLS[name] if v != before[name]])}
+        before = client.shown["collapse"]
+        seen = client.seen = getattr(client, "seen", []) + [before]  # noqa: RUF005
+        changes = [{name: v} for name in CONTROLS for v in CONTROLS[name]]
+        change = chance.choice([each for each in changes if before | each not in seen])
         reply, elapsed = await client.ask("collapse", **change)
         clicks.append((before | change, column(reply, "output"), elapsed))
         due += INTERVAL
@@ -70,40 +72,57 @@ async def keep_busy(client, view, name, text, done):
         done.append(view)
 
 
-async def measure(server, baseline):
+async def with_own_seeds(server, baseline):
     def megabytes():
         return server.memory_info().rss / 1e6
 
-    async def lesson(clients, seconds):
+    async def lesson(name, clients, seconds):
         end, before = time.monotonic() + seconds, sum(server.cpu_times()[:2])
         p95 = await clicking(clients, lambda: time.monotonic() < end)
-        return p95, (sum(server.cpu_times()[:2]) - before) / seconds
+        report(name, p95, baseline, "ms", 1)
+        print(
+            f"    (the server used {(sum(server.cpu_times()[:2]) - before) / seconds:.0%} of a core)"
+        )
+        return megabytes()
 
-    await seated(server.url, [0])
+    trainer, prompter, done = *await seated(server.url, [0, 0]), []
+    await prompter.ask("model", prompt="Hello", download="yes")
+    await trainer.ask("training")
     empty = megabytes()
     clients = await seated(server.url, range(1, LEARNERS + 1))
-    sizes = []
-    for which, seconds in {"first": SECONDS, "next": SECONDS // 2}.items():
-        p95, load = await lesson(clients, seconds)
-        report(f"p95 with {LEARNERS} learners, {which} {seconds} s", p95, baseline, "ms", 1)
-        print(f"    (the server used {load:.0%} of a core)")
-        sizes.append(megabytes())
-    report("memory after both, against after the first", sizes[1], sizes[0], "MB", 1.05)
-    report("memory of a learner, against the limit", (sizes[1] - empty) / LEARNERS, 3, "MB", 1)
-
-    trainer, prompter, done = clients[-1], clients[-2], []
-    await prompter.ask("model", prompt="Hello", download="yes")
     busy = [
         asyncio.create_task(keep_busy(trainer, "training", "seed", "{}", done)),
         asyncio.create_task(keep_busy(prompter, "model", "prompt", "In {} France was", done)),
     ]
-    p95, _ = await lesson(clients[:BESIDE_WORK], SECONDS)
-    report(f"p95 of {BESIDE_WORK} while one trains and one prompts", p95, baseline, "ms", 1)
+    first = await lesson(f"p95 of {LEARNERS}, beside training and prompts", clients, SECONDS)
     assert all(task.cancel() for task in busy)
     print(f"    (meanwhile: {done.count('training')} trainings, {done.count('model')} prompts)")
+    later = await lesson(f"p95 of {LEARNERS}, alone", clients, SECONDS // 2)
+    report("memory after both, against after the first", later, first, "MB", 1.05)
+    report("memory of a learner, against the limit", (later - empty) / LEARNERS, 3, "MB", 1)
+
+
+async def on_the_defaults(server, baseline):
+    """Their clicks never reach the server, so all that it does for them is to send the frames."""
+    clients = [await Client.open(server.url) for _ in range(ON_DEFAULTS + 1)]
+    message = {"view": "collapse", "frames": ""}
+    start = time.perf_counter()
+    await clients.pop().patiently(message)
+    print(f"    (the first learner's frames took {time.perf_counter() - start:.1f} s to make)")
+
+    async def fetch(client, after):
+        await asyncio.sleep(after)
+        start = time.perf_counter()
+        assert (await client.patiently(message))["blocks"]
+        return 1000 * (time.perf_counter() - start)
+
+    waits = await asyncio.gather(*(fetch(c, 10 * n / len(clients)) for n, c in enumerate(clients)))
+    name = f"p95 of frames for {ON_DEFAULTS:,}, within 10 s"
+    report(name, np.percentile(waits, 95), baseline, "ms", 1)
 
 
 def main():
     baseline = baseline_p95()
-    with widget_serve() as server:
-        asyncio.run(measure(server, baseline))
+    for measure in (with_own_seeds, on_the_defaults):
+        with widget_serve() as server:
+            asyncio.run(measure(server, baseline))

@@ -40,10 +40,11 @@ def main():
 
         page.goto(f"{live.url}?view=hand&preset=bump")
         learner = Learner(page)
+        page.wait_for_selector("[data-prepared]", timeout=120_000)
         toggles = [learner.role("radio", name) for name in ("none", "GELU", "ReLU")]
-        report("hand, an activation", paint(*toggles), baseline, "ms", 1 / 5)
+        report("hand, an activation", paint(*toggles), baseline, "ms", 1 / 8)
         cell, plane = learner.role("textbox", "W₁ row 2, column 1"), page.locator("[data-drag]")
         cell.evaluate(RAISE_ON_CLICK)
-        report("hand, a weight", paint(cell), baseline, "ms", 1 / 5)
+        report("hand, a weight", paint(cell), baseline, "ms", 1 / 8)
         plane.evaluate(DRAG_ON_CLICK)
-        report("hand, a drag through 60 places", paint(plane), baseline, "ms", 1 / 5)
+        report("hand, a drag through 60 places", paint(plane), baseline, "ms", 1 / 8)

@@ -23,7 +23,7 @@ def kilobytes(browser, url):
     page.on("websocket", lambda socket: socket.on("framereceived", lambda f: sizes.append(len(f))))
     page.goto(url)
     page.wait_for_selector("canvas")
-    page.wait_for_timeout(1000)
+    page.wait_for_timeout(100)  # Stored frames come later, once the page responds.
     return sum(sizes) / 1000
 
 
