@@ -21,7 +21,6 @@
  * @property {string} html
  * @property {{document: object, models: Record<string, string[]>}} plots
  * @property {Record<string, Spec>} settings
- * @property {number} height
  */
 
 /**

@@ -31,11 +31,10 @@ class View:
         parts: Sequence[Part],
         *,
         facts: Callable[[], Mapping[str, Any]] = dict,  # computed figures for layout and prose
-        height: int = 500,  # of an iframe 700 pixels wide that needs no scrolling
         # Like a part, but gives the chosen token's `Trace`: the widget's input, hidden and output.
         arrays: Callable[..., Any] | None = None,
     ) -> None:
-        self.name, self.height = name, height
+        self.name = name
         self.settings = Settings(name, settings)
         self.parts = [
             part if isinstance(part, SettingsFunction) else SettingsFunction.of(part)
@@ -77,7 +76,6 @@ class View:
             "html": html,
             "plots": _plots(self.name, language.current()),
             "settings": settings,
-            "height": self.height,
             "figures": figures.for_browser(self.name, self.settings, self.parts),
         }
 
