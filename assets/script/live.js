@@ -3,6 +3,7 @@
 /** @import { StoredView } from "./stored.js" */
 /** @import { Ask, Boot, Reply, Request } from "./types.js" */
 /** @import { View } from "./view.js" */
+import { Blocks, fromBase64 } from "./blocks.js";
 import { onConnectionLost } from "./bokeh.js";
 import { pause } from "./dom.js";
 import { Lesson } from "./lesson.js";
@@ -76,9 +77,11 @@ async function start(el, model, view) {
     return { ...answer, shell: undefined };
   };
 
-  /** @type {Boot} */
+  /** @type {Boot & {blocks: Record<string, string>}} */
   const boot = JSON.parse(model.boot);
-  const lesson = new Lesson(el, { ...boot, reply: boot.reply && opened(boot.reply) }, ask); // A widget that nobody clicks costs its host nothing.
+  const blocks = new Blocks((name) => fromBase64(boot.blocks[name]));
+  const [html, first] = await Promise.all([blocks.open("html", String), blocks.open("reply", opened)]);
+  const lesson = new Lesson(el, { ...boot, html, reply: first }, ask); // A widget that nobody clicks costs its host nothing.
   lesson.onShown.push(async (open, _answer, asked) => {
     if (stored.has(open) || !(boot.wholePage || asked.byControl)) return;
     stored.set(open, null);

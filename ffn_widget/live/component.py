@@ -1,5 +1,6 @@
 """The Panel component: it carries the page's requests to NumPy, and keeps both sides in step."""
 
+import base64
 from collections.abc import Mapping
 from functools import cache
 from typing import Any
@@ -8,17 +9,26 @@ import param
 from bokeh.document import Document
 
 from ffn_widget import language
+from ffn_widget.export.packing import packed
 from ffn_widget.internals import class_attributes
 from ffn_widget.lesson import Lesson, Request
 from ffn_widget.live.bound import Bound
 from ffn_widget.live.parameters import declare, python_name
 from ffn_widget.ui import page
 from ffn_widget.ui.about import about
+from ffn_widget.ui.cache import remembered
 from ffn_widget.ui.frame import compact
 from ffn_widget.views.own import NETWORK_CLASSES
 from ffn_widget.visit import Visit
 
 Reply = dict[str, Any]
+
+
+def _packed(value: object) -> str:
+    return base64.b64encode(packed(compact(value))).decode()
+
+
+_packed_page = remembered(megabytes=32)(_packed)
 
 
 class Widget(Bound):
@@ -74,16 +84,18 @@ class Widget(Bound):
             )
         with language.using(self.first_language):
             body = self._lesson.body(tour=None if query is None else self._lesson.tour)
+        # A socket is not compressed. A widget's styles stay Panel's, so that a user's follow them.
+        stylesheet = page.stylesheet() if query is None else ""
+        html = body if stylesheet else f"<style>{page.stylesheet()}</style>{body}"
         boot = {
-            "html": body,
+            "blocks": {"html": _packed_page(html), "reply": _packed(reply)},
             "live": True,
             "wholePage": query is not None,
             "query": {"embed": "1", "theme": self.theme} if query is None else query,
             "first": self._view_name,
             "start": self._start,
-            "reply": reply,
         }
-        return compact(boot), page.stylesheet()
+        return compact(boot), stylesheet
 
     def _handle_msg(self, data: Any) -> None:
         if isinstance(data, dict):

@@ -80,9 +80,8 @@ async def with_own_seeds(server, baseline):
         end, before = time.monotonic() + seconds, sum(server.cpu_times()[:2])
         p95 = await clicking(clients, lambda: time.monotonic() < end)
         report(name, p95, baseline, "ms", 1)
-        print(
-            f"    (the server used {(sum(server.cpu_times()[:2]) - before) / seconds:.0%} of a core)"
-        )
+        load = (sum(server.cpu_times()[:2]) - before) / seconds
+        print(f"    (the server used {load:.0%} of a core)")
         return megabytes()
 
     trainer, prompter, done = *await seated(server.url, [0, 0]), []

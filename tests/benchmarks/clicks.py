@@ -58,7 +58,7 @@ def main():
             return paint(named(COLLAPSE), 30)
 
         def first_choice(url, view, prepared=False):
-            """Through the options of the view's first row of buttons, from the one after its own."""
+            """Through the view's first row of buttons, from the one after the chosen one."""
             opened(f"{url}?view={view}", prepared)
             radios = page.locator(".view .control.radio").first.locator("input").all()
             after = 1 + [radio.is_checked() for radio in radios].index(True)

@@ -39,8 +39,8 @@ def test_a_click_asks_python_only_for_what_is_not_stored(listened, live):
     expected = Shown("collapse", activation="relu", seed=3).column("output")
     assert_array_equal(learner.column("output"), expected)
 
-    assert any(BLOCKS in text for text in received)
+    assert any(BLOCKS.search(text) for text in received)
     received.clear()
     page.reload()
     page.wait_for_selector("[data-prepared]")
-    assert not any(BLOCKS in text for text in received)
+    assert not any(BLOCKS.search(text) for text in received)
