@@ -2,9 +2,11 @@
 
 /** @import { Guest } from "./guest.js" */
 /** @import { Manifest } from "./parts.js" */
+import { pause } from "./dom.js";
 import { Parts } from "./parts.js";
 
 const NEAR = "200% 0px"; // two screens
+const PATIENCE = 3000; // ms. An element that is hidden or removed while it starts never finishes.
 const STYLE = `
 :host { display: block; box-sizing: border-box; width: 100%; margin-block: 1.25em; }
 :host([hidden]) { display: none; }
@@ -64,8 +66,8 @@ export function define(manifest) {
     while (waiting.size) {
       const [nearest] = [...waiting].sort((a, b) => distanceFromScreen(a) - distanceFromScreen(b));
       waiting.delete(nearest);
-      await nearest.start().catch(reportError);
-      await new Promise((resume) => setTimeout(resume, 50));
+      await Promise.race([nearest.start().catch(reportError), pause(PATIENCE)]);
+      await pause(50);
     }
     isStarting = false;
   }
@@ -99,6 +101,8 @@ export function define(manifest) {
       this.attachShadow({ mode: "open" }).append(style, this.#room);
       new MutationObserver((records) => {
         const names = records.map((record) => record.attributeName ?? "");
+        for (const name of names) delete this.#earlier[name];
+        if (names.includes("view")) this.#earlier = {};
         if (this.#guest?.follow(names) === false) this.#reopen(names);
       }).observe(this, { attributes: true });
     }

@@ -5,7 +5,7 @@
 /** @import { Asked, Values } from "./types.js" */
 /** @import { View } from "./view.js" */
 import { pick } from "./choices.js";
-import { element, find, findAll } from "./dom.js";
+import { element, find } from "./dom.js";
 import { isOurKey } from "./keys.js";
 import { _ } from "./language.js";
 import { Link } from "./link.js";
@@ -36,6 +36,7 @@ export class Guest {
   #lesson = null;
   #closing = new AbortController();
   #reported = "";
+  #isTouched = false; // by the learner. Python may answer for an attribute long after it was set.
   #look = "";
 
   /** @param {HTMLElement} host @param {Site} site @param {string} html @param {Values} earlier */
@@ -60,10 +61,10 @@ export class Guest {
     const { signal } = this.#closing;
     const given = { ...this.#attributes, ...this.earlier };
     const query = { ...pick(given, (name, text) => text && !NEEDS_A_FRAME.includes(name)), embed: "1" };
-    const lesson = this.site.player.open(this.inner, { html: this.html, query, wholePage: false });
-    this.#lesson = lesson;
     // The page's outline is its author's, so we add no landmark and no title to it.
-    for (const each of findAll(lesson.root, "header, main, footer")) each.role = "none";
+    const html = this.html.replace(/<(\/?)(header|main|footer)\b/g, "<$1div");
+    const lesson = this.site.player.open(this.inner, { html, query, wholePage: false });
+    this.#lesson = lesson;
     find(lesson.root, "h1").hidden = true;
     this.#takeLook();
     watchLook(this.holder, () => this.#takeLook(), signal);
@@ -71,6 +72,9 @@ export class Guest {
     // A site's own shortcuts, such as "s" for its search, cannot see that a field has the focus.
     for (const type of /** @type {const} */ (["keydown", "keyup", "keypress"])) {
       this.holder.addEventListener(type, (event) => isOurKey(event) && event.stopPropagation());
+    }
+    for (const type of ["pointerdown", "keydown", "click", "input", "change"]) {
+      this.holder.addEventListener(type, () => (this.#isTouched = true), { capture: true });
     }
     await new Promise((resume) => lesson.requests.inTurn(() => resume(null)));
     await this.#keepRoom();
@@ -82,7 +86,9 @@ export class Guest {
     const lesson = this.#lesson;
     const changed = names.filter((name) => !OF_HTML.test(name));
     if (!lesson || !changed.length) return true;
-    if (!lesson.open || changed.some((name) => REOPENS.includes(name))) return false;
+    const hasFailed = !lesson.open && !lesson.requests.busy;
+    if (hasFailed || changed.some((name) => REOPENS.includes(name))) return false;
+    this.#isTouched &&= lesson.requests.busy;
     const { start } = this.site.contents;
     const texts = changed.map((name) => [name, this.host.getAttribute(name) ?? start[name] ?? ""]);
     if (changed.includes("theme")) {
@@ -90,7 +96,8 @@ export class Guest {
       lesson.pageChoice("theme", ["light", "dark"]);
       this.#takeLook();
     }
-    lesson.change(new Link(Object.fromEntries(texts)).settings, { restoring: true });
+    const { settings } = new Link(Object.fromEntries(texts));
+    lesson.request(lesson.open?.name ?? lesson.opening.view, settings, { restoring: true });
     return true;
   }
 
@@ -131,7 +138,7 @@ export class Guest {
     if (asked.linked || asked.restoring) this.#keepRoom();
     const [earlier, now] = [this.#reported, JSON.stringify([view.name, view.shown])];
     this.#reported = now;
-    if (isAuthors || now === earlier) return;
+    if (isAuthors || !this.#isTouched || now === earlier) return;
     this.host.dispatchEvent(new CustomEvent("change", { bubbles: true, detail: { ...view.shown } }));
   }
 

@@ -16,7 +16,8 @@ from tests.servers import static_site
 
 OUTPUT = '<ffn-widget view="collapse" figure="output" activation="none"></ffn-widget>'
 HOSTILE = """html { font-size: 62.5% } body { --plot: 5px; --ink: red; text-align: right }
-    * { letter-spacing: 3px; line-height: 3; text-transform: uppercase } label, div { padding: 30px }"""
+    * { letter-spacing: 3px; line-height: 3; text-transform: uppercase }
+    label, div { padding: 30px }"""
 
 
 @pytest.fixture(scope="module")
@@ -73,7 +74,7 @@ def test_a_figure_has_its_controls_and_verdict_and_one_link(chapter, site):
     figure.choose("ReLU")
     expect(figure.host.locator(".verdict")).to_be_visible()
     assert figure.host.get_by_role("button").count() == 0
-    assert Axe().run(figure.page).violations_count == 0
+    assert Axe().run(figure.page).generate_snapshot() == ""
     with figure.page.context.expect_page() as opened:
         figure.host.locator("a:visible:not(.verdict *)").click()
     assert opened.value.url.startswith(f"{site}/index.html?")
@@ -99,6 +100,18 @@ def test_attributes_move_it_and_only_a_learners_change_is_reported(chapter):
     figure.set(view="tokens", figure="nudge")
     expect(figure.host.locator(".view.tokens .verdict")).to_be_visible()
     assert page.evaluate("[heard.length, Bokeh.documents.length]") == [2, 1]
+
+
+def test_an_element_that_is_removed_as_it_starts_holds_up_no_other(chapter):
+    page = chapter(
+        f"""{OUTPUT * 2}<script>
+        const first = document.querySelector("ffn-widget");
+        const room = first.shadowRoot.querySelector(".room");
+        new MutationObserver(() => first.remove()).observe(room, {{ childList: true }});
+        </script>"""
+    )
+    expect(page.locator("ffn-widget")).to_have_count(1)
+    Element(page).see_the_collapse()
 
 
 @pytest.mark.parametrize(

@@ -107,10 +107,10 @@ def test_a_phone_saves_the_same_figure_and_its_words_stay_text(visit, live):
 
 def test_the_command_writes_what_save_as_svg_gives(visit, live, tmp_path):
     learner = visit(f"{live}?sentence=Time+flies&seed=4&activation=relu&notation=columns")
-    saved = save(learner, "weights")
+    saved, out = save(learner, "weights"), tmp_path / "out.svg"
     for field in ("#share-link", "#share-figure-snippet"):
         link = learner.frame.input_value(field) + "&figure=weights" * (field == "#share-link")
-        assert command("figure", link, out := tmp_path / "out.svg").returncode == 0
+        assert command("figure", link, out).returncode == 0
         assert out.read_text(encoding="utf-8") == saved
     refused = command("figure", "figure=wieghts", out)
     assert refused.returncode == 2 and "Use one of: network, input" in refused.stderr
