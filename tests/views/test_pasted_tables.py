@@ -32,6 +32,7 @@ def facts(text, *first_row):
         f"\ufeff{CLEAN}".replace("ü", "u\u0308"),
         "\n".join(f"\t{line}".replace(",", "\t") for line in LINES),
         "\n".join(f'"{line}"'.replace(",", '", "') for line in LINES),
+        f"```csv\n{CLEAN}\n```",
         f"Wort,Artikel\n{CLEAN}",
         f"sep=;\nword;gender\n{CLEAN}".replace(",", ";"),
         f"word,gender\n{CLEAN}\nword,gender\n{CLEAN}",

@@ -45,8 +45,10 @@ class Reading:
 
 
 def _is_no_fact(line: str) -> bool:
-    """The line that tells Excel the separator, or the rule under a Markdown table's header."""
-    return bool(re.fullmatch(r"sep=.\W*", line)) or ("---" in line and not line.strip(" |:-"))
+    """The line that tells Excel the separator, a code fence, or the rule in a Markdown table."""
+    return bool(re.fullmatch(r"sep=.\W*|```\w*", line)) or (
+        "---" in line and not line.strip(" |:-")
+    )
 
 
 def _split(text: str, separator: str) -> list[Row]:
@@ -133,7 +135,7 @@ def _facts(rows: list[Row]) -> dict[str, str]:
             raise InputError(
                 _(
                     "The key %(key)s has two answers: %(first)s on line %(line)s, and %(second)s "
-                    "on line %(later)s. Keep one of them.",
+                    "on line %(later)s. Keep one of them, or swap the columns if the keys stand second.",
                     key=quoted(row.cells[0]),
                     first=quoted(earlier.cells[1]),
                     line=f"{earlier.line:,}",
