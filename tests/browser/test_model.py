@@ -32,7 +32,8 @@ def test_on_a_phone_silencing_shows_its_effect_and_its_verdict(visit, url):
     learner = visit(f"{url}?view=model", **PHONE)
     expect(slot(learner, "promoted").first).to_be_in_viewport(ratio=0.99)
     learner.choose("5")
-    assert "basketball" in learner.slot("before") and "basketball" not in learner.slot("after")
+    expect(slot(learner, "before")).to_contain_text("basketball")
+    expect(slot(learner, "after")).not_to_contain_text("basketball")
     assert "not specific" in learner.slot("verdict") and "Tiger Woods" in learner.slot("controls")
     assert learner.frame.evaluate("scrollY") == 0
     for name in ("controls", "verdict"):
@@ -52,15 +53,18 @@ def test_an_ffns_share_leads_to_its_units_and_back(visit, url):
     expect(learner.frame.get_by_text("Attention writes more")).to_be_visible()
 
 
-@pytest.mark.parametrize("link", ["silence=5&block=9&unit=840#memory", "block=3#units"])
-def test_presenting_shows_what_a_link_is_about(visit, url, link):
-    learner = visit(f"{url}?view=model&present=1&{link}")
-    expect(learner.frame.locator(f'[data-anchor="{link.split("#")[1]}"]')).to_be_in_viewport()
+def test_presenting_shows_the_unit_that_a_link_is_about(visit, url):
+    learner = visit(f"{url}?view=model&example=1&block=9&unit=2649&present=1")
+    expect(slot(learner, "promoted").first).to_contain_text("London")
+    for name in ("contexts", "promoted"):
+        expect(slot(learner, name).first).to_be_in_viewport(ratio=0.99)
 
 
 def test_pointing_at_the_strongest_unit_names_it(visit, url):
-    learner = visit(f"{url}?view=model#units")
+    learner = visit(f"{url}?view=model")
+    learner.frame.get_by_text("All the units of the block").click()
     plot = learner.frame.locator('[data-plot="units_plot"]')
+    plot.scroll_into_view_if_needed()
     box, (line, column) = plot.bounding_box(), divmod(840, 96)  # 96 × 32 cells, and a margin of one
     plot.hover(
         position={"x": box["width"] * (column + 1.5) / 98, "y": box["height"] * (line + 1.5) / 34}

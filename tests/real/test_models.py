@@ -97,6 +97,6 @@ def test_a_typed_prompt_offers_the_download_and_silencing_takes_basketball_away(
         assert learner.slot("source") == "GPT-2, run live"
         assert "predicts “ basketball”" in learner.slot("verdict")
         learner.choose("10")
-        assert "basketball" not in learner.slot("after")
+        expect(learner.frame.locator('[data-slot="after"]')).not_to_contain_text("basketball")
         learner.type("Your own prompt", "The café 🙂")
         assert "Ġ" not in learner.frame.locator('[data-setting="position"]').text_content()
