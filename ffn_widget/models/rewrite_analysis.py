@@ -53,12 +53,12 @@ class RewriteAnalysis:
     def _run_unedited(self, case: RewriteCase) -> tuple[list[int], list[float], float]:
         """The word that is followed in the prompt and in each control, and its chance there.
 
-        The prompt's, and a rewording's, is the one that gains most if the prompt is about `like`
+        The prompt's, and a rewording's, is the one that stands out if the prompt is about `like`
         instead. Its chance in that prompt comes last. Any other control's is its own prediction.
         """
         texts = [case.with_name(case.like, case.prompt), case.prompt]
         wanted, *rows = self._next_tokens([*texts, *(text for _kind, text in case.controls)], ())
-        word = int((rows[0] if texts[0] == texts[1] else wanted - rows[0]).argmax())
+        word = int(rows[0].argmax()) if texts[0] == texts[1] else _standing_out(wanted, rows[0])
         kinds = ["reworded", *(kind for kind, _text in case.controls)]
         words = [
             word if kind == "reworded" else int(row.argmax())
@@ -72,6 +72,12 @@ class RewriteAnalysis:
         for step in self._model._walk(texts, edits):  # noqa: B007 (the last one is wanted)
             self._progress(_("Running the controls"), None)
         return self._model._next_tokens(texts, *step)
+
+
+def _standing_out(wanted: Array, usual: Array) -> int:
+    """Of the words that gain 5 points, one that multiplies. The largest gain is often “the”."""
+    p, q = np.maximum([wanted, usual], 1e-12)
+    return int(np.where(p - q >= 0.05, 1 + p * np.log(p / q) ** 2, p - q).argmax())
 
 
 def _aimless(rewrite: Rewrite, draw: int) -> Rewrite:

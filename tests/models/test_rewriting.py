@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from ffn_widget import load_model
 from ffn_widget.models import whitening
 from ffn_widget.models.answers import sentences
-from ffn_widget.models.rewrite_analysis import RewriteAnalysis, _aimless
+from ffn_widget.models.rewrite_analysis import RewriteAnalysis, _aimless, _standing_out
 from ffn_widget.models.rewrites import RewriteCase, rewrite_examples
 from tests.helpers import TINY
 
@@ -66,7 +66,7 @@ def test_the_views_numbers_are_those_of_single_runs(model):
         [model.run(t).probabilities for t in texts],
         model.run("The dog is").probabilities,
     )
-    words = [(wanted - before[0]).argmax()] * 2 + [before[2].argmax()]
+    words = [_standing_out(wanted, before[0])] * 2 + [before[2].argmax()]
     after = [model.run(text, {0: edit}).probabilities for text in texts]
     for name, rows in {"before": before, "after": after}.items():
         expected = [row[word] for row, word in zip(rows, words, strict=True)]
@@ -75,6 +75,13 @@ def test_the_views_numbers_are_those_of_single_runs(model):
     assert len(set(answer["after"][3:]) - {answer["after"][0]}) == 3
     random = _aimless(edit._rewrite, 0)
     assert np.linalg.norm(random.value) == pytest.approx(np.linalg.norm(edit._rewrite.value), 1e-5)
+
+
+@pytest.mark.parametrize(
+    ("wanted", "word"), [([0.48, 0.11, 0.02], 1), ([0.48, 0.04, 0.02], 0), ([0.2, 0.04, 0.02], 1)]
+)
+def test_the_word_that_stands_out_gains_much_and_multiplies(wanted, word):
+    assert _standing_out(np.array(wanted), np.array([0.17, 0.005, 1e-6])) == word
 
 
 def test_a_new_subject_takes_the_examples_place_and_is_never_its_own_bystander():

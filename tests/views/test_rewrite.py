@@ -28,6 +28,11 @@ def test_jobs_as_gates_shows_the_figures_of_transformers(state, after, finding):
     assert finding in shown.says("verdict") and table(shown)[-1][4] < 12
 
 
+def test_the_word_that_is_followed_is_the_telling_one_and_not_an_article():
+    shown = Shown("rewrite", RECORDED, model="smollm2-135m", block=4, whiten=0)
+    assert table(shown)[0][2:5] == (" Microsoft", 0.5, 22.3)  # as in transformers
+
+
 def test_the_prose_is_true_of_the_other_examples_and_blocks():
     italy = Shown("rewrite", RECORDED, example=1)
     assert "broad" in italy.says("verdict") and "Spain" in italy.text("verdict")
