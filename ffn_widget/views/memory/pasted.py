@@ -135,7 +135,8 @@ def _facts(rows: list[Row]) -> dict[str, str]:
             raise InputError(
                 _(
                     "The key %(key)s has two answers: %(first)s on line %(line)s, and %(second)s "
-                    "on line %(later)s. Keep one of them, or swap the columns if the keys stand second.",
+                    "on line %(later)s. Keep one of them, or swap the columns if the keys stand "
+                    "second.",
                     key=quoted(row.cells[0]),
                     first=quoted(earlier.cells[1]),
                     line=f"{earlier.line:,}",
