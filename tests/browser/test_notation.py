@@ -10,7 +10,7 @@ from tests.servers import widget_serve
 # All that the page can say, hidden or not, but for what deliberately keeps row vectors.
 SAID = """root => {
     const copy = root.cloneNode(true);
-    const others = "pre, code, .notation, .notation-switch, [data-as-written], [data-only=rows], .view[hidden]";
+    const others = "pre, code, .notation, .notation-switch, [data-only=rows], .view[hidden]";
     for (const each of copy.querySelectorAll(others)) each.remove();
     const labels = [...copy.querySelectorAll("[aria-label]")].map(each => each.ariaLabel);
     for (const each of copy.querySelectorAll("math, p, li, td, th, label")) each.append(" | ");

@@ -6,7 +6,7 @@ from numpy.testing import assert_array_equal
 from tests.driver import Learner
 from tests.helpers import Shown
 
-BLOCKS = r"\"blocks\":"  # in JSON, within JSON
+BLOCKS = re.compile(r'index\\":\\"\w+\\",\\"blocks')  # in JSON, within JSON
 
 
 @pytest.fixture
