@@ -13,7 +13,7 @@ from tests.helpers import LESSON, MARKUP, Shown, command
 IN_SIGHT = """section => {
     const seen = css => [...section.querySelectorAll(css)].filter(e => e.checkVisibility());
     const named = kind => seen(`[data-${kind}]`).map(each => each.dataset[kind]);
-    const drawings = [...section.querySelectorAll("[data-plot], figure, svg")];
+    const drawings = [...section.querySelectorAll("[data-plot], figure, svg:not(.setting *)")];
     return {
         settings: named("setting"), plots: named("plot"), slots: named("slot"),
         captions: seen("figcaption b, .legend").map(each => each.innerText),
@@ -46,7 +46,7 @@ def movers(view, seen):
 
     start, options = picture(), Shown(view, **BUSY.get(view, {})).reply["options"]
     return {
-        name: any(picture(**{name: value}) != start for value, _ in choices[:4] + choices[-1:])
+        name: any(picture(**{name: value}) != start for value, _ in choices[:12] + choices[-1:])
         for name, choices in options.items()
         if name not in ("download", "point")  # These two have no control of their own.
     }

@@ -180,12 +180,12 @@ def test_two_elements_share_a_python_that_has_the_teachers_network(new_page, tmp
         requests = requests_of(page := new_page())
         page.goto(site)
         for number, d in enumerate(sizes):
-            figure, expected = Element(page, number), Shown("gating", lesson, own_d=d)
+            figure, expected = Element(page, number), Shown("gating", lesson, own_d=d, gate="relu")
             field = figure.host.locator("#gating-own_d")
             expect(field).to_have_value(str(d), timeout=SLOW)
             figure.host.locator('[data-python="ready"]:not(.asking)').wait_for(timeout=SLOW)
-            figure.choose("ReLU", "SiLU")  # so that Python makes the bars too
-            assert_allclose(figure.column("output"), expected.column("output"), atol=1e-9)
+            figure.set(gate="relu")  # so that Python makes the bars too
+            assert_allclose(figure.column("gated_output"), expected.column("gated_output"), atol=1e-9)
             assert figure.host.locator("[data-notice]").is_hidden()
     assert sum(name.startswith("ffn-python") for name in requests()) == 1
 
@@ -225,6 +225,7 @@ def test_in_firefox(file, site, url):
             tab.goto(address)
             if address.endswith("course.html"):
                 tab.enter_frame()
+            tab.click("summary", "More settings")
             tab.type("Sentence", SENTENCE)
             tab.choose("short")
             expected = Shown("collapse", sentence=SENTENCE, token=3).column("output")
