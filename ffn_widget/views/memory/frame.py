@@ -65,7 +65,11 @@ def recall(
     }
     return Frame(
         data={"recalled": columns},
-        html={"verdict": verdict, "score": say.score(count, len(right))},
+        html={
+            "verdict": verdict,
+            "score": say.score(count, len(right)),
+            "path-key": say.path_key(silence != NO_UNIT),
+        },
     )
 
 

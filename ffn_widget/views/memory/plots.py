@@ -14,9 +14,7 @@ from ffn_widget.views.toy import EXPANSIONS, PLAIN_ACTIVATIONS
 def build() -> list[figure]:
     widths = [D * expansion for expansion in EXPANSIONS]
     across = (widths[0] - 3, widths[-1] + 3)
-    plot = charts.chart(
-        "widths_plot", across, x_label=_("hidden units"), y_label=_("facts recalled")
-    )
+    plot = charts.chart("widths_plot", across, x_label=_("hidden units"), y_label=_("recalled"))
     charts.label_ticks(plot.xaxis, {width: str(width) for width in widths})
     plot.yaxis.ticker = BasicTicker(min_interval=1, desired_num_ticks=3, num_minor_ticks=0)
     charts.rule(plot, vertical=True, name="cursor", line_width=1.5)
