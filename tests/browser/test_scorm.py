@@ -130,9 +130,13 @@ def test_a_lecture_is_half_done_left_resumed_and_finished(lecture, new_page):
 
 
 def test_it_says_when_nothing_is_recorded_and_makes_up_for_a_failed_save(lecture, new_page, visit):
-    alone = visit(f"{lecture[1]}/package/index.html")
+    alone = visit(f"{lecture[1]}/package/index.html?present=1")
+    for _ in range(2):
+        alone.frame.keyboard.press("PageDown")
+    alone.settle()
+    assert alone.frame.locator(".lesson").evaluate("e => e.scrollHeight - e.clientHeight") <= 1
     assert "Nothing is recorded" in alone.frame.locator(STATUS).inner_text()
-    assert title(alone) == "Today"
+    assert title(alone) == "The network"
 
     course = Course(lecture[1], new_page())
     learner = course.open()

@@ -134,7 +134,9 @@ def late_replies(new_page, url):
     page = new_page()
     page.add_init_script("""
         const send = WebSocket.prototype.send;
-        WebSocket.prototype.send = function (data) { setTimeout(() => send.call(this, data), 300); };
+        WebSocket.prototype.send = function (data) {
+            setTimeout(() => send.call(this, data), 300);
+        };
         const attach = Element.prototype.attachShadow, roots = [];
         Element.prototype.attachShadow = function (how) {
             return roots[roots.push(attach.call(this, how)) - 1];
