@@ -41,15 +41,18 @@ export class Choices {
   keep({ view, values, errors, adopt, held }, asked, specs) {
     /** @type {Undo} */
     const undo = {};
+    const earlier = this.all;
     for (const [name, value] of Object.entries(values)) {
       if (held?.includes(name)) continue;
       const own = `${view}.${name}`;
       const chosen = asked.fresh || adopt || (name in asked.changes && !errors[name]);
-      const isNew = name in asked.changes || !specs[name].outlivesLinks;
+      const isUnset = ![own, `shared.${name}`, name].some((key) => key in earlier);
+      // A link leaves such a setting alone, so there is nothing for Back to undo.
+      if (asked.fresh && specs[name].outlivesLinks && isUnset && !(name in asked.changes)) continue;
       /** @param {string} key */
       const set = (key) => {
         const before = this.made[key] ?? this.made[name];
-        if (before === undefined ? isNew : before !== value) undo[key] = before ?? null;
+        if (before !== value) undo[key] = before ?? null;
         this.made[key] = value;
       };
       if (chosen || own in this.made) set(own);
