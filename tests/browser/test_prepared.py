@@ -1,5 +1,7 @@
 """The live page answers from stored frames where it can, and the browser keeps them."""
 
+import re
+
 import pytest
 from numpy.testing import assert_array_equal
 
