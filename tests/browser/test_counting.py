@@ -15,6 +15,7 @@ def test_a_pasted_config_shows_held_and_used_until_a_link_replaces_it(visit, liv
     printed = f"Qwen3MoeConfig {json.dumps(QWEN['config'], indent=2)}"
     learner.role("textbox", "Your own config.json").fill(printed)
     learner.click("button", "Count your own config.json")
+    learner.unfold()
     assert f"{QWEN['active']:,}" in learner.slot("held")
     learner.click("link", "GPT-2")
     assert "124,439,808" in learner.slot("verdict")
