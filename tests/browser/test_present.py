@@ -14,7 +14,7 @@ _MEASURE = """lesson => {
     const over = (box) => [box.scrollHeight - box.clientHeight, box.scrollWidth - box.clientWidth];
     return {
         scroll: Math.max(...boxes.flatMap(over)),
-        filled: view.querySelector(".stage").getBoundingClientRect().bottom / innerHeight,
+        filled: view.getBoundingClientRect().bottom / innerHeight,
         verdict: type(view.querySelector(".stage .verdict")),
         step: type(boxes[2]),
     };
