@@ -31,7 +31,7 @@ def test_the_collapse_and_then_every_view(fox, url):
     fox.goto(url)
     see_the_collapse(fox)
     for view, title in VIEWS.items():
-        fox.click(".menu > summary > span", fox.evaluate("() => all('.menu .here')[0].textContent"))
+        fox.evaluate("() => all('.menu > summary')[0].click()")
         fox.click(".menu a b", title)
         fox.find(f'.lesson[data-open="{view}"]')
         fox.wait_for(PAINTED)
