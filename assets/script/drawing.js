@@ -5,7 +5,7 @@ import { figuresOf } from "./figure.js";
 import { Lesson } from "./lesson.js";
 import { figureAsSvg } from "./sheet.js";
 
-const boot = JSON.parse(find(document, "#boot").textContent);
+const boot = JSON.parse(JSON.parse(find(document, "#boot").textContent));
 boot.reply.parts = boot.reply.parts.map((/** @type {string} */ part) => JSON.parse(part));
 const lesson = new Lesson(find(document, "#lesson"), boot, async () => ({}));
 

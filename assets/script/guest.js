@@ -133,7 +133,7 @@ export class Guest {
   #onShown(view, asked) {
     const isAuthors = asked.opening || (asked.restoring && asked.named && Object.keys(asked.named).length);
     view.section.role = "group";
-    find(view.section, "h2").role = "paragraph";
+    find(view.section, "h2").hidden = true; // It still names the group.
     if (asked.opening || asked.restoring) this.#checkAttributes(view);
     if (asked.linked || asked.restoring) this.#keepRoom();
     const [earlier, now] = [this.#reported, JSON.stringify([view.name, view.shown])];

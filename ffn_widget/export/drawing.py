@@ -8,6 +8,7 @@ from ffn_widget.errors import InputError, quoted
 from ffn_widget.export.contents import bokeh_scripts
 from ffn_widget.lesson import Lesson, Request
 from ffn_widget.ui import markup, page
+from ffn_widget.ui.frame import compact
 from ffn_widget.ui.link import Link
 from ffn_widget.views import DEFAULT_VIEW
 
@@ -42,7 +43,7 @@ def figure_svg(lesson: Lesson, link: Link) -> str:
             title=page.TITLE,
             stylesheet=page.stylesheet(),
             bokeh=bokeh_scripts(),
-            boot=boot,
+            boot=compact(boot),  # As a dict its keys would be sorted, and so the figures too.
             blocks={},
             script=page.script("drawing"),
         )

@@ -185,7 +185,9 @@ def test_two_elements_share_a_python_that_has_the_teachers_network(new_page, tmp
             expect(field).to_have_value(str(d), timeout=SLOW)
             figure.host.locator('[data-python="ready"]:not(.asking)').wait_for(timeout=SLOW)
             figure.set(gate="relu")  # so that Python makes the bars too
-            assert_allclose(figure.column("gated_output"), expected.column("gated_output"), atol=1e-9)
+            assert_allclose(
+                figure.column("gated_output"), expected.column("gated_output"), atol=1e-9
+            )
             assert figure.host.locator("[data-notice]").is_hidden()
     assert sum(name.startswith("ffn-python") for name in requests()) == 1
 
