@@ -36,13 +36,13 @@ _UNUSED = re.compile(
     | (_pyrepl|dbm|multiprocessing|sqlite3|unittest|wsgiref|xmlrpc)/
     | (_pydatetime|_pydecimal|_pyio|doctest|imaplib|mailbox|pdb|pickletools|pydoc|tarfile)\.py
     | (ftplib|optparse|smtplib)\.py | asyncio/(__main__|proactor|tools|windows)
-    | email/mime/ | http/(cookie|server) | xml/dom/
+    | logging/(config|handlers) | email/mime/ | http/(cookie|server) | xml/dom/
     | encodings/(cp(?!437)|iso|mac_|euc|koi|shift|gb|big)
     | numpy/(f2py|fft|testing|_pyinstaller|random/_examples)/ | numpy/linalg/lapack_lite
     | numpy/_core/_\w*(tests|simd)\.
     | pygments/(styles/(?!__init__|_mapping|default)|lexers/(?!__init__|_mapping|python\.))
-    | ffn_widget/(cli|export|models)/ | .*/plots\.py
-    | ffn_widget/assets/(script|style|languages)/ | .*\.css$
+    | ffn_widget/(cli|export|homework|live|models)/ | .*/plots\.py
+    | ffn_widget/assets/(homework|languages|licences|script|style)/ | .*/prose\.md$ | .*\.css$
     """,
     re.VERBOSE,
 )

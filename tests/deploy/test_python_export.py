@@ -227,7 +227,8 @@ def test_in_firefox(file, site, url):
             tab.goto(address)
             if address.endswith("course.html"):
                 tab.enter_frame()
-            tab.click("summary", "More settings")
+            tab.settle()
+            tab.evaluate("() => document.querySelector('.refinements').open = true")
             tab.type("Sentence", SENTENCE)
             tab.choose("short")
             expected = Shown("collapse", sentence=SENTENCE, token=3).column("output")
@@ -285,10 +286,8 @@ def same_but_for_rounding(ours, theirs):
     number = r"[-−]?\d+(?:\.\d+)?(?:e[-−]?\d+)?"
     texts = [json.dumps(piece, ensure_ascii=False) for piece in (ours, theirs)]
     # This caption reports the rounding itself.
-    texts = [
-        re.sub("agrees to the last digit|differs by at most .e−1., which is rounding", "", t)
-        for t in texts
-    ]
+    about_rounding = r'<span data-says=."(rounding|identical).">.*?\.</span>'
+    texts = [re.sub(about_rounding, "", text) for text in texts]
     found = [[n.replace("−", "-") for n in re.findall(number, text)] for text in texts]
     words = [re.sub(number, "#", text) for text in texts]
     return words[0] == words[1] and np.allclose(*np.array(found, float), rtol=1e-9, atol=1e-9)
