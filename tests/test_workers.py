@@ -3,13 +3,19 @@
 import os
 import subprocess
 import sys
+import threading
 import time
 
 import psutil
 import pytest
+from huggingface_hub import constants
 
 from ffn_widget.errors import InputError
+from ffn_widget.lesson import Lesson
+from ffn_widget.models.loading import Loader
 from ffn_widget.ui import work, workers
+from ffn_widget.views import Course
+from tests.helpers import TINY, Shown
 
 
 @pytest.fixture(autouse=True, scope="module")
@@ -72,6 +78,25 @@ def test_a_worker_that_dies_costs_one_retry(tmp_path):
     assert call(die_once, tmp_path / "died") == "done"
     with pytest.raises(workers.Died):
         call(os._exit, 1)
+
+
+def test_a_model_is_loaded_in_its_worker_alone_and_again_if_that_dies(monkeypatch, tmp_path):
+    monkeypatch.setenv("HF_ASSETS_CACHE", str(tmp_path))
+    source, prompts = str(TINY / "llama"), ["A cat", "A dog"]
+
+    def predictions(lesson, prompt):
+        views = "model", "prediction"
+        return [Shown(view, lesson, model="llama", prompt=prompt).text("verdict") for view in views]
+
+    with monkeypatch.context() as patch:
+        patch.setattr(workers, "_allowed", threading.Event())
+        patch.setattr(constants, "HF_ASSETS_CACHE", str(tmp_path))
+        expected = [predictions(Lesson(Course(models=[source])), prompt) for prompt in prompts]
+    monkeypatch.setattr(Loader, "load", lambda _: pytest.fail("Loaded beside the clicks."))
+    lesson = Lesson(Course(models=[source]))
+    assert predictions(lesson, prompts[0]) == expected[0]
+    workers._workers[f"model {source}"].process.kill()
+    assert predictions(lesson, prompts[1]) == expected[1] != expected[0]
 
 
 HOST = """

@@ -46,7 +46,9 @@ class Mixture:
         for i, expert in enumerate(self.experts):
             outputs[chosen[..., i], i] = expert(x[chosen[..., i]])  # only the rows that chose it
         weighted = weights[..., None] * outputs
-        return MixtureTrace(scores, chosen, weights, outputs, weighted, output=weighted.sum(axis=-2))
+        return MixtureTrace(
+            scores, chosen, weights, outputs, weighted, output=weighted.sum(axis=-2)
+        )
 
 
 def route(scores: Array, top: int) -> tuple[NDArray[np.bool_], Array]:

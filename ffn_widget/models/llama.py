@@ -8,8 +8,8 @@ from ffn_widget.core.block import rms_norm
 from ffn_widget.core.network import GatedFeedForward
 from ffn_widget.errors import InputError
 from ffn_widget.models.checkpoint import Checkpoint
+from ffn_widget.models.encoder import MAX_TOKENS
 from ffn_widget.models.layers import Attention, Block, Norm, Projection, Weights
-from ffn_widget.models.model import MAX_TOKENS
 from ffn_widget.models.rotary import rotary_tables
 
 

@@ -63,7 +63,7 @@ class Memories:
     def _batches(self) -> list[list[list[int]]]:
         by_length = defaultdict(list)
         for sentence in self._sentences:
-            token_ids = self._model._encode_start(sentence)
+            token_ids = self._model._encoder.start_of(sentence)
             by_length[len(token_ids)].append(token_ids)
         return list(by_length.values())
 

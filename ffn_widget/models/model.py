@@ -10,32 +10,16 @@ import numpy as np
 from ffn_widget.core.activations import ActivationName, Array, check_activation
 from ffn_widget.core.block import softmax
 from ffn_widget.core.network import FeedForward, GatedFeedForward, Trace
-from ffn_widget.errors import InputError, quoted
+from ffn_widget.errors import InputError
 from ffn_widget.language import _
 from ffn_widget.models.answers import sentences
 from ffn_widget.models.arguments import check_flag, check_type, index, whole, wrong_type
+from ffn_widget.models.encoder import MAX_TOKENS, Encoder
 from ffn_widget.models.files import Progress, quietly
 from ffn_widget.models.layers import FfnInput, Rewrite, Texts, Weights
 from ffn_widget.models.run import Run
 from ffn_widget.models.vocabulary import Vocabulary
 from ffn_widget.models.whitening import Whitening
-
-MAX_TOKENS = 128
-MAX_CHARACTERS = 2000
-
-
-def check_length(text: str) -> None:
-    """What can be refused without the model."""
-    if len(text) > MAX_CHARACTERS:
-        raise InputError(
-            _(
-                "The prompt has %(count)s characters. "
-                "The limit is %(tokens)s tokens, in %(most)s characters.",
-                count=f"{len(text):,}",
-                tokens=MAX_TOKENS,
-                most=f"{MAX_CHARACTERS:,}",
-            )
-        )
 
 
 @dataclass(frozen=True)
@@ -65,6 +49,7 @@ class Model:
     def __init__(self, weights: Weights, vocabulary: Vocabulary, identity: str) -> None:
         self._weights = weights
         self._vocabulary = vocabulary
+        self._encoder = Encoder(vocabulary, min(MAX_TOKENS, weights.context), len(weights.tokens))
         self._identity = identity  # changes whenever one of the model's files does
         self._latest: Run | None = None
 
@@ -77,7 +62,7 @@ class Model:
         An edited run of the text that was last run unedited resumes at its first edit.
         """
         edits = self._checked({} if edits is None else edits)
-        token_ids, latest = self._encode(text, add_special_tokens), self._latest
+        token_ids, latest = self._encoder(text, add_special_tokens), self._latest
         if not edits:
             self._latest = run = self._forward(token_ids, {}, None)
             return run
@@ -106,7 +91,7 @@ class Model:
             if not text.strip():
                 raise InputError(f"“{name}” is empty. Give a name, such as “Steve Jobs”.")
         check_flag("whiten", whiten)
-        texts = [self._encode(text, add_special_tokens) for text in (subject, like)]
+        texts = [self._encoder(text, add_special_tokens) for text in (subject, like)]
         block = index("block", block, len(self._weights.blocks))
         return Edit(_rewrite=self._rewrite(texts, block, whiten, quietly))
 
@@ -127,33 +112,8 @@ class Model:
 
     @cached_property
     def _whitening(self) -> Whitening:
-        texts = sorted(map(self._encode_start, sentences()), key=len)
+        texts = sorted(map(self._encoder.start_of, sentences()), key=len)
         return Whitening(texts, lambda texts, resume: self._walk(texts, (), resume))
-
-    def _encode_start(self, text: str) -> list[int]:
-        """As much of the text as the model can run."""
-        return self._vocabulary.encode(text, True)[: min(MAX_TOKENS, self._weights.context)]
-
-    def _encode(self, text: str, add_special_tokens: bool = True) -> list[int]:
-        limit, known = min(MAX_TOKENS, self._weights.context), len(self._weights.tokens)
-        check_type(text, str, "A prompt is text")
-        check_flag("add_special_tokens", add_special_tokens)
-        check_length(text)
-        token_ids = self._vocabulary.encode(text, bool(add_special_tokens))
-        if not 1 <= len(token_ids) <= limit:
-            raise InputError(
-                _(
-                    "The prompt has %(count)s tokens. It needs from 1 to %(most)s.",
-                    count=len(token_ids),
-                    most=limit,
-                )
-            )
-        if max(token_ids) >= known:
-            raise InputError(
-                f"The tokenizer gives {quoted(self._vocabulary.readable(max(token_ids)))} the id "
-                f"{max(token_ids):,}, but the model knows only {known:,} tokens."
-            )
-        return token_ids
 
     def _checked(self, edits: Edits) -> Edits:
         check_type(edits, Mapping, "“edits” maps each block to its Edit, as in {9: Edit(…)}")

@@ -35,16 +35,13 @@ def edits_for(silenced: Sequence[Unit], swap: Swap) -> Edits:
 class ModelAnalysis:
     def __init__(self, model: Model, progress: Progress = quietly) -> None:
         self.model, self._weights, self.progress = model, model._weights, progress
+        self.encoder = model._encoder
         self.memories = Memories(model, sentences())
         # An entry of these has a bounded size: a few tokens, or one block's FFN.
         self.promoted = lru_cache(maxsize=4096)(self._promoted)
         self.first_choices = lru_cache(maxsize=64)(self._first_choices)
         self.bare = lru_cache(maxsize=1)(self._bare)
         self._latest: tuple[object, list[FfnInput]] = None, []
-
-    def count_tokens(self, text: str) -> int:
-        """Raises if the model cannot run the text."""
-        return len(self.model._encode(text))
 
     def pushers(self, runs: Sequence[Run]) -> list[list[Pusher]]:
         """What each unit at the last token adds to the predicted token's lead over the average.

@@ -29,7 +29,7 @@ class PromptAnalysis:
     @classmethod
     def each(cls, shared: ModelAnalysis, prompts: Sequence[str]) -> "list[PromptAnalysis]":
         """Run together, which is several times as quick as one by one."""
-        runs = shared.model._run_together([shared.model._encode(prompt) for prompt in prompts])
+        runs = shared.model._run_together([shared.model._encoder(prompt) for prompt in prompts])
         return [
             cls(shared, *parts) for parts in zip(prompts, runs, shared.pushers(runs), strict=True)
         ]
@@ -109,7 +109,7 @@ class PromptAnalysis:
 
     def _encoded(self, controls: Controls, reworded: bool) -> tuple[tuple[int, ...], ...]:
         texts = [text for kind, text in controls if (kind == "reworded") == reworded]
-        return tuple(tuple(self._model._encode(text)) for text in texts)
+        return tuple(tuple(self._model._encoder(text)) for text in texts)
 
     def baseline(self, controls: Controls) -> list[list[Any]]:
         """Each control's word, its chance, and whether it is among the likeliest there.

@@ -53,7 +53,7 @@ def record(
     shared = ModelAnalysis(load_files(ModelFiles(source, progress)))
     for text in [*prompts, *(text for group in tried.values() for _, text in group)]:
         try:
-            shared.count_tokens(text)  # Refuse a bad one before the long part.
+            shared.encoder(text)  # Refuse a bad one before the long part.
         except InputError as error:
             raise InputError(f"Cannot record {quoted(text)}. {error}") from error
     shared.memories.read(progress)

@@ -30,7 +30,7 @@ class RewriteAnalysis:
 
     def __call__(self, case: RewriteCase, block: int, whiten: bool) -> dict[str, Any]:
         model, readable = self._model, self._model._vocabulary.readable
-        names = [model._encode(name) for name in (case.subject, case.like)]
+        names = [model._encoder(name) for name in (case.subject, case.like)]
         rewrite = model._rewrite(names, block, whiten, self._progress)
         words, before, goal = self._before(case)
         texts = [case.prompt, *(text for _kind, text in case.controls), *[case.prompt] * DRAWS]
@@ -68,7 +68,7 @@ class RewriteAnalysis:
         return words, before, significant(wanted[word])
 
     def _next_tokens(self, prompts: Sequence[str], edits: Sequence[Edits]) -> Array:
-        texts = [self._model._encode(prompt) for prompt in prompts]
+        texts = [self._model._encoder(prompt) for prompt in prompts]
         for step in self._model._walk(texts, edits):  # noqa: B007 (the last one is wanted)
             self._progress(_("Running the controls"), None)
         return self._model._next_tokens(texts, *step)

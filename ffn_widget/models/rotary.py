@@ -7,7 +7,7 @@ import numpy as np
 from ffn_widget.core.activations import Array
 from ffn_widget.errors import InputError, quoted
 from ffn_widget.models.checkpoint import Checkpoint
-from ffn_widget.models.model import MAX_TOKENS
+from ffn_widget.models.encoder import MAX_TOKENS
 
 
 def rotary_tables(

@@ -16,6 +16,7 @@ _BYTES = {chr(b): b for b in _PRINTING} | {chr(0x100 + i): b for i, b in enumera
 
 class Vocabulary:
     def __init__(self, path: Path) -> None:
+        self._path = path
         try:
             self._tokenizer = _tokenizer(path.read_text(encoding="utf-8-sig"))
             sample = [self._tokenizer.id_to_token(i) or "" for i in self.encode("a b c", False)]
@@ -24,6 +25,9 @@ class Vocabulary:
             raise InputError(f"{path.name} cannot be read: {reason}.") from error
         # Asked of the tokens, since the step that spells bytes can be nested anywhere in the file.
         self._byte_level = "Ġ" in "".join(sample)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Vocabulary, (self._path,)  # Another process reads the file itself.
 
     def encode(self, text: str, add_special_tokens: bool) -> list[int]:
         if any("\ud800" <= character <= "\udfff" for character in text):

@@ -203,7 +203,7 @@ def test_a_token_beyond_the_models_vocabulary_is_named(copy):
 @pytest.mark.parametrize("name", sorted({case["model"] for case in cases("tiny")}))
 def test_texts_that_run_together_do_not_affect_each_other(name):
     model, texts = load_model(TINY / name), ["A cat", "A dog", "x", "The capital of France is"]
-    together = model._run_together([model._encode(text) for text in texts])
+    together = model._run_together([model._encoder(text) for text in texts])
     for run, alone in zip(together, map(model.run, texts), strict=True):
         assert_allclose(run.probabilities, alone.probabilities, atol=1e-5)
         assert_allclose(run.blocks[2].hidden, alone.blocks[2].hidden, atol=1e-3)

@@ -1,29 +1,25 @@
 """The models that visitors may use. Recorded answers come at once; others from the model's lane."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from functools import partial
 from pathlib import PurePath
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 from weakref import WeakValueDictionary
 
 from ffn_widget.errors import InputError
 from ffn_widget.language import _
 from ffn_widget.models.answers import GPT2, SHIPPED_PROMPTS, Ask, key, shipped
 from ffn_widget.models.controls import Controls, standard
-from ffn_widget.models.files import ModelFiles
-from ffn_widget.models.loading import Loader, in_units
-from ffn_widget.models.model_analysis import ModelAnalysis
-from ffn_widget.models.prompt_analysis import PromptAnalysis
-from ffn_widget.models.rewrite_analysis import RewriteAnalysis
+from ffn_widget.models.encoder import Encoder
 from ffn_widget.models.rewrites import RewriteCase
-from ffn_widget.ui import stand_ins, work
-from ffn_widget.ui.cache import Cache, remembered
-from ffn_widget.ui.settings import Offer
+from ffn_widget.ui import stand_ins, work, workers
+from ffn_widget.ui.cache import remembered
 from ffn_widget.views import Course
+from ffn_widget.views.real.runner import Runner
+
+T = TypeVar("T")
 
 _TITLES = {GPT2: "GPT-2"}
-# An analysis holds every block's rows: in GPT-2, 0.4 MB for a token.
-ANALYSES_MEGABYTES = 300
 BATCH_PROMPTS = 16  # More would be little quicker, and keep the first in line waiting.
 BATCH_TOKENS = 192
 
@@ -50,10 +46,11 @@ class Catalogue:
             )
         self._recorded = {each.model: each for each in recordings}
         self._offered = offered
-        self._models: dict[str, ModelAnalysis] = {}
-        self._analyses: Cache[PromptAnalysis] = Cache(ANALYSES_MEGABYTES)
+        self._runners = {name: Runner(source) for name, source in self._sources.items()}
+        self._encoders: dict[str, Encoder] = {}  # of the models that are loaded
+        self._have_read: set[str] = set()  # the models that have read the sentences
         self._answer = remembered(megabytes=32)(self._new_answer)
-        self._rewriters: dict[str, RewriteAnalysis] = {}
+        self._contexts = remembered(megabytes=4)(self._new_contexts)
         self._rewrite = remembered(megabytes=8)(self._new_rewrite)
 
     @property
@@ -90,9 +87,9 @@ class Catalogue:
         recorded = self._recording(name, prompt).get(key("controls"))
         return tuple(map(tuple, recorded)) if recorded else standard(prompt)
 
-    def load(self, name: str, may_download: bool) -> ModelAnalysis:
+    def load(self, name: str, may_download: bool) -> Encoder:
         """Each model has one lane with one thread, so it is loaded once."""
-        source, title = self._sources[name], self.titles[name]
+        title = self.titles[name]
         if not self.runs(name):
             raise InputError(
                 _(
@@ -101,25 +98,16 @@ class Catalogue:
                     model=title,
                 )
             )
-        if name not in self._models:
+        if name not in self._encoders:
             work.slow(f"model {name}", _("Looking for %(model)s", model=title), need=("load", name))
-            files = ModelFiles(source, work.reporter())
-            loader = Loader(files)
-            if not may_download and (size := files.download_size()):
-                message = _(
-                    "This needs %(model)s itself, which the server downloads once. "
-                    "It takes %(memory)s of memory.",
-                    model=title,
-                    memory=in_units(loader.memory),
-                )
-                raise Offer(
-                    message, _("Download %(size)s", size=in_units(size)), {"download": "yes"}
-                )
-            shared = ModelAnalysis(loader.load(), work.report)
-            shared.memories.recall()
-            self._rewriters[name] = RewriteAnalysis(shared.model, work.report)
-            self._models[name] = shared
-        return self._models[name]
+            encoder, has_read = self._call(name, Runner.start, title, may_download)
+            if has_read:
+                self._have_read.add(name)
+            self._encoders[name] = encoder
+        return self._encoders[name]
+
+    def _call(self, name: str, method: Callable[..., T], *arguments: Any) -> T:
+        return workers.call(f"model {self._sources[name]}", method, self._runners[name], *arguments)
 
     def ask(self, name: str, prompt: str) -> Ask:
         return partial(self._ask, name, prompt)
@@ -141,40 +129,40 @@ class Catalogue:
 
     def _new_rewrite(self, name: str, case: RewriteCase, block: int, whiten: bool) -> Any:
         self._wait_for(name, need=(case, block, whiten))
-        return self._rewriters[name](case, block, whiten)
+        return self._call(name, Runner.rewrite, case, block, whiten)
 
     def _wait_for(self, name: str, need: Hashable) -> None:
         work.slow(f"model {name}", _("Running %(model)s", model=self.titles[name]), need=need)
 
-    def _contexts(self, name: str, block: int, unit: int, sign: int) -> list[list[Any]] | None:
+    def _new_contexts(self, name: str, block: int, unit: int, sign: int) -> list[list[Any]] | None:
         """None stands in while the sentences are read, in a lane that holds up no prompt."""
-        memories = self._models[name].memories
-        if not memories.ready:
-            if stand_ins.use_one():
-                return None
+        if name in self._have_read:
+            self._wait_for(name, need=None)
+        elif stand_ins.use_one():
+            return None
+        else:
             work.slow(f"reading {name}", _("Reading the sentences"), need=name)
-            memories.read(work.report)
-        return memories.contexts(block, unit, sign)
+        found = self._call(name, Runner.contexts, block, unit, sign)
+        self._have_read.add(name)
+        return found
 
     def _new_answer(self, name: str, prompt: str, question: str, arguments: tuple[Any, ...]) -> Any:
         self._wait_for(name, need=prompt)
-        analysis = self._analyses.get((name, prompt)) or self._analyse_with_others(name, prompt)
-        return analysis(question, *arguments)
+        if found := self._call(name, Runner.answer, prompt, question, arguments):
+            return found[0]
+        prompts = [prompt, *self._waiting_behind(prompt, self._encoders[name])]
+        return self._call(name, Runner.analyse, prompts, question, arguments)
 
-    def _analyse_with_others(self, name: str, prompt: str) -> PromptAnalysis:
-        """The prompts that wait behind this one are run with it."""
-        shared = self._models[name]
-        room = BATCH_TOKENS - shared.count_tokens(prompt)
+    @staticmethod
+    def _waiting_behind(prompt: str, encode: Encoder) -> list[str]:
+        """The prompts in line that are run with this one."""
+        room = BATCH_TOKENS - len(encode(prompt))
 
         def fits(need: object) -> bool:
             nonlocal room
-            if not isinstance(need, str) or need == prompt or (name, need) in self._analyses:
+            if not isinstance(need, str) or need == prompt:
                 return False
-            room -= shared.count_tokens(need)
+            room -= len(encode(need))
             return room >= 0
 
-        prompts = [prompt, *work.other_needs(BATCH_PROMPTS - 1, fits)]
-        analyses = PromptAnalysis.each(shared, prompts)
-        for text, analysis in reversed(list(zip(prompts, analyses, strict=True))):
-            self._analyses.put((name, text), analysis, size=analysis.nbytes)
-        return analyses[0]
+        return work.other_needs(BATCH_PROMPTS - 1, fits)

@@ -9,7 +9,7 @@ import param
 from ffn_widget.errors import InputError, quoted
 from ffn_widget.language import N_, _
 from ffn_widget.models.controls import CONTROL_KINDS, of_kind
-from ffn_widget.models.model import check_length
+from ffn_widget.models.encoder import check_length
 from ffn_widget.ui.settings import Options, SettingsFunction, State, choice, control
 from ffn_widget.views.real.catalogue import Catalogue
 
@@ -79,7 +79,7 @@ def prompt_box(check: Callable[..., str], clears: tuple[str, ...] = ()) -> Any:
 def check_runs(catalogue: Catalogue, download: str, model: str, text: str) -> None:
     """Loads the model, or offers to download it. What can be refused without it comes first."""
     check_length(text)
-    catalogue.load(model, bool(download)).count_tokens(text)
+    catalogue.load(model, bool(download))(text)
 
 
 def controls_setting(catalogue: Catalogue, kind: str, edited: Callable[..., str]) -> Any:
@@ -89,9 +89,9 @@ def controls_setting(catalogue: Catalogue, kind: str, edited: Callable[..., str]
     def check(state: State) -> str:
         texts = [text for _kind, text in of_kind(kind, state[kind].splitlines(), prompt_of(state))]
         for text in texts:
-            model = catalogue.load(state["model"], bool(state["download"]))
+            encode = catalogue.load(state["model"], bool(state["download"]))
             try:
-                model.count_tokens(text)
+                encode(text)
             except InputError as error:
                 cause = _("Cannot run %(text)s.", text=quoted(text))
                 raise InputError(f"{cause} {error}") from error

@@ -1,0 +1,56 @@
+"""A prompt as the tokens that a model can run, or the reason why it cannot. It needs no weights."""
+
+from dataclasses import dataclass
+
+from ffn_widget.errors import InputError, quoted
+from ffn_widget.language import _
+from ffn_widget.models.arguments import check_flag, check_type
+from ffn_widget.models.vocabulary import Vocabulary
+
+MAX_TOKENS = 128
+MAX_CHARACTERS = 2000
+
+
+def check_length(text: str) -> None:
+    """What can be refused without the model."""
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(
+            _(
+                "The prompt has %(count)s characters. "
+                "The limit is %(tokens)s tokens, in %(most)s characters.",
+                count=f"{len(text):,}",
+                tokens=MAX_TOKENS,
+                most=f"{MAX_CHARACTERS:,}",
+            )
+        )
+
+
+@dataclass(frozen=True)
+class Encoder:
+    vocabulary: Vocabulary
+    limit: int  # of a prompt's tokens
+    known: int  # how many tokens the model has a row for
+
+    def start_of(self, text: str) -> list[int]:
+        """As much of the text as the model can run."""
+        return self.vocabulary.encode(text, True)[: self.limit]
+
+    def __call__(self, text: str, add_special_tokens: bool = True) -> list[int]:
+        check_type(text, str, "A prompt is text")
+        check_flag("add_special_tokens", add_special_tokens)
+        check_length(text)
+        token_ids = self.vocabulary.encode(text, bool(add_special_tokens))
+        if not 1 <= len(token_ids) <= self.limit:
+            raise InputError(
+                _(
+                    "The prompt has %(count)s tokens. It needs from 1 to %(most)s.",
+                    count=len(token_ids),
+                    most=self.limit,
+                )
+            )
+        if max(token_ids) >= self.known:
+            raise InputError(
+                f"The tokenizer gives {quoted(self.vocabulary.readable(max(token_ids)))} the id "
+                f"{max(token_ids):,}, but the model knows only {self.known:,} tokens."
+            )
+        return token_ids

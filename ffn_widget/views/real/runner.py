@@ -1,0 +1,91 @@
+"""One model, and what is kept of its runs. On the lesson's own server, it lives in a worker."""
+
+import threading
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from ffn_widget.language import _
+from ffn_widget.models.encoder import Encoder
+from ffn_widget.models.files import ModelFiles
+from ffn_widget.models.loading import Loader, in_units
+from ffn_widget.models.model_analysis import ModelAnalysis
+from ffn_widget.models.prompt_analysis import PromptAnalysis
+from ffn_widget.models.rewrite_analysis import RewriteAnalysis
+from ffn_widget.models.rewrites import RewriteCase
+from ffn_widget.ui import work
+from ffn_widget.ui.cache import Cache
+from ffn_widget.ui.settings import Offer
+
+# An analysis holds every block's rows: in GPT-2, 0.4 MB for a token.
+ANALYSES_MEGABYTES = 300
+
+
+class Runner:
+    """Each method loads the model if need be, so a new worker can take over from one that died."""
+
+    def __init__(self, source: str) -> None:
+        self._source = source
+        self._loading = threading.Lock()
+        self._loaded: tuple[ModelAnalysis, RewriteAnalysis] | None = None
+        self._analyses: Cache[PromptAnalysis] = Cache(ANALYSES_MEGABYTES)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Sent to a worker, it becomes that worker's own runner of the same model."""
+        return _of_this_process, (self._source,)
+
+    def _load(self, unless_to_download: str = "") -> tuple[ModelAnalysis, RewriteAnalysis]:
+        """Given the model's title, it offers a download instead of starting one."""
+        with self._loading:
+            if self._loaded is None:
+                files = ModelFiles(self._source, work.reporter())
+                loader = Loader(files)
+                if unless_to_download and (size := files.download_size()):
+                    raise _offer(unless_to_download, size, loader.memory)
+                model = loader.load()
+                self._loaded = (
+                    ModelAnalysis(model, work.report),
+                    RewriteAnalysis(model, work.report),
+                )
+            return self._loaded
+
+    def start(self, title: str, may_download: bool) -> tuple[Encoder, bool]:
+        """What checks a prompt, and whether the model has read the sentences before."""
+        shared = self._load("" if may_download else title)[0]
+        return shared.encoder, shared.memories.recall()
+
+    def answer(self, prompt: str, question: str, arguments: Sequence[Any]) -> tuple[Any] | None:
+        """None if the prompt has to be analysed first."""
+        analysis = self._analyses.get(prompt)
+        return None if analysis is None else (analysis(question, *arguments),)
+
+    def analyse(self, prompts: Sequence[str], question: str, arguments: Sequence[Any]) -> Any:
+        """Runs the prompts together, and answers for the first."""
+        new = [prompts[0], *(text for text in prompts[1:] if text not in self._analyses)]
+        analyses = PromptAnalysis.each(self._load()[0], new)
+        for text, analysis in reversed(list(zip(new, analyses, strict=True))):
+            self._analyses.put(text, analysis, size=analysis.nbytes)
+        return analyses[0](question, *arguments)
+
+    def rewrite(self, case: RewriteCase, block: int, whiten: bool) -> dict[str, Any]:
+        return self._load()[1](case, block, whiten)
+
+    def contexts(self, block: int, unit: int, sign: int) -> list[list[Any]]:
+        memories = self._load()[0].memories
+        memories.read(work.report)
+        return memories.contexts(block, unit, sign)
+
+
+@cache
+def _of_this_process(source: str) -> Runner:
+    return Runner(source)
+
+
+def _offer(title: str, size: int, memory: int) -> Offer:
+    message = _(
+        "This needs %(model)s itself, which the server downloads once. "
+        "It takes %(memory)s of memory.",
+        model=title,
+        memory=in_units(memory),
+    )
+    return Offer(message, _("Download %(size)s", size=in_units(size)), {"download": "yes"})
