@@ -125,6 +125,11 @@ export class Tour {
     this.#draw();
   }
 
+  /** A link to a view that the step does not use leaves the path, before that view comes. @param {string} view */
+  headFor(view) {
+    if (this.at && !(this.#route.length && this.#uses(view))) this.#moveTo(0);
+  }
+
   leave() {
     this.predictions.staged = [];
     this.#moveTo(0);

@@ -91,7 +91,10 @@ features.push((lesson) => {
   // These come before the page's own handling of links.
   const onClick = (/** @type {MouseEvent} */ event) => {
     const link = within(event, "a[data-turn], .tour a[data-state]:not(.introduction *)");
-    if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    const view = within(event, ".menu a[data-view]")?.dataset.view;
+    if (view) tour.inOrder(() => tour.headFor(view));
+    if (!link) return;
     event.preventDefault();
     tour.inOrder(() =>
       link.dataset.state === "" ? tour.follow(link) : tour.turnTo(Number(link.dataset.turn ?? tour.at)),
