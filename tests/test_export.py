@@ -99,4 +99,4 @@ def test_a_recorded_prompt_is_set_as_its_example(tmp_path, monkeypatch):
     monkeypatch.setattr("ffn_widget.export.export_html", lambda *given, **_: str(given[2]))
     out = tmp_path / "out.html"
     cli.app(["export", str(out), "--set", f"prompt={prompt}"], standalone_mode=False)
-    assert out.read_text() == str({"prompt": "", "example": "1"})
+    assert out.read_text() == str({"prompt": "", "prediction.example": "4", "model.example": "1"})

@@ -97,7 +97,8 @@ def export(
     first = lesson.view(settings.pop("view", usual)).name
     for group in filter(None, [[first], *wanted]):
         if set(group).isdisjoint(names):
-            raise InputError(f"These options need the {group[0]} view. Add --view {group[0]}.")
+            either = " or ".join(group)
+            raise InputError(f"These options need the {either} view. Add --view {group[0]}.")
     if set(showing("quiz")) & set(names) and len(names) < len(VIEWS):
         typer.echo("The quiz’s links to views that are not in this file are left out.", err=True)
     if records:
@@ -105,9 +106,11 @@ def export(
         course = dataclasses.replace(course, recordings=[recording])
     lesson = Lesson(course, tour)
     views = [lesson.view(name) for name in names]
-    for each in views:
-        settings = as_choices(each, settings)
-    settings = lesson.checked(views, settings)
+    # A recorded prompt is one of a view's examples, and each view numbers its own.
+    choices = {each.name: as_choices(each, settings).items() - settings.items() for each in views}
+    own = {f"{name}.{key}": text for name in choices for key, text in choices[name] if text}
+    cleared = {key: text for changed in choices.values() for key, text in changed if not text}
+    settings = lesson.checked(views, settings | cleared) | own
     with work.reporting_to(progress):
         runtime = bundle.build(code) if python else None
 
