@@ -4,9 +4,8 @@ import threading
 
 import pytest
 
-from ffn_widget import visit as module
 from ffn_widget.lesson import Lesson
-from ffn_widget.ui import work
+from ffn_widget.ui import lanes, work
 from ffn_widget.visit import Visit
 from tests.test_work import settled, until
 
@@ -30,8 +29,8 @@ def exports(monkeypatch):
         return first
 
     calls = Exports()
-    monkeypatch.setattr(module, "export_html", export_html)
-    monkeypatch.setattr(module.lanes, "PATIENCE", 600)
+    monkeypatch.setattr("ffn_widget.prepared.export_html", export_html)
+    monkeypatch.setattr(lanes, "PATIENCE", 600)
     yield calls
     calls.free.set()
 

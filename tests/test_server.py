@@ -1,5 +1,6 @@
 """`ffn-widget serve` as a process: whom it lets in, what its page holds, and how it ends."""
 
+import asyncio
 import re
 import secrets
 import signal
@@ -60,18 +61,23 @@ def test_panel_serve_can_be_told_the_same():
 
 @pytest.mark.parametrize(("number", "processes"), [(signal.SIGINT, 1), (signal.SIGTERM, 2)])
 def test_a_signal_ends_every_process_whatever_is_queued(number, processes):
+    def is_worker(process):
+        return "worker_main" in process.cmdline()[-1]
+
     async def interrupt(process):
         for seed in range(3):
             client = await Client.open(process.url)
             message = {"view": "collapse", "download": "lesson", "values": {"seed": str(seed)}}
             assert "waiting" in await client.send_message(message)
-        family = [process, *process.children()]
+        while not any(map(is_worker, process.children(recursive=True))):
+            await asyncio.sleep(0.05)
+        family = [process, *process.children(recursive=True)]
+        assert sum(not is_worker(each) for each in family) == (1 if processes == 1 else 3)
         process.send_signal(number)
         return family
 
     with widget_serve("--processes", processes) as process:
         family = run_async(interrupt(process))
-        assert len(family) == (1 if processes == 1 else 3)
         assert process.wait(30) == 0
         for child in psutil.wait_procs(family[1:], timeout=10)[1]:
             assert child.status() == psutil.STATUS_ZOMBIE  # where nothing collects orphans

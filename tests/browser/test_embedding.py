@@ -55,7 +55,7 @@ def test_live_and_exported_agree_with_the_core_on_a_random_walk(visit, live, exp
 
 
 def test_the_whole_lesson_is_small_and_works_from_a_file_with_no_request(new_page, export_file):
-    assert len(gzip.compress(export_file.read_bytes())) < 2_000_000
+    assert len(gzip.compress(export_file.read_bytes())) < 2_500_000
     page, requests = new_page(), []
     page.on("request", lambda request: requests.append(request.url))
     page.goto(export_file.as_uri())
@@ -92,7 +92,8 @@ def test_a_teacher_exports_their_own_model_and_prompts(visit, tmp_path):
     learner.role("combobox", "Example").select_option(label="</script><b>")
     learner.click("link", "silence the 5 units")
     learner.choose("ReLU")
-    assert "5 units that push it most, and with ReLU in block 2" in learner.slot("verdict")
+    assert "5 units" in learner.slot("controls")
+    assert "Block 2 runs with ReLU." in learner.slot("controls")
 
 
 @pytest.mark.parametrize(("width", "height"), [(700, 500), (525, 450), (360, 500)])

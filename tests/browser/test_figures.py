@@ -135,7 +135,7 @@ def test_a_wrong_name_gets_the_right_ones(visit, live):
     notice = learner.frame.locator("[data-notice]")
     assert "no figure “</script>" in notice.inner_text()
     assert "Use one of: network, scaling." in notice.inner_text()
-    assert "scaled_plot" in in_sight(learner)["plots"]
+    assert "gate_plot" in in_sight(learner)["plots"]
     travel(learner, "?view=quiz&figure=network")
     assert "Quiz has no figures." in notice.inner_text()
     travel(learner, "?view=gating&figure=+Scaling")
@@ -146,7 +146,7 @@ def test_a_link_out_of_a_figure_shows_its_target(visit, live):
     learner = visit(f"{live}?view=model&figure=units")
     learner.frame.locator('[data-slot="units"] a').first.click()
     learner.settle()
-    assert learner.frame.locator('[data-slot="memory-title"]').is_visible()
+    assert learner.frame.locator("[data-anchor=memory] [data-slot=memory-title]").is_visible()
     learner.frame.wait_for_url(lambda address: "figure" not in address)
 
 

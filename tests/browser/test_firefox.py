@@ -8,7 +8,7 @@ from tests.firefox import firefox
 from tests.servers import static_site
 
 PAINTED = """() => all(".view:not([hidden]) .stage [data-plot]").every((box) =>
-    all("canvas", box).some((c) => c.width && c.getContext("2d")
+    !box.checkVisibility() || all("canvas", box).some((c) => c.width && c.getContext("2d")
         .getImageData(0, 0, c.width, c.height).data.some((byte) => byte)))"""
 
 

@@ -10,7 +10,8 @@ from tests.servers import widget_serve
 # All that the page can say, hidden or not, but for what deliberately keeps row vectors.
 SAID = """root => {
     const copy = root.cloneNode(true);
-    const others = "pre, code, .notation, .notation-switch, [data-only=rows], .view[hidden]";
+    const unused = `[data-only=${root.dataset.notation === "columns" ? "rows" : "columns"}]`;
+    const others = `pre, code, .notation, .notation-switch, ${unused}, .view[hidden]`;
     for (const each of copy.querySelectorAll(others)) each.remove();
     const labels = [...copy.querySelectorAll("[aria-label]")].map(each => each.ariaLabel);
     for (const each of copy.querySelectorAll("math, p, li, td, th, label")) each.append(" | ");
@@ -35,7 +36,10 @@ def said(learner):
 
 
 def equations(learner, within=".equation"):
-    return learner.frame.locator(f".view:not([hidden]) {within} math").all_text_contents()
+    columns = learner.frame.locator(".lesson").get_attribute("data-notation") == "columns"
+    unused = f"[data-only={'rows' if columns else 'columns'}]"
+    shown = f".view:not([hidden]) {within} math:not({unused}, {unused} *)"
+    return learner.frame.locator(shown).all_text_contents()
 
 
 def open_numbers(learner):

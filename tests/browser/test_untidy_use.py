@@ -111,7 +111,8 @@ def test_a_downloaded_lesson_keeps_the_choices_of_every_view(visit, live, tmp_pa
 
 def test_the_chosen_chip_is_in_sight(visit, live):
     words = "+".join(f"lengthy{n}" for n in range(13))
-    learner = visit(f"{live}?embed=1&sentence={words}&token=11", width=700, height=500)
+    query = f"view=tokens&embed=1&sentence={words}&token=11"
+    learner = visit(f"{live}?{query}", width=700, height=500)
     expect(learner.role("radio", "lengthy11")).to_be_in_viewport(ratio=0.9)
 
 
