@@ -52,6 +52,7 @@ def movers(view, seen):
     }
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("view", VIEWS)
 def test_each_figure_stands_alone_with_its_controls_and_as_svg(visit, live, view):
     state = "".join(f"&{name}={as_text(value)}" for name, value in BUSY.get(view, {}).items())

@@ -33,6 +33,7 @@ def out_of_sight(learner, embedded=False):
     return learner.frame.locator(".view:not([hidden])").evaluate(_OUT_OF_SIGHT, embedded)
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("view", PICTURED)
 def test_a_view_fits_its_first_screen_also_after_some_clicks(visit, live, view):
     faults, chance = [], random.Random(view)
