@@ -2,6 +2,7 @@
 
 import html
 import re
+from itertools import permutations
 
 import numpy as np
 import pytest
@@ -172,6 +173,7 @@ def recalled(shown):
 def table(step):
     narrow, wide, bent = (recalled(shown).sum() for shown in step.states)
     step.says("the 118 elements", "8 units", f"it recalls {narrow}.", "64 units", "all 118")
+    step.says(f"still {wide}")
     assert [len(shown.column("units")) for shown in step.states] == [8, 64, 64]
     assert [shown.values["activation"] for shown in step.states] == ["none", "none", "relu"]
     assert wide == narrow < bent == 118 and step.answer == f"Still {wide}"
@@ -182,7 +184,8 @@ def table(step):
 @claims("Which unit holds a fact?")
 def together(step):
     whole, silenced = step.states
-    step.says(f"These {len(whole.column('units'))} units", "all 118")
+    step.says(f"ReLU and {len(whole.column('units'))} units", "all 118")
+    step.says(f"118 falls to {recalled(silenced).sum()}.")
     assert recalled(whole).sum() == 118 and step.answer.endswith("other units too")
     lost = np.array(
         [~recalled(Shown("memory", **whole.values | {"silence": n})) for n in range(32)]
@@ -214,7 +217,7 @@ def rewriting(step):
         for shown in step.states
     )
     jobs, zuckerberg = (f"{name} was the founder of" for name in ("Steve Jobs", "Mark Zuckerberg"))
-    step.says(jobs, "83%, up from 9%")
+    step.says(jobs, "from 9.2% to 86.3%", "still has 82.7%")
     assert step.answer == "“Microsoft”"
     # As in transformers.
     assert (crude[jobs], aimed[jobs]) == ((" Microsoft", 9.2, 86.3), (" Microsoft", 9.2, 82.7))
@@ -227,6 +230,18 @@ def rewriting(step):
 @pytest.mark.parametrize("step", TOUR.steps, ids=lambda step: str(step.title))
 def test_a_step_is_true(step):
     CHECKS[step.title](Told(step))
+
+
+@pytest.mark.parametrize("step", TOUR.steps[10:], ids=lambda step: str(step.title))
+def test_a_late_steps_links_show_the_same_in_any_order_and_after_other_choices(step):
+    view, meant = step.opening.view, Told(step).states[1:]
+    strayed = {"memory": {"table": "random256"}}.get(view, {"example": "2", "word": "1"})
+    for start in (step.opening.settings, step.opening.settings | strayed):
+        for order in permutations(zip(step.links, meant, strict=True)):
+            settings = start
+            for link, state in order:
+                settings = link.settings if link.view else settings | link.settings
+                assert Shown(view, **settings).values == state.values
 
 
 @pytest.mark.parametrize("seed", [1, 2, 3])
