@@ -1,6 +1,8 @@
 """What the Memory view claims, over many seeds, and what it costs."""
 
 import gzip
+import html
+import re
 import subprocess
 import sys
 
@@ -12,6 +14,7 @@ from ffn_widget import widget
 from ffn_widget.export import export_html
 from ffn_widget.lesson import Request
 from ffn_widget.ui import stand_ins, work
+from ffn_widget.ui.link import Link
 from ffn_widget.views.memory.networks import Setup, at_every_width, train, trained
 from ffn_widget.views.memory.tables import BUILT_IN, built_in, elements
 from ffn_widget.views.memory.wall import wall_of
@@ -27,6 +30,18 @@ def memory(**settings):
     assert shown.errors == {}
     check(shown)
     return shown
+
+
+def test_the_verdicts_links_lead_through_both_tables_to_a_real_model():
+    settings, counts = {"activation": "none", "expansion": 1}, []
+    for _ in range(7):
+        shown = memory(**settings)
+        counts.append(sum(shown.column("recalled")))
+        [href] = re.findall('href="([^"]*)"', shown.pieces["html verdict"])
+        link = Link.parse(html.unescape(href))
+        settings |= link.settings
+    assert counts[0] < counts[1] < counts[2] == 118 and link.view == "model"
+    assert counts[3] < counts[4] < counts[5] < counts[6] == 512
 
 
 def recalled(**settings):

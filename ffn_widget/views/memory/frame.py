@@ -54,7 +54,8 @@ def recall(
     unseen = int(network.is_right(network.unseen).sum())
     count, lost = int(right.sum()), before & ~right
     if silence == NO_UNIT:
-        verdict = say.verdict(known, activation, D * expansion, D * MAX_EXPANSION, count, unseen)
+        wider = min(2 * expansion, MAX_EXPANSION) if expansion < MAX_EXPANSION else None
+        verdict = say.verdict(known, activation, D * expansion, wider, count, unseen)
     else:
         shared, gained = int((network.needed[lost] > 1).sum()), int((right & ~before).sum())
         verdict = say.silenced(known, silence, count, int(lost.sum()), shared, gained)
@@ -68,7 +69,7 @@ def recall(
         html={
             "verdict": verdict,
             "score": say.score(count, len(right)),
-            "path-key": say.path_key(silence != NO_UNIT),
+            "path-key": say.path_key(silence != NO_UNIT, D),
         },
     )
 
