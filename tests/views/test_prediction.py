@@ -1,4 +1,5 @@
 import html
+import json
 import re
 
 import pytest
@@ -54,6 +55,19 @@ def test_an_ffn_leads_to_its_units_on_the_same_prompt(lesson, state):
     assert not units.errors and units.text("memory-title").startswith("Block 2,")
     assert units.text("verdict").split("”")[0] == shown.text("title").split("”")[0]
     assert "<img" not in shown.pieces["html title"]
+
+
+def test_a_split_word_is_explained_and_a_whole_one_is_not():
+    split, whole = (Shown("prediction", example=n) for n in (0, 1))
+    assert split.says("title") == {"piece"} and "“ack”" in split.text("title")
+    assert whole.says("title") == set()
+
+
+def test_two_words_that_differ_by_a_space_do_not_look_alike():
+    offered = json.dumps(
+        Shown("prediction", example=0).reply["options"]["word"], ensure_ascii=False
+    )
+    assert '"␣Obama"' in offered and '"Obama"' in offered
 
 
 def test_a_learner_follows_another_word_of_their_own_prompt():

@@ -38,6 +38,12 @@ def _writer(attention: float, ffn: float) -> str:
     return "ffn" if ffn > attention else "attention"
 
 
+def _last_piece(tokens: list[str]) -> str:
+    """The last token, if it is only the end of a word."""
+    is_piece = len(tokens) > 1 and (tokens[-2][-1:] + tokens[-1]).isalpha()
+    return tokens[-1] if is_piece else ""
+
+
 @dataclass(frozen=True)
 class Parts:
     catalogue: Catalogue
@@ -66,7 +72,7 @@ class Parts:
         total = bar(0, levels[-1])
         return Frame(
             html={
-                "title": say.title(text, followed, chance),
+                "title": say.title(text, followed, chance, _last_piece(ask("overview")["tokens"])),
                 "shares": say.shares(followed, rest, leaders[0], blocks, *sums, total),
                 "verdict": say.verdict(followed, _writer(*sums), *sums, total.value),
                 "stops": say.stops(followed, shares["chances"], leaders),

@@ -22,10 +22,16 @@ def text_of(catalogue: Catalogue, model: str, example: int, prompt: str) -> str:
     return prompt or examples(catalogue, model)[example]
 
 
+def _told_apart(tokens: list[str]) -> list[str]:
+    """Spaces are drawn where two of the tokens differ by nothing else."""
+    has_twins = len({token.strip() for token in tokens}) < len(tokens)
+    return [token.replace(" ", "␣") if has_twins else shown(token) for token in tokens]
+
+
 def declare(catalogue: Catalogue) -> type[param.Parameterized]:
     def words(model: str, example: int, prompt: str) -> Options:
         overview = catalogue.ask(model, text_of(catalogue, model, example, prompt))("overview")
-        return Options.numbered([shown(word) for word, _ in overview["likeliest"]])
+        return Options.numbered(_told_apart([word for word, _ in overview["likeliest"]]))
 
     class Settings(param.Parameterized):
         download = real.download_setting()
