@@ -65,7 +65,7 @@ def declare(catalogue: Catalogue) -> type[param.Parameterized]:
         block = choice(N_("Block"), blocks, doc="The block that is changed, from 0.", kind="slider")
         whiten = param.Boolean(
             default=True,
-            label=N_("Whiten the key"),
+            label=N_("Aim the edit narrowly (whiten)"),
             doc="Whether the key avoids what most text has in common.",
             metadata=control("switch"),
         )
