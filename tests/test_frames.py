@@ -36,7 +36,7 @@ def field_of(spec):
 def misnamed(view, shown):
     """Names on one side, a frame or its plots and layout, that the other side does not have."""
     models = {m.name: m for plot in plots(view) for m in plot.references() if m.name}
-    captions = "".join(piece for slot, piece in shown.pieces.items() if slot.startswith("html"))
+    captions = " ".join(text for slot, text in shown.pieces.items() if slot.startswith("html"))
     layout = shown.reply["shell"]["html"]
     declared = {f"html {slot}" for slot in re.findall(r'data-slot="([^"]+)"', layout)}
     for name, model in models.items():
@@ -146,7 +146,7 @@ def test_in_every_state_the_claims_hold_and_each_point_is_in_sight_or_counted(vi
     for state in enumerable(LESSON.view(view), claims_or_draws):
         with work.in_bulk():  # Training then trains in batches.
             shown, states = Shown(view, LESSON, **state), states + 1
-        captions = "".join(piece for slot, piece in shown.pieces.items() if slot.startswith("html"))
+        captions = " ".join(text for slot, text in shown.pieces.items() if slot.startswith("html"))
         counted = dict(re.findall(r'data-outside="(\w+)">(\d+)', captions))
         try:
             assert not shown.errors
