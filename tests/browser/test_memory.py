@@ -56,7 +56,7 @@ def test_width_fills_the_table_only_with_an_activation(request, new_page, way):
 
     learner.click("link", "Give it 512 facts.")
     expect(page.locator('[data-plot="widths_plot"]')).to_be_in_viewport()
-    assert lit(learner).sum() == learner.column("widths", "relu")[3] < 512
+    assert lit(learner).sum() == learner.column("widths", "relu")[0] < 512
 
 
 def test_ones_own_table_is_learned_and_a_fault_in_it_loses_nothing(visit, live):
