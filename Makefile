@@ -85,9 +85,9 @@ pictures: .venv/browser
 
 .venv-torch/ready: pyproject.toml
 	$(PYTHON) -m venv .venv-torch
-	.venv-torch/bin/pip install -q $(TORCH)
-	.venv-torch/bin/pip install -q -e . 'transformers>=5.27,<6' hypothesis pytest pytest-xdist
-	.venv-torch/bin/pip install -q --no-deps llms-from-scratch
+	.venv-torch/bin/pip install -q --no-compile $(TORCH)
+	.venv-torch/bin/pip install -q --no-compile -e . 'transformers>=5.27,<6' hypothesis pytest pytest-xdist
+	.venv-torch/bin/pip install -q --no-compile --no-deps llms-from-scratch
 	touch $@
 
 .venv-oldest/ready: pyproject.toml
