@@ -9,14 +9,18 @@ import { firstQuery } from "./history.js";
 
 function key() {
   const place = Array.from({ length: parent.length }, (_, i) => parent[i]).indexOf(window);
-  return `ffn-visit:${location.pathname}${firstQuery()}:${isFramed ? place : "top"}`;
+  return `ffn-visit:${location.pathname}${isFramed ? `${firstQuery()}:${place}` : ""}`;
 }
 
 /** @returns {LastVisit | null} */
 export function lastVisit() {
   const [load] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
   try {
-    return isFramed || load?.type === "reload" ? JSON.parse(sessionStorage.getItem(key()) ?? "null") : null;
+    if (!isFramed && load?.type !== "reload") return null;
+    const { visit = null, state } = JSON.parse(sessionStorage.getItem(key()) ?? "{}");
+    // Chromium drops an entry's state if its address changes while it is being reloaded.
+    if (!isFramed && state && !history.state) history.replaceState(state, "");
+    return visit;
   } catch {
     return null; // A frame may have no storage.
   }
@@ -27,7 +31,7 @@ export function keepOnLeaving(describe) {
   const name = key(); // By then, the frame may have left its parent.
   addEventListener("pagehide", () => {
     try {
-      sessionStorage.setItem(name, JSON.stringify(describe()));
+      sessionStorage.setItem(name, JSON.stringify({ visit: describe(), state: history.state }));
     } catch {
       // It starts afresh next time.
     }
