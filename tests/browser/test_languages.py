@@ -23,7 +23,7 @@ workers.allow = lambda: None  # A worker would look for the language in the usua
 main()
 """
 
-# Text that its box cuts off or that leaves the page, and an axis's name that is longer than its plot.
+# Text that its box cuts off or that leaves the page, and an axis's name longer than its plot.
 _CLIPPED = """() => {
     const shown = [...document.querySelectorAll("*")];
     const root = shown.flatMap(function within(e) {
