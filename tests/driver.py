@@ -67,12 +67,11 @@ class Learner:
         """All that the address holds."""
         return dict(parse_qsl(urlsplit(self.address()).query))
 
-    def back(self, settle=True):
+    def back(self):
         self.frame.evaluate(
             "new Promise(go => { addEventListener('popstate', () => go()); history.back(); })"
         )
-        if settle:
-            self.settle()
+        self.settle()
 
     def wander(self, chance, steps, within=""):
         """A random walk through the open view's radios, sliders and menus."""

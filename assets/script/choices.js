@@ -15,13 +15,21 @@ export function withCleared(specs, changes) {
 }
 
 export class Choices {
-  /** @type {Set<string>} The keys that stand in for a shared one where that does not fit. */
-  #copies = new Set();
+  #copies;
 
-  /** @param {Values} start The teacher's settings. @param {Values} made From the address. */
-  constructor(start, made) {
+  /**
+   * @param {Values} start The teacher's settings. @param {Values} made From the address.
+   * @param {string[]} copies The keys that stand in for a shared one where that does not fit.
+   */
+  constructor(start, made, copies = []) {
     this.start = start;
     this.made = { ...made };
+    this.#copies = new Set(copies);
+  }
+
+  /** What must outlive a reload. */
+  get kept() {
+    return { choices: this.made, copies: [...this.#copies] };
   }
 
   get all() {

@@ -10,6 +10,8 @@ import { isFramed } from "./dom.js";
  * @property {Undo} [undo] For what the link that led here replaced, in any view.
  */
 
+/** @typedef {{entry: Entry, left: Entry[]}} Travel Back or Forward: where it led, and what it undid. */
+
 /** The query with which this page was first opened. Its address has moved on since. */
 export function firstQuery() {
   return /** @type {string} */ (history.state?.first ?? location.search);
@@ -25,7 +27,7 @@ export class History {
   /** @type {URL | null} */
   #unwritten = null;
 
-  /** @param {(entry: () => Entry, undone: () => Undo[]) => void} onTravel For Back and Forward. */
+  /** @param {(travel: Travel) => void} onTravel */
   constructor(onTravel) {
     this.#entries[this.place] = history.state?.entry ?? {};
     addEventListener("popstate", () => {
@@ -34,10 +36,7 @@ export class History {
       const [entry, ...left] = this.#entries.slice(to, Math.max(from, to) + 1);
       this.#unwritten = null;
       this.place = to;
-      onTravel(
-        () => entry,
-        () => left.map((each) => each?.undo ?? {}).reverse(),
-      );
+      onTravel({ entry, left: Array.from(left, (each) => each ?? {}).reverse() });
     });
   }
 

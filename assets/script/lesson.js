@@ -1,7 +1,7 @@
 // The page: it turns the learner's changes into requests, and shows the replies.
 // `ask(request)` gives a promise of a reply. Live, Python answers; exported, the player does.
 
-/** @import { Entry } from "./history.js" */
+/** @import { Travel } from "./history.js" */
 /** @import { Answer, Ask, Asked, Boot, How, Reply, Undo, Values } from "./types.js" */
 import { Alerts } from "./alerts.js";
 import { putFirst } from "./bokeh.js";
@@ -13,7 +13,7 @@ import { _, takeLanguage } from "./language.js";
 import { addressOf, Link, parameters, shortened } from "./link.js";
 import { Navigation } from "./navigation.js";
 import { Requests } from "./requests.js";
-import { keepOnLeaving, lastVisit } from "./resuming.js";
+import { keepOnLeaving, lastVisit, packLine, unpackLine } from "./resuming.js";
 import { View } from "./view.js";
 
 /**
@@ -29,6 +29,8 @@ export class Lesson {
   open = null;
   /** @type {((view: View, answer: Answer, asked: Asked, undo: Undo) => void)[]} */
   onShown = [];
+  /** @type {(() => void)[]} For Back and Forward. A listener to popstate could come after the frame. */
+  onTravel = [];
   /** @type {Record<string, (button: HTMLButtonElement) => unknown>} By a button's `data-action`. */
   actions = {};
   /** @type {string[]} Said with the next frame. */
@@ -65,20 +67,26 @@ export class Lesson {
     // On a course page, the first address is the teacher's.
     const first = boot.wholePage ? Link.parse(firstQuery()) : this.link;
     const teachers = this.embed || isFramed ? first.choices : {};
-    this.choices = new Choices({ ...boot.start, ...teachers }, last?.choices ?? this.link.choices);
-    this.history = boot.wholePage ? new History((entry, undone) => this.#travel(entry, undone)) : null;
+    const made = last?.choices ?? this.link.choices;
+    this.choices = new Choices({ ...boot.start, ...teachers }, made, last?.copies);
+    this.history = boot.wholePage ? new History((travel) => this.#onPopState(travel)) : null;
 
     const view = this.#allowed("view", this.link.view, Object.keys(this.navigation.titles)) ?? boot.first;
     /** @type {Asked} The first request. A feature may put another in its place. */
-    this.opening = { view, changes: this.link.settings, opening: true, reply: last ? undefined : boot.reply };
+    this.opening = { view, changes: {}, opening: true };
+    // After a reload the choices hold the state. Naming it would make its defaults choices too.
+    if (!last) Object.assign(this.opening, { changes: this.link.settings, reply: boot.reply });
     // A frame must not scroll its course page, so only a page of its own opens at its anchor.
     const address = Link.parse(location.hash);
     if (boot.wholePage && !isFramed && address.anchor) this.opening.reveal = address.target;
+    /** What was still in line when the page was reloaded. */
+    this.resumed = last?.line && this.history ? unpackLine(last.line, this.history.entry) : [];
     this.#listen();
     for (const feature of features) feature(this);
-    for (const asked of [this.opening, ...(last?.unanswered ?? [])]) {
-      this.requests.add({ ...asked, entry: this.history?.entry });
-    }
+    // Where Back is still to come, the page reopens on a state that belongs to no entry.
+    const isLeft = this.resumed.some((turn) => "left" in turn);
+    this.requests.add({ ...this.opening, entry: isLeft ? {} : this.history?.entry });
+    for (const turn of this.resumed) "left" in turn ? this.#travel(turn) : this.requests.add(turn);
   }
 
   /** One of the page's parameters. A value that is not allowed gets a notice. @param {string} name @param {string[]} allowed */
@@ -105,11 +113,17 @@ export class Lesson {
       if (button?.dataset.set) this.#press(button);
       else if (button?.dataset.action) this.actions[button.dataset.action]?.(button);
     });
-    if (!this.history) return;
+    const { history } = this;
+    if (!history) return;
     keepOnLeaving(() => {
-      const unanswered = this.requests.unanswered.filter((asked) => !asked.opening);
-      const plain = unanswered.map(({ after, entry, ...asked }) => asked);
-      return this.open && { query: this.wholeUrl().search, choices: this.choices.made, unanswered: plain };
+      const turns = this.requests.unfinished.filter((turn) => !("opening" in turn));
+      return (
+        this.open && {
+          query: this.wholeUrl().search,
+          ...this.choices.kept,
+          line: packLine(turns, history.entry),
+        }
+      );
     });
   }
 
@@ -127,19 +141,29 @@ export class Lesson {
     });
   }
 
-  /** Back and Forward. @param {() => Entry} entry @param {() => Undo[]} undone */
-  #travel(entry, undone) {
+  /** @param {Travel} travel */
+  #onPopState(travel) {
     const link = Link.parse(location.search);
     this.page = link.page;
+    travel.entry.view ??= link.view || this.opening.view;
+    travel.entry.values ??= link.settings;
     this.requests.cancel();
-    this.requests.inTurn(() => {
-      for (const undo of undone()) this.choices.restore(undo);
-      const { view = link.view || this.opening.view, values = link.settings } = entry();
+    this.#travel(travel);
+  }
+
+  /** Back and Forward. Earlier requests may yet write to their entries. @param {Travel} travel */
+  #travel(travel) {
+    const arrive = () => {
+      const { entry, left } = travel;
+      for (const { undo = {} } of left) this.choices.restore(undo);
+      const { view = "", values = {} } = entry;
       // What has been answered since stays answered.
       const changes = pick(values, (name, text) => text || !this.views[view]?.specs[name]?.outlivesLinks);
       if (this.frozen) return;
-      this.requests.add({ view, changes, entry: entry(), travelled: true, linked: true, returning: true });
-    });
+      this.requests.add({ view, changes, entry, travelled: true, linked: true, returning: true });
+    };
+    this.requests.inTurn(Object.assign(arrive, { travel }));
+    for (const listener of this.onTravel) listener();
   }
 
   /** @param {string} view @param {Values} named @param {How} how */
@@ -159,8 +183,10 @@ export class Lesson {
     if (this.frozen) return;
     if (!how.stays) this.keepUrl("push");
     const all = { linked: true, reveal: link.target, ...how };
-    if (link.view) this.request(link.view, link.settings, { fresh: "link", ...all });
-    else this.request(this.requests.unanswered.at(-1)?.view ?? this.open?.name ?? "", link.settings, all);
+    if (link.view) return this.request(link.view, link.settings, { fresh: "link", ...all });
+    // It is for the view that will be open by then. Where Back leads is known only in its turn.
+    const before = this.requests.unfinished.at(-1) ?? { view: this.open?.name ?? "" };
+    this.request("view" in before ? before.view : "", link.settings, all);
   }
 
   /**
@@ -200,9 +226,12 @@ export class Lesson {
 
   /** @param {Asked} asked */
   async #send(asked) {
+    if (!asked.view && this.open) {
+      Object.assign(asked, { view: this.open.name, changes: withCleared(this.open.specs, asked.changes) });
+    }
     const { view, changes, fresh } = asked;
     if (asked.byControl && view !== this.open?.name) {
-      this.choices.note(asked, this.views[view].specs); // It was changed while it was being left.
+      this.choices.note(asked, this.views[view]?.specs ?? {}); // It was changed while it was being left.
       return { skipped: true };
     }
     const [values, shown] = [this.choices.before(asked), this.views[view]?.shown ?? null];

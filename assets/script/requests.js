@@ -1,13 +1,15 @@
 // The line of requests. They are answered one at a time, in the order in which they were made.
 // Changes to one control merge while they wait, so a fast drag queues no frames.
 
+/** @import { Travel } from "./history.js" */
 /** @import { Asked, Reply, Values } from "./types.js" */
 import { pause } from "./dom.js";
 
 const POLL_INTERVAL = 80; // ms between questions about slow work
 const LATE = 400; // ms until the frame on screen fades
 
-/** @typedef {Asked | (() => unknown)} Turn A request, or an action that waits for those before it. */
+/** @typedef {(() => unknown) & {travel?: Travel}} Action */
+/** @typedef {Asked | Action} Turn A request, or an action that waits for those before it. */
 
 /**
  * @typedef {object} Handlers
@@ -63,7 +65,7 @@ export class Requests {
   /**
    * For an action whose meaning depends on what is shown, such as "take a step" or "next": it is
    * done once all earlier requests are answered, and what it asks for goes before any later one.
-   * @param {() => unknown} action
+   * @param {Action} action
    */
   inTurn(action) {
     if (this.busy && !this.#acting) this.#line.push(action);
@@ -81,6 +83,12 @@ export class Requests {
 
   get unanswered() {
     return [...(this.#current ? [this.#current] : []), ...this.#waiting];
+  }
+
+  /** The requests, and the moves of Back and Forward among them. @returns {(Asked | Travel)[]} */
+  get unfinished() {
+    const turns = [this.#current ?? [], this.#line].flat();
+    return turns.flatMap((turn) => (typeof turn === "object" ? turn : (turn.travel ?? [])));
   }
 
   /** The changes to a view that are still in line. @param {string} view @returns {Values} */

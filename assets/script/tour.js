@@ -74,6 +74,9 @@ export class Tour {
     const [link] = this.#route;
     // After a reload the state is the learner's. But a shared one may hold the answer.
     if (!link || (this.at === named && this.#uses(view) && !this.isOpen)) return;
+    // The step's own request may be in line already, behind changes to the view before.
+    const isInLine = lesson.resumed.some((turn) => "left" in turn || ("ofTour" in turn && turn.fresh));
+    if (this.at === named && isInLine) return;
     const opening = { view: link.view, changes: link.settings, opening: true, ...marked(link) };
     lesson.opening = { ...opening, fresh: "link" };
   }

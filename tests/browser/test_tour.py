@@ -187,6 +187,14 @@ def test_back_forward_and_reload_show_no_answer_before_its_prediction(new_page, 
     assert title(learner) == "Below zero" and sees_verdict(learner)
 
 
+def test_back_stays_on_the_tour_when_its_state_is_looked_up_at_once(visit, live):
+    learner = visit(f"{live}?tour=5")
+    learner.frame.wait_for_selector("[data-prepared]", timeout=120_000)
+    learner.click("button", "Next")
+    learner.back()
+    assert learner.choices()["tour"] == "5" and title(learner) == "Does width help?"
+
+
 def test_a_step_opens_though_the_learners_sentence_does_not_fit_it(visit, live):
     learner = visit(f"{live}?sentence=Hello&tour=7&view=activations")
     learner.click("button", "Next")

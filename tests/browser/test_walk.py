@@ -34,7 +34,8 @@ let lesson;
 (function watch() {
     lesson ??= root();
     const step = lesson?.querySelector(".touring article[data-standing=open]:not([hidden])");
-    const told = step && lesson.querySelectorAll(".stage .verdict, .tour .result");
+    const verdict = ".view:not(:has([data-activity])) .stage .verdict"; // The quiz's is its own.
+    const told = step && lesson.querySelectorAll(`${verdict}, .tour .result`);
     if ([...(told || [])].some((each) => each.checkVisibility({ visibilityProperty: true })))
         reportError(new Error(`Step ${step.dataset.step} shows its answer too early.`));
     requestAnimationFrame(watch);
@@ -93,10 +94,8 @@ def act(learner, kind, what, place):
         page.locator(f'.menu [data-view="{what}"]').dispatch_event("click")
     elif kind == "key":
         page.keyboard.press(what)
-    elif kind == "back":
-        learner.back(settle=False)
-    else:
-        page.reload()
+    else:  # After a reload, Back may load the page anew as well.
+        page.go_back() if kind == "back" else page.reload()
         page.wait_for_selector(".lesson[data-open]")
 
 

@@ -17,7 +17,7 @@ features.push((lesson) => {
   };
 
   apply();
-  if (lesson.history) addEventListener("popstate", apply);
+  lesson.onTravel.push(apply);
   lesson.actions.notation = (button) => {
     const top = button.getBoundingClientRect().top;
     lesson.page.notation = root.dataset.notation === "columns" ? "" : "columns";

@@ -53,7 +53,7 @@ features.push((lesson) => {
   };
 
   readAddress();
-  addEventListener("popstate", readAddress);
+  lesson.onTravel.push(readAddress);
   addEventListener("resize", () => isOn() && redraw());
   root.addEventListener("tour-drawn", fit);
   root.addEventListener("page-turned", fit);

@@ -59,7 +59,7 @@ features.push((lesson) => {
   keepOffering(lesson, tour);
   tour.begin(isPackage ? keepReporting(lesson, tour) : undefined);
   lesson.onShown.push((_view, _answer, asked) => tour.shown(asked));
-  addEventListener("popstate", () => tour.travel());
+  lesson.onTravel.push(() => tour.travel());
 
   actions.predict = (button) => tour.inOrder(() => button.offsetParent && tour.predict(button.value));
   actions["previous-step"] = () => tour.inOrder(() => tour.turnTo(tour.at - 1));
