@@ -223,5 +223,5 @@ def _thousands(text: str) -> InputError:
     if "," in text:
         doubt = _("The comma in %(text)s could mark decimals or thousands.", text=quoted(text))
     else:
-        doubt = _("The space in %(text)s could mark decimals or thousands.", text=quoted(text))
+        doubt = _("The space in %(text)s could part two numbers, or thousands.", text=quoted(text))
     return InputError(doubt + " " + _("Write decimals with a point, and thousands with nothing."))
