@@ -10,7 +10,7 @@ import numpy as np
 
 from ffn_widget.core.toy import ToyBlock
 from tests.benchmarks.client import Client, baseline_p95, column
-from tests.benchmarks.report import report
+from tests.benchmarks.report import megabytes, report
 from tests.servers import widget_serve
 
 LEARNERS, ON_DEFAULTS, INTERVAL, SECONDS = 500, 1000, 2, 30
@@ -73,21 +73,18 @@ async def keep_busy(client, view, name, text, done):
 
 
 async def with_own_seeds(server, baseline):
-    def megabytes():
-        return server.memory_info().rss / 1e6
-
     async def lesson(name, clients, seconds):
         end, before = time.monotonic() + seconds, sum(server.cpu_times()[:2])
         p95 = await clicking(clients, lambda: time.monotonic() < end)
         report(name, p95, baseline, "ms", 1)
         load = (sum(server.cpu_times()[:2]) - before) / seconds
         print(f"    (the server used {load:.0%} of a core)")
-        return megabytes()
+        return server.memory_info().rss / 1e6
 
     trainer, prompter, done = *await seated(server.url, [0, 0]), []
     await prompter.ask("model", prompt="Hello", download="yes")
     await trainer.ask("training")
-    empty = megabytes()
+    empty = server.memory_info().rss / 1e6
     clients = await seated(server.url, range(1, LEARNERS + 1))
     busy = [
         asyncio.create_task(keep_busy(trainer, "training", "seed", "{}", done)),
@@ -97,6 +94,7 @@ async def with_own_seeds(server, baseline):
     assert all(task.cancel() for task in busy)
     print(f"    (meanwhile: {done.count('training')} trainings, {done.count('model')} prompts)")
     later = await lesson(f"p95 of {LEARNERS}, alone", clients, SECONDS // 2)
+    print(f"    (with its workers, the server holds {megabytes(server):,.0f} MB)")
     report("memory after both, against after the first", later, first, "MB", 1.05)
     report("memory of a learner, against the limit", (later - empty) / LEARNERS, 3, "MB", 1)
 

@@ -1,6 +1,11 @@
 BASELINE = "tests/benchmarks/naive_app.py"
 
 
+def megabytes(server):
+    """The memory of a server and its workers."""
+    return sum(each.memory_info().rss for each in [server, *server.children(recursive=True)]) / 1e6
+
+
 def report(name, ours, baseline, unit, most):
     """One figure beside its baseline. `most` is the target for their ratio."""
     ratio = ours / baseline

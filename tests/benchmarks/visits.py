@@ -3,7 +3,7 @@
 import asyncio
 
 from tests.benchmarks.client import Client
-from tests.benchmarks.report import report
+from tests.benchmarks.report import megabytes, report
 from tests.servers import widget_serve
 
 VIEWS = ["collapse", "activations", "tokens", "gating", "code"]
@@ -17,7 +17,7 @@ async def measure(server):
             await client.ask(VIEWS[number % 5], seed=str(number), sentence=f"Visit number {number}")
             client.socket.close()
         await asyncio.sleep(40)  # Bokeh keeps a closed session for up to 32 s.
-        sizes.append(server.memory_info().rss / 1e6)
+        sizes.append(megabytes(server))
     report("after 1,500 visits, against after 1,000", sizes[1], sizes[0], "MB", 1.05)
 
 
