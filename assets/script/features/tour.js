@@ -53,6 +53,8 @@ features.push((lesson) => {
     return;
   }
   const tour = new Tour(lesson, find(root, ".tour"));
+  // Views may dress for its steps. Asking with :has() would restyle the page at every change.
+  root.classList.toggle("built-in-tour", !("own" in tour.card.dataset));
   const isPackage = Boolean(document.querySelector("meta[name=scorm]"));
   if (isPackage) tour.card.dataset.own = "";
   root.style.setProperty("--veil-words", JSON.stringify(tour.card.dataset.veilWords));
