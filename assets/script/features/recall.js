@@ -22,9 +22,12 @@ function showRecall(view, box) {
   const { value, before, said } = view.plots.sources.get("recalled") ?? {};
   const { fact, silence } = view.shown ?? {};
   for (const [place, cell] of findAll(box, "[data-fact]").entries()) {
-    cell.dataset.state = value[place] ? "recalled" : before[place] ? "lost" : "wrong";
+    // Even an equal value would be styled and laid out again.
+    const state = value[place] ? "recalled" : before[place] ? "lost" : "wrong";
+    const [small, answer] = [cell.querySelector("small"), value[place] ? "" : String(said[place])];
+    if (cell.dataset.state !== state) cell.dataset.state = state;
+    if (small && small.textContent !== answer) small.textContent = answer;
     cell.classList.toggle("chosen", cell.dataset.fact === fact);
-    cell.querySelector("small")?.replaceChildren(value[place] ? "" : String(said[place]));
   }
   const chosen = Number(fact) - 1;
   for (const answer of findAll(box, "[data-answer]")) {
