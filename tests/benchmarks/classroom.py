@@ -3,7 +3,7 @@
 import asyncio
 import random
 import time
-from functools import cache
+from functools import cache, partial
 from itertools import count
 
 import numpy as np
@@ -13,7 +13,7 @@ from tests.benchmarks.client import Client, baseline_p95, column
 from tests.benchmarks.report import megabytes, report
 from tests.servers import widget_serve
 
-LEARNERS, ON_DEFAULTS, INTERVAL, SECONDS = 500, 1000, 2, 30
+CLASSES, ON_DEFAULTS, INTERVAL, SECONDS = (500, 300, 200), 1000, 2, 30
 CONTROLS = {
     "activation": ["none", "relu", "gelu", "gelu_tanh"],
     "layers": "12",
@@ -72,7 +72,7 @@ async def keep_busy(client, view, name, text, done):
         done.append(view)
 
 
-async def with_own_seeds(server, baseline):
+async def with_own_seeds(learners, server, baseline):
     async def lesson(name, clients, seconds):
         end, before = time.monotonic() + seconds, sum(server.cpu_times()[:2])
         p95 = await clicking(clients, lambda: time.monotonic() < end)
@@ -85,18 +85,18 @@ async def with_own_seeds(server, baseline):
     await prompter.ask("model", prompt="Hello", download="yes")
     await trainer.ask("training")
     empty = server.memory_info().rss / 1e6
-    clients = await seated(server.url, range(1, LEARNERS + 1))
+    clients = await seated(server.url, range(1, learners + 1))
     busy = [
         asyncio.create_task(keep_busy(trainer, "training", "seed", "{}", done)),
         asyncio.create_task(keep_busy(prompter, "model", "prompt", "In {} France was", done)),
     ]
-    first = await lesson(f"p95 of {LEARNERS}, beside training and prompts", clients, SECONDS)
+    first = await lesson(f"p95 of {learners}, beside training and prompts", clients, SECONDS)
     assert all(task.cancel() for task in busy)
     print(f"    (meanwhile: {done.count('training')} trainings, {done.count('model')} prompts)")
-    later = await lesson(f"p95 of {LEARNERS}, alone", clients, SECONDS // 2)
+    later = await lesson(f"p95 of {learners}, alone", clients, SECONDS // 2)
     print(f"    (with its workers, the server holds {megabytes(server):,.0f} MB)")
     report("memory after both, against after the first", later, first, "MB", 1.05)
-    report("memory of a learner, against the limit", (later - empty) / LEARNERS, 3, "MB", 1)
+    report("memory of a learner, against the limit", (later - empty) / learners, 3, "MB", 1)
 
 
 async def on_the_defaults(server, baseline):
@@ -120,6 +120,6 @@ async def on_the_defaults(server, baseline):
 
 def main():
     baseline = baseline_p95()
-    for measure in (with_own_seeds, on_the_defaults):
+    for measure in (*(partial(with_own_seeds, size) for size in CLASSES), on_the_defaults):
         with widget_serve() as server:
             asyncio.run(measure(server, baseline))

@@ -60,7 +60,8 @@ def main():
         def first_choice(url, view, prepared=False):
             """Through the view's first row of buttons, from the one after the chosen one."""
             opened(f"{url}?view={view}", prepared)
-            radios = page.locator(".view .control.radio").first.locator("input").all()
+            rows = page.locator(".view .control:is(.radio, .chips)").filter(visible=True)
+            radios = rows.first.locator("input").all()
             after = 1 + [radio.is_checked() for radio in radios].index(True)
             return paint(radios[after:] + radios[:after], 16)
 

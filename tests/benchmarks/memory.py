@@ -25,7 +25,7 @@ def main():
             field.fill(str(seed))
             start = time.perf_counter()
             field.press("Enter")
-            page.wait_for_function("!document.querySelector('.asking')")
+            learner.settle()
             return 1000 * (time.perf_counter() - start)
 
         page.goto(naive.url.replace("/app", "/naive_app"))
@@ -34,6 +34,7 @@ def main():
 
         page.goto(f"{live.url}?view=memory&expansion=8")
         learner = Learner(page)
+        page.wait_for_selector("[data-prepared]", timeout=120_000)
         toggles = [learner.role("radio", name) for name in ("none", "ReLU", "GELU")]
         report("memory, an activation", paint(*toggles), baseline, "ms", 1 / 5)
         report("a typed seed, GELU at 8×", median(map(wait_for, range(1, 6))), SECOND, "ms", 1)
