@@ -73,4 +73,7 @@ def test_a_recorded_rewrite_is_what_the_model_says_now(recording):
     for block, case, whiten in product((1, 2), rewrite_examples(), (True, False)):
         old, new = recorded[case.key(block, whiten)], analysis(case, block, whiten)
         assert old.keys() == new.keys()
-        assert leaves(old) == pytest.approx(leaves(new), rel=5e-3, abs=2e-3)
+        assert leaves(old) == [
+            pytest.approx(leaf, rel=5e-3, abs=2e-3) if isinstance(leaf, float) else leaf
+            for leaf in leaves(new)
+        ]
