@@ -11,7 +11,7 @@ from ffn_widget.ui.about import about
 from ffn_widget.views import VIEWS
 from tests.benchmarks.delay import delayed
 from tests.benchmarks.report import BASELINE, report
-from tests.driver import Learner
+from tests.driver import READY
 from tests.helpers import command
 from tests.servers import chromium, free_port, panel_serve, widget_serve
 
@@ -28,6 +28,27 @@ def largest_network(folder):
     return file
 
 
+def named(page, role="radio"):
+    return [page.get_by_role(role, name=name, exact=True) for name in COLLAPSE]
+
+
+def first_choice(page):
+    """The first row of buttons, in sight if there is one, from the one after the chosen one."""
+    rows = page.locator(".view .control:is(.radio, .chips)")
+    shown = rows.filter(visible=True)
+    radios = (shown if shown.count() else rows).first.locator("input").all()
+    after = 1 + [radio.is_checked() for radio in radios].index(True)
+    return radios[after:] + radios[:after]
+
+
+def in_turns(rows, count):
+    """Each row's median. Its page takes turns with the others, so a slow minute slows them all."""
+    times = [[row[n % len(row)].evaluate(PAINT) for row in rows] for n in range(count + 3)]
+    for row in rows:
+        row[0].page.close()
+    return [median(each) for each in zip(*times[3:], strict=True)]
+
+
 def main():
     port, late_port = free_port(), free_port()
     with (
@@ -38,41 +59,29 @@ def main():
         widget_serve("--ffn", largest_network(folder)) as own,
         chromium() as browser,
     ):
-        page = browser.new_page(viewport={"width": 1280, "height": 720})
-
-        def paint(targets, count):
-            page.wait_for_timeout(1000)
-            return median([targets[n % len(targets)].evaluate(PAINT) for n in range(count + 3)][3:])
-
-        def named(names, role="radio"):
-            return [page.get_by_role(role, name=name, exact=True) for name in names]
 
         def opened(url, prepared=False):
+            page = browser.new_page(viewport={"width": 1280, "height": 720})
             page.goto(url)
-            Learner(page)
+            page.wait_for_selector("canvas" if "naive" in url else READY, timeout=60_000)
             if prepared:
                 page.wait_for_selector("[data-prepared]", timeout=120_000)
-
-        def collapse(url, prepared=False):
-            opened(url, prepared)
-            return paint(named(COLLAPSE), 30)
-
-        def first_choice(url, view, prepared=False):
-            """Through the view's first row of buttons, from the one after the chosen one."""
-            opened(f"{url}?view={view}", prepared)
-            rows = page.locator(".view .control:is(.radio, .chips)").filter(visible=True)
-            radios = rows.first.locator("input").all()
-            after = 1 + [radio.is_checked() for radio in radios].index(True)
-            return paint(radios[after:] + radios[:after], 16)
+            return page
 
         command("export", export := Path(folder, "ffn.html"))
-        page.goto(naive.url.replace("/app", "/naive_app"))
-        page.wait_for_selector("canvas")
-        baseline = paint(named(COLLAPSE, "button"), 30)
-        report("collapse, exported", collapse(export.as_uri()), baseline, "ms", 1 / 12)
-        report("collapse, own seed", collapse(f"{live.url}?seed=7", True), baseline, "ms", 1 / 7)
-        report("collapse, own 1600 → 6400", collapse(own.url), baseline, "ms", 1 / 3)
+        collapse = [
+            named(opened(naive.url.replace("/app", "/naive_app")), "button"),
+            named(opened(export.as_uri())),
+            named(opened(f"{live.url}?seed=7", prepared=True)),
+            named(opened(own.url)),
+        ]
+        baseline, *times = in_turns(collapse, 24)
+        targets = {"exported": 12, "own seed": 7, "own 1600 → 6400": 3}
+        for (name, faster), time in zip(targets.items(), times, strict=True):
+            report(f"collapse, {name}", time, baseline, "ms", 1 / faster)
         for view in TOYS:
-            exported = first_choice(export.as_uri(), view)
-            for name, url in {"live": live.url, "150 ms late": late}.items():
-                report(f"{view}, {name}", first_choice(url, view, True), exported, "ms", 1.2)
+            pages = [opened(f"{url}?view={view}", prepared=True) for url in (live.url, late)]
+            pages.append(opened(f"{export.as_uri()}?view={view}"))
+            *times, exported = in_turns(list(map(first_choice, pages)), 16)
+            for name, time in zip(("live", "150 ms late"), times, strict=True):
+                report(f"{view}, {name}", time, exported, "ms", 1.2)
