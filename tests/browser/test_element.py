@@ -61,8 +61,7 @@ def test_figures_load_when_near_and_share_one_download(chapter, folder):
     first = Element(page)
     assert_array_equal(first.column("output"), output(activation="none"))
     once = fetched(page, folder)
-    # The largest file is BokehJS. Version 3.9 leaves the figure under 500 KB, and 3.10 does not.
-    assert sum(once.values()) - max(0, max(once.values()) - 345_000) <= 500_000
+    assert sum(once.values()) <= 500_000
     assert page.locator(".lesson").count() == 1
     first.see_the_collapse()
     assert_array_equal(Element(page, 1).column("output"), output())
