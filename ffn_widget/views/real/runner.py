@@ -27,7 +27,7 @@ class Runner:
     def __init__(self, source: str) -> None:
         self._source = source
         self._loading = threading.Lock()
-        self._analysts: tuple[ModelAnalysis, RewriteAnalysis] | None = None
+        self._ready: tuple[ModelAnalysis, RewriteAnalysis] | None = None
         self._analyses: Cache[PromptAnalysis] = Cache(ANALYSES_MEGABYTES)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -37,17 +37,17 @@ class Runner:
     def _load(self, unless_to_download: str = "") -> tuple[ModelAnalysis, RewriteAnalysis]:
         """Given the model's title, it offers a download instead of starting one."""
         with self._loading:
-            if self._analysts is None:
+            if self._ready is None:
                 files = ModelFiles(self._source, work.reporter())
                 loader = Loader(files)
                 if unless_to_download and (size := files.download_size()):
                     raise _offer(unless_to_download, size, loader.memory)
                 model = loader.load()
-                self._analysts = (
+                self._ready = (
                     ModelAnalysis(model, work.report),
                     RewriteAnalysis(model, work.report),
                 )
-            return self._analysts
+            return self._ready
 
     def start(self, title: str, may_download: bool) -> tuple[Encoder, bool]:
         """What checks a prompt, and whether the model has read the sentences before."""
