@@ -64,7 +64,7 @@ recordings: .venv/ready
 	$(BIN)/python -m ffn_widget.views.memory
 
 catalogues: .venv/ready
-	$(BIN)/python -m ffn_widget.catalogues
+	$(BIN)/python -m ffn_widget.cli.catalogues
 
 pictures: .venv/browser
 	$(BIN)/python -m tests.pictures

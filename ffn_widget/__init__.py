@@ -6,8 +6,8 @@ These six names are the public interface. Everything else may change between rel
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from ffn_widget.configs.counting import count_parameters
 from ffn_widget.core.network import FeedForward, GatedFeedForward
+from ffn_widget.models.configs.counting import count_parameters
 
 if TYPE_CHECKING:
     from panel.viewable import Viewable

@@ -8,8 +8,8 @@ import sys
 import tomllib
 from pathlib import Path
 
-from ffn_widget import language
-from ffn_widget.lesson import Lesson, Request
+from ffn_widget.common import language
+from ffn_widget.lesson.answers import Lesson, Request
 
 ROOT = Path(__file__).parent.parent
 REFERENCE = ROOT / "tests/reference"

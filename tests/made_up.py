@@ -10,7 +10,8 @@ from string import ascii_letters
 from babel.messages import Catalog
 from babel.messages.pofile import write_po
 
-from ffn_widget import catalogues, language
+from ffn_widget.cli import catalogues
+from ffn_widget.common import language
 
 CODE = "xx"
 _MARKED = str.maketrans(ascii_letters, "áƀçðéƒĝĥíĵķļɱñóþɋŕšţúṽŵẋýžÁƁÇÐÉƑĜĤÍĴĶĻṀÑÓÞɊŔŠŢÚṼŴẊÝŽ")

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from ffn_widget.core.toy import ToyBlock
-from ffn_widget.ui import stand_ins
-from ffn_widget.ui.cache import Cache, remembered
+from ffn_widget.jobs import stand_ins
+from ffn_widget.jobs.cache import Cache, remembered
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import pytest
 from tornado.websocket import WebSocketClosedError
 
 from ffn_widget import cli
-from ffn_widget.errors import InputError
+from ffn_widget.common.errors import InputError
 from tests.benchmarks.client import Client
 from tests.helpers import TINY, cases, command
 from tests.servers import run_async, widget_serve

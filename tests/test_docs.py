@@ -1,6 +1,6 @@
 import re
 
-from ffn_widget.lesson import Lesson
+from ffn_widget.lesson.answers import Lesson
 from ffn_widget.views import VIEWS, Course
 from ffn_widget.views.quiz.questions import parse_quiz
 from tests.helpers import ROOT, Shown

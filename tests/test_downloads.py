@@ -4,9 +4,9 @@ import threading
 
 import pytest
 
-from ffn_widget.lesson import Lesson
-from ffn_widget.ui import lanes, work
-from ffn_widget.visit import Visit
+from ffn_widget.jobs import lanes, work
+from ffn_widget.lesson.answers import Lesson
+from ffn_widget.live.visit import Visit
 from tests.test_work import settled, until
 
 LESSON = Lesson()
@@ -29,7 +29,7 @@ def exports(monkeypatch):
         return first
 
     calls = Exports()
-    monkeypatch.setattr("ffn_widget.prepared.export_html", export_html)
+    monkeypatch.setattr("ffn_widget.live.prepared.export_html", export_html)
     monkeypatch.setattr(lanes, "PATIENCE", 600)
     yield calls
     calls.free.set()

@@ -8,7 +8,7 @@ import pytest
 from ffn_widget import cli
 from ffn_widget.export import export_html, tables
 from ffn_widget.export.plan import Plan
-from ffn_widget.lesson import Lesson
+from ffn_widget.lesson.answers import Lesson
 from ffn_widget.views import Course
 from tests.helpers import LESSON, command
 

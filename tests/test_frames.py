@@ -11,8 +11,8 @@ import numpy as np
 import pytest
 from bokeh.models import ColumnDataSource, GlyphRenderer, HoverTool, Range1d
 
-from ffn_widget.lesson import Lesson
-from ffn_widget.ui import work
+from ffn_widget.jobs import work
+from ffn_widget.lesson.answers import Lesson
 from ffn_widget.views import VIEWS, Course
 from tests.helpers import Shown
 from tests.states import enumerable

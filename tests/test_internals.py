@@ -1,4 +1,4 @@
-"""Each private name of Panel, param and Bokeh that ffn_widget/internals.py leans on."""
+"""Each private name of Panel, param and Bokeh that ffn_widget/live/internals.py leans on."""
 
 import inspect
 import re
@@ -11,7 +11,7 @@ from bokeh.server.session import ServerSession
 from panel.custom import JSComponent
 
 from ffn_widget import widget
-from ffn_widget.resources import ASSETS
+from ffn_widget.common.resources import ASSETS
 from tests.helpers import ROOT
 
 ATTRIBUTES = {

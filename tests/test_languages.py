@@ -9,12 +9,13 @@ from importlib import import_module
 
 import pytest
 
-from ffn_widget import catalogues, language
-from ffn_widget.errors import InputError
-from ffn_widget.lesson import Lesson
+from ffn_widget.cli import catalogues
+from ffn_widget.common import language
+from ffn_widget.common.errors import InputError
+from ffn_widget.lesson.answers import Lesson
+from ffn_widget.live.visit import Visit
 from ffn_widget.ui import markup
 from ffn_widget.views import VIEWS, Course
-from ffn_widget.visit import Visit
 from tests import made_up
 from tests.helpers import Shown
 from tests.states import any_state

@@ -12,11 +12,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ffn_widget.lesson import Lesson, Request
+from ffn_widget.lesson.answers import Lesson, Request
+from ffn_widget.live.visit import Visit
 from ffn_widget.ui.settings import Settings, control
 from ffn_widget.ui.spelling import as_text
 from ffn_widget.views import VIEWS, Course
-from ffn_widget.visit import Visit
 from tests.helpers import MARKUP, TINY, Shown
 
 LESSON = Lesson(Course(models=[]))

@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl
 
 import pytest
 
-from ffn_widget.lesson import Lesson, Request
+from ffn_widget.lesson.answers import Lesson, Request
 from ffn_widget.ui.link import Link
 from ffn_widget.views import VIEWS, Course
 from tests.helpers import LINK_CASES, LINK_START, ROOT, Shown

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ffn_widget.errors import InputError
-from ffn_widget.ui.numbers import MAX_MATRIX_CHARACTERS, parse_matrix, parse_row
+from ffn_widget.common.errors import InputError
+from ffn_widget.reading.numbers import MAX_MATRIX_CHARACTERS, parse_matrix, parse_row
 from ffn_widget.ui.spelling import as_text
 
 MATRIX = [[1, -2, 0.5], [0, 3, 4]]

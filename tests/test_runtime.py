@@ -8,9 +8,9 @@ from http.server import SimpleHTTPRequestHandler
 
 import pytest
 
-from ffn_widget.errors import InputError
-from ffn_widget.runtime import download
-from ffn_widget.ui import work
+from ffn_widget.common.errors import InputError
+from ffn_widget.export.runtime import download
+from ffn_widget.jobs import work
 from tests.helpers import ROOT
 from tests.servers import static_site
 
@@ -87,7 +87,7 @@ def test_every_view_but_the_model_answers_without_what_a_browser_lacks():
         import json, sys
         for name in "bokeh panel psutil safetensors scipy tokenizers ffn_widget.models".split():
             sys.modules[name] = None
-        from ffn_widget.runtime.answers import BrowserLesson
+        from ffn_widget.export.runtime.answers import BrowserLesson
         from ffn_widget.views import VIEWS, showing
         for view in VIEWS.keys() - set(showing("models")):
             reply = BrowserLesson().reply(json.dumps({"view": view}), lambda doing, share: True)

@@ -2,8 +2,8 @@ import resource
 
 import pytest
 
-from ffn_widget.errors import InputError
-from ffn_widget.saving import write_file
+from ffn_widget.common.errors import InputError
+from ffn_widget.common.saving import write_file
 
 
 def names(folder):

@@ -3,7 +3,7 @@
 import pytest
 
 from ffn_widget import cli
-from ffn_widget.errors import InputError
+from ffn_widget.common.errors import InputError
 from ffn_widget.export import site
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from ffn_widget.errors import InputError
-from ffn_widget.text_files import parse_toml, read_file
+from ffn_widget.common.errors import InputError
+from ffn_widget.reading.text_files import parse_toml, read_file
 
 TWO = '[[item]]\ntext = "one"\n[[item]]\ntext = "café two"\n'
 

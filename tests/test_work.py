@@ -9,10 +9,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from ffn_widget.errors import InputError
-from ffn_widget.ui import lanes, priority, stand_ins, work
-from ffn_widget.ui.cache import remembered
-from ffn_widget.visit import Visit
+from ffn_widget.common.errors import InputError
+from ffn_widget.jobs import lanes, priority, stand_ins, work
+from ffn_widget.jobs.cache import remembered
+from ffn_widget.live.visit import Visit
 
 _names = count()
 
@@ -199,7 +199,9 @@ def test_a_worker_pauses_for_a_click_but_never_for_longer_than_one(monkeypatch):
 
 TUNING = """
 import os, sys, threading
-from ffn_widget.ui import lanes, priority, work
+from ffn_widget.jobs import lanes
+from ffn_widget.jobs import priority
+from ffn_widget.jobs import work
 
 def tuning():
     nice = os.getpriority(os.PRIO_PROCESS, 0) if sys.platform == "linux" else 0

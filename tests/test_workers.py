@@ -10,10 +10,10 @@ import psutil
 import pytest
 from huggingface_hub import constants
 
-from ffn_widget.errors import InputError
-from ffn_widget.lesson import Lesson
+from ffn_widget.common.errors import InputError
+from ffn_widget.jobs import work, workers
+from ffn_widget.lesson.answers import Lesson
 from ffn_widget.models.loading import Loader
-from ffn_widget.ui import work, workers
 from ffn_widget.views import Course
 from tests.helpers import TINY, Shown
 
@@ -101,7 +101,7 @@ def test_a_model_is_loaded_in_its_worker_alone_and_again_if_that_dies(monkeypatc
 
 HOST = """
 import os, time
-from ffn_widget.ui import workers
+from ffn_widget.jobs import workers
 assert workers.call("test", os.getpid) == os.getpid()
 workers.allow()
 print(workers.call("test", os.getpid), flush=True)

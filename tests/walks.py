@@ -3,8 +3,8 @@
 import json
 import random
 
-from ffn_widget.lesson import Request
-from ffn_widget.resources import asset
+from ffn_widget.common.resources import asset
+from ffn_widget.lesson.answers import Request
 from ffn_widget.ui.linker import link
 from ffn_widget.ui.spelling import as_text
 

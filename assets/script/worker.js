@@ -111,7 +111,7 @@ async function start({ runtime, network, view }) {
     postMessage({ share: 0.5 });
     python.runPython("import numpy.random");
     postMessage({ share: 0.75 });
-    const lesson = python.pyimport("ffn_widget.runtime.answers").BrowserLesson(python.toPy(network));
+    const lesson = python.pyimport("ffn_widget.export.runtime.answers").BrowserLesson(python.toPy(network));
     lesson.view(view);
     postMessage({ ready: true });
     await serve(python, lesson);

@@ -5,7 +5,7 @@ import sys
 import typer
 
 from ffn_widget.cli import export, figure, homework, params, serve
-from ffn_widget.errors import InputError
+from ffn_widget.common.errors import InputError
 
 app = typer.Typer(
     help="An interactive lesson on the transformer’s feed-forward network.",

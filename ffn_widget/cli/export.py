@@ -8,10 +8,10 @@ from typing import Annotated, Literal
 
 import typer
 
-from ffn_widget import language
 from ffn_widget.cli.options import LessonFile, NetworkFile, Progress, Quiz, read_course
-from ffn_widget.errors import InputError, quoted
-from ffn_widget.saving import write_file
+from ffn_widget.common import language
+from ffn_widget.common.errors import InputError, quoted
+from ffn_widget.common.saving import write_file
 from ffn_widget.views import VIEWS, showing
 
 
@@ -64,15 +64,14 @@ def export(
     ] = language.ORIGINAL,
 ) -> None:
     """Write the lesson for any static host: it needs no server."""
-    from ffn_widget import scorm
-    from ffn_widget.export import export_html, site
+    from ffn_widget.export import export_html, scorm, site
     from ffn_widget.export.links import as_choices
-    from ffn_widget.lesson import Lesson
+    from ffn_widget.export.runtime import bundle
+    from ffn_widget.jobs import work
+    from ffn_widget.lesson.answers import Lesson
+    from ffn_widget.lesson.tour import read_tour
     from ffn_widget.models.controls import read_controls
     from ffn_widget.models.recording import record
-    from ffn_widget.runtime import bundle
-    from ffn_widget.tour import read_tour
-    from ffn_widget.ui import work
 
     path, form = Path(out), _form_of(out)
     if form == "site":

@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 from ffn_widget.cli.options import Progress
-from ffn_widget.errors import InputError, quoted
-from ffn_widget.saving import write_file
+from ffn_widget.common.errors import InputError, quoted
+from ffn_widget.common.saving import write_file
 
 
 def figure(
@@ -22,8 +22,8 @@ def figure(
 ) -> None:
     """Write one figure as SVG, as Share's Save as SVG does."""
     from ffn_widget.export.drawing import figure_svg
-    from ffn_widget.lesson import Lesson
-    from ffn_widget.ui import work
+    from ffn_widget.jobs import work
+    from ffn_widget.lesson.answers import Lesson
     from ffn_widget.ui.link import Link
 
     if out.suffix.lower() != ".svg" or out.is_dir() or not out.parent.is_dir():

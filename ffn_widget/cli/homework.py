@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 
 import typer
 
-from ffn_widget import language
 from ffn_widget.cli.options import Quiz, read_course
-from ffn_widget.saving import write_files
+from ffn_widget.common import language
+from ffn_widget.common.saving import write_files
 
 
 def homework(
@@ -48,9 +48,9 @@ def homework(
     ] = language.ORIGINAL,
 ) -> None:
     """Write homework that marks itself, with different numbers for each learner."""
-    from ffn_widget.homework import files, problems
-    from ffn_widget.homework.assignment import Assignment, lesson_address
-    from ffn_widget.lesson import Lesson
+    from ffn_widget.lesson.answers import Lesson
+    from ffn_widget.teaching.homework import files, problems
+    from ffn_widget.teaching.homework.assignment import Assignment, lesson_address
 
     course = read_course(quiz)
     if course.quiz:

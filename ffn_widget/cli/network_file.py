@@ -7,9 +7,9 @@ from typing import Any
 import ml_dtypes  # noqa: F401 (teaches NumPy bfloat16)
 from safetensors import SafetensorError, safe_open
 
+from ffn_widget.common.errors import InputError, quoted
 from ffn_widget.core.network import FeedForward, GatedFeedForward
-from ffn_widget.errors import InputError, quoted
-from ffn_widget.tensors.state_dicts import is_gated
+from ffn_widget.reading.tensors.state_dicts import is_gated
 from ffn_widget.views.own import MAX_WEIGHTS, OwnNetwork
 
 MAX_BYTES = 10 * MAX_WEIGHTS  # float64, and room for the rows

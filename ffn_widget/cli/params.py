@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
-from ffn_widget.configs import ConfigReader
-from ffn_widget.configs.counting import count
+from ffn_widget.models.configs import ConfigReader
+from ffn_widget.models.configs.counting import count
 from ffn_widget.models.files import ModelFiles, read_config
 
 

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from ffn_widget import language
 from ffn_widget.cli.options import Language, LessonFile, NetworkFile, Quiz, read_course
+from ffn_widget.common import language
 from ffn_widget.models.files import ModelFiles
 
 
@@ -34,9 +34,9 @@ def serve(
     code: Language = language.ORIGINAL,
 ) -> None:
     """Run the live lesson."""
-    from ffn_widget import server
-    from ffn_widget.lesson import Lesson
-    from ffn_widget.tour.watching import Watched
+    from ffn_widget.lesson.answers import Lesson
+    from ffn_widget.lesson.tour.watching import Watched
+    from ffn_widget.live import server
 
     offered = None if model is None else [source for source in model if source != "none"]
     for source in offered or []:

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ffn_widget.core.activations import ACTIVATIONS, ActivationName, Array, check_activation
-from ffn_widget.tensors.shapes import as_rows, as_shape, check_weights
-from ffn_widget.tensors.state_dicts import Layout, gated_weights, plain_weights
+from ffn_widget.reading.tensors.shapes import as_rows, as_shape, check_weights
+from ffn_widget.reading.tensors.state_dicts import Layout, gated_weights, plain_weights
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,8 +4,8 @@ import base64
 from collections.abc import Callable, Mapping, Sequence
 
 from ffn_widget.export.contents import bokeh_scripts, prepare
-from ffn_widget.lesson import Lesson
-from ffn_widget.runtime import Runtime
+from ffn_widget.export.runtime import Runtime
+from ffn_widget.lesson.answers import Lesson
 from ffn_widget.ui import markup, page
 
 

@@ -7,15 +7,15 @@ from typing import Any
 
 from bokeh.resources import Resources
 
+from ffn_widget.common.language import _
+from ffn_widget.common.resources import asset
 from ffn_widget.export.links import links_in
 from ffn_widget.export.packing import content_name, packed
 from ffn_widget.export.plan import Plan
+from ffn_widget.export.runtime import Runtime, networks
 from ffn_widget.export.stored import shell_of, store
-from ffn_widget.language import _
-from ffn_widget.lesson import Lesson
-from ffn_widget.resources import asset
-from ffn_widget.runtime import Runtime, networks
-from ffn_widget.ui import work
+from ffn_widget.jobs import work
+from ffn_widget.lesson.answers import Lesson
 from ffn_widget.ui.link import Link
 from ffn_widget.views import showing
 

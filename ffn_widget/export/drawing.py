@@ -3,10 +3,10 @@
 import shutil
 from typing import Any
 
-from ffn_widget import language
-from ffn_widget.errors import InputError, quoted
+from ffn_widget.common import language
+from ffn_widget.common.errors import InputError, quoted
 from ffn_widget.export.contents import bokeh_scripts
-from ffn_widget.lesson import Lesson, Request
+from ffn_widget.lesson.answers import Lesson, Request
 from ffn_widget.ui import markup, page
 from ffn_widget.ui.frame import compact
 from ffn_widget.ui.link import Link

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from ffn_widget.errors import InputError
+from ffn_widget.common.errors import InputError
 from ffn_widget.ui.link import Link
 from ffn_widget.ui.spelling import as_text
 from ffn_widget.ui.view import View

@@ -4,10 +4,10 @@ from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from ffn_widget.common.language import _, translated
 from ffn_widget.export.links import LinkedState, Typed, links_in, state_after
 from ffn_widget.export.tables import PartTable, part_table
-from ffn_widget.language import _, translated
-from ffn_widget.ui import work
+from ffn_widget.jobs import work
 from ffn_widget.ui.link import Link
 from ffn_widget.ui.view import View
 from ffn_widget.views import VIEWS

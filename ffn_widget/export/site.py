@@ -13,14 +13,14 @@ from pathlib import Path
 
 import bokeh
 
-from ffn_widget.errors import InputError
+from ffn_widget.common.errors import InputError
+from ffn_widget.common.language import _
+from ffn_widget.common.resources import asset
+from ffn_widget.common.saving import write_file
 from ffn_widget.export.contents import bokeh_scripts, prepare
 from ffn_widget.export.packing import content_name
-from ffn_widget.language import _
-from ffn_widget.lesson import Lesson
-from ffn_widget.resources import asset
-from ffn_widget.runtime import Runtime
-from ffn_widget.saving import write_file
+from ffn_widget.export.runtime import Runtime
+from ffn_widget.lesson.answers import Lesson
 from ffn_widget.ui import linker, markup, page
 
 PAGE, SCRIPT, PARTS = "index.html", "ffn-widget.js", "ffn-parts"

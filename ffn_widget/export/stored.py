@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from ffn_widget import language
+from ffn_widget.common import language
 from ffn_widget.export.packing import content_name, packed
 from ffn_widget.export.plan import ViewPlan
 from ffn_widget.export.tables import setting_table

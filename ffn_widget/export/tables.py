@@ -6,12 +6,12 @@ from typing import Any
 
 import param
 
-from ffn_widget.errors import InputError
+from ffn_widget.common.errors import InputError
+from ffn_widget.common.language import _
 from ffn_widget.export.links import Typed, links_in
 from ffn_widget.export.packing import Pieces, packed
-from ffn_widget.language import _
-from ffn_widget.ui import work
-from ffn_widget.ui.cache import remembered
+from ffn_widget.jobs import work
+from ffn_widget.jobs.cache import remembered
 from ffn_widget.ui.frame import Frame
 from ffn_widget.ui.settings import Setting, Settings, SettingsFunction, State
 from ffn_widget.ui.spelling import as_text

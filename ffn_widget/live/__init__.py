@@ -7,13 +7,14 @@ from typing import Any
 import panel as pn
 from bokeh.core.templates import get_env
 
-from ffn_widget import language
-from ffn_widget.errors import InputError
-from ffn_widget.internals import load_panel_once
-from ffn_widget.lesson import Lesson
+from ffn_widget.common import language
+from ffn_widget.common.errors import InputError
+from ffn_widget.jobs import priority
+from ffn_widget.lesson.answers import Lesson
 from ffn_widget.live.component import Widget, widget_class
+from ffn_widget.live.internals import load_panel_once
 from ffn_widget.live.parameters import python_name
-from ffn_widget.ui import markup, page, priority
+from ffn_widget.ui import markup, page
 from ffn_widget.views import VIEWS
 
 

@@ -14,10 +14,10 @@ import numpy as np
 import param
 from param.parameterized import batch_call_watchers, discard_events, resolve_ref, resolve_value
 
-from ffn_widget.errors import InputError, quoted
-from ffn_widget.internals import Component, Update, keeping_references
-from ffn_widget.lesson import Lesson
+from ffn_widget.common.errors import InputError, quoted
+from ffn_widget.lesson.answers import Lesson
 from ffn_widget.live.checking import lesson_showing, state_after
+from ffn_widget.live.internals import Component, Update, keeping_references
 from ffn_widget.live.parameters import NETWORK, ROWS, objects, python_name, python_value, read_only
 from ffn_widget.ui.settings import State
 from ffn_widget.ui.spelling import as_text

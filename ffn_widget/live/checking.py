@@ -8,8 +8,8 @@ from typing import Any
 
 import param
 
-from ffn_widget.errors import InputError
-from ffn_widget.lesson import Lesson
+from ffn_widget.common.errors import InputError
+from ffn_widget.lesson.answers import Lesson
 from ffn_widget.live.parameters import python_name
 from ffn_widget.ui.about import about
 from ffn_widget.ui.settings import Setting, State

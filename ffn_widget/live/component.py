@@ -8,18 +8,18 @@ from typing import Any
 import param
 from bokeh.document import Document
 
-from ffn_widget import language
+from ffn_widget.common import language
 from ffn_widget.export.packing import packed
-from ffn_widget.internals import class_attributes
-from ffn_widget.lesson import Lesson, Request
+from ffn_widget.jobs.cache import remembered
+from ffn_widget.lesson.answers import Lesson, Request
 from ffn_widget.live.bound import Bound
+from ffn_widget.live.internals import class_attributes
 from ffn_widget.live.parameters import declare, python_name
+from ffn_widget.live.visit import Visit
 from ffn_widget.ui import page
 from ffn_widget.ui.about import about
-from ffn_widget.ui.cache import remembered
 from ffn_widget.ui.frame import compact
 from ffn_widget.views.own import NETWORK_CLASSES
-from ffn_widget.visit import Visit
 
 Reply = dict[str, Any]
 

@@ -8,8 +8,8 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any, Protocol
 
+from ffn_widget.common.resources import ASSETS, asset
 from ffn_widget.core.activations import ActivationName
-from ffn_widget.resources import ASSETS, asset
 
 SILENCED = (0, 1, 5, 10)  # how many of the pushing units can be silenced
 SWAPS: tuple[ActivationName, ...] = ("none", "relu", "gelu")

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ffn_widget.errors import InputError, quoted
+from ffn_widget.common.errors import InputError, quoted
 
 
 def check_type(value: object, kind: Any, rule: str) -> None:

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from ffn_widget.configs import ACTIVATION_NAMES, ConfigReader
+from ffn_widget.common.errors import InputError, quoted
+from ffn_widget.common.language import _
 from ffn_widget.core.activations import ActivationName, Array
-from ffn_widget.errors import InputError, quoted
-from ffn_widget.language import _
+from ffn_widget.models.configs import ACTIVATION_NAMES, ConfigReader
 from ffn_widget.models.files import ModelFiles
 from ffn_widget.models.layers import Projection
 

@@ -5,10 +5,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from ffn_widget.errors import InputError, quoted
-from ffn_widget.language import _
-from ffn_widget.resources import ASSETS
-from ffn_widget.text_files import parse_toml, read_file
+from ffn_widget.common.errors import InputError, quoted
+from ffn_widget.common.language import _
+from ffn_widget.common.resources import ASSETS
+from ffn_widget.reading.text_files import parse_toml, read_file
 
 # The same fact in other words, other facts in the same words, and text about something else.
 CONTROL_KINDS = ("reworded", "others", "unrelated")

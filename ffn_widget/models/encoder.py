@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from ffn_widget.errors import InputError, quoted
-from ffn_widget.language import _
+from ffn_widget.common.errors import InputError, quoted
+from ffn_widget.common.language import _
 from ffn_widget.models.arguments import check_flag, check_type
 from ffn_widget.models.vocabulary import Vocabulary
 

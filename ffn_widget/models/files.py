@@ -6,9 +6,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ffn_widget.configs import MAX_CONFIG_BYTES, parse_config
-from ffn_widget.errors import InputError, quoted
-from ffn_widget.language import _
+from ffn_widget.common.errors import InputError, quoted
+from ffn_widget.common.language import _
+from ffn_widget.models.configs import MAX_CONFIG_BYTES, parse_config
 from ffn_widget.models.hub import CONFIG, Forbidden, MissingFile, Repository
 
 # What is happening, and how far along it is, from 0 to 1, if that is known. It may raise, to stop.

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from ffn_widget.errors import InputError, quoted
-from ffn_widget.language import _
+from ffn_widget.common.errors import InputError, quoted
+from ffn_widget.common.language import _
 
 CONFIG = "config.json"
 

@@ -8,10 +8,10 @@ from itertools import groupby
 
 import numpy as np
 
+from ffn_widget.common.errors import InputError
 from ffn_widget.core.activations import ActivationName, Array
 from ffn_widget.core.block import causal_attention, layer_norm, rotate
 from ffn_widget.core.network import FeedForward, GatedFeedForward, Trace
-from ffn_widget.errors import InputError
 
 Texts = Sequence[Sequence[int]]  # each one's token ids
 

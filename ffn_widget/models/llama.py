@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
+from ffn_widget.common.errors import InputError
 from ffn_widget.core.block import rms_norm
 from ffn_widget.core.network import GatedFeedForward
-from ffn_widget.errors import InputError
 from ffn_widget.models.checkpoint import Checkpoint
 from ffn_widget.models.encoder import MAX_TOKENS
 from ffn_widget.models.layers import Attention, Block, Norm, Projection, Weights

@@ -4,12 +4,12 @@ import logging
 from os import PathLike, fsdecode
 from pathlib import Path
 
-from ffn_widget.configs.counting import count
-from ffn_widget.errors import InputError, quoted
-from ffn_widget.language import _
+from ffn_widget.common.errors import InputError, quoted
+from ffn_widget.common.language import _
 from ffn_widget.models import gpt2, llama, neox
 from ffn_widget.models.arguments import check_type
 from ffn_widget.models.checkpoint import Checkpoint
+from ffn_widget.models.configs.counting import count
 from ffn_widget.models.files import TOKENIZER, ModelFiles
 from ffn_widget.models.model import Model
 from ffn_widget.models.vocabulary import Vocabulary

@@ -13,11 +13,11 @@ from typing import Any
 
 import numpy as np
 
-from ffn_widget.errors import InputError
-from ffn_widget.language import _
+from ffn_widget.common.errors import InputError
+from ffn_widget.common.language import _
+from ffn_widget.common.saving import write_file
 from ffn_widget.models.files import Progress
 from ffn_widget.models.model import Model
-from ffn_widget.saving import write_file
 
 CONTEXTS = 4
 _WORDS_BEFORE = 8  # tokens of a context that are shown before the one that fires

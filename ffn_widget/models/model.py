@@ -7,11 +7,11 @@ from itertools import accumulate, islice, pairwise
 
 import numpy as np
 
+from ffn_widget.common.errors import InputError
+from ffn_widget.common.language import _
 from ffn_widget.core.activations import ActivationName, Array, check_activation
 from ffn_widget.core.block import softmax
 from ffn_widget.core.network import FeedForward, GatedFeedForward, Trace
-from ffn_widget.errors import InputError
-from ffn_widget.language import _
 from ffn_widget.models.answers import sentences
 from ffn_widget.models.arguments import check_flag, check_type, index, whole, wrong_type
 from ffn_widget.models.encoder import MAX_TOKENS, Encoder

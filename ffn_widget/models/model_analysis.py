@@ -6,9 +6,9 @@ from functools import lru_cache
 
 import numpy as np
 
+from ffn_widget.common.language import _
 from ffn_widget.core.activations import Array
 from ffn_widget.core.network import FeedForward, GatedFeedForward, Linear
-from ffn_widget.language import _
 from ffn_widget.models.answers import SILENCED, Swap, sentences
 from ffn_widget.models.files import Progress, quietly
 from ffn_widget.models.layers import FfnInput

@@ -5,7 +5,7 @@ from functools import cache, partial
 from itertools import product
 from typing import Any
 
-from ffn_widget.errors import InputError, quoted
+from ffn_widget.common.errors import InputError, quoted
 from ffn_widget.models.answers import (
     GPT2,
     PREDICTION_PROMPTS,

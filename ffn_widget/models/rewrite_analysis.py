@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from ffn_widget.common.language import _
 from ffn_widget.core.activations import Array
-from ffn_widget.language import _
 from ffn_widget.models.answers import DRAWS, significant
 from ffn_widget.models.files import Progress, quietly
 from ffn_widget.models.layers import Rewrite

@@ -5,9 +5,9 @@ import tomllib
 from dataclasses import astuple, dataclass
 from functools import cache
 
+from ffn_widget.common.resources import asset
 from ffn_widget.models.answers import key
 from ffn_widget.models.controls import CONTROL_KINDS, Controls, merged, standard
-from ffn_widget.resources import asset
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
+from ffn_widget.common.errors import InputError, quoted
 from ffn_widget.core.activations import Array
-from ffn_widget.errors import InputError, quoted
 from ffn_widget.models.checkpoint import Checkpoint
 from ffn_widget.models.encoder import MAX_TOKENS
 

@@ -4,8 +4,8 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from ffn_widget.errors import InputError
-from ffn_widget.language import _
+from ffn_widget.common.errors import InputError
+from ffn_widget.common.language import _
 
 # Byte-level tokenizers spell each byte as one printable character: itself if it prints,
 # and otherwise the next free character from U+0100 on. That is how a space becomes Ġ.

@@ -6,9 +6,9 @@ from itertools import accumulate
 
 import numpy as np
 
+from ffn_widget.common.language import _
 from ffn_widget.core.activations import Array
 from ffn_widget.core.network import Trace
-from ffn_widget.language import _
 from ffn_widget.models.files import Progress
 from ffn_widget.models.layers import FfnInput, Texts
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Literal
 
-from ffn_widget.language import N_
-from ffn_widget.resources import asset
+from ffn_widget.common.language import N_
+from ffn_widget.common.resources import asset
 
 # What a teacher may bring. A browser's Python has none of it but the quiz.
 Material = Literal["network", "gated network", "models", "quiz"]

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import tostring
 
 from markupsafe import Markup
 
-from ffn_widget.errors import InputError, quoted
+from ffn_widget.common.errors import InputError, quoted
 
 MAX_CHARACTERS = 2000
 # Neither links nor styles, which \href, \style and \class would make.

@@ -4,8 +4,8 @@ import tomllib
 from collections.abc import Sequence
 from typing import Any
 
-from ffn_widget.language import N_, translated
-from ffn_widget.resources import ASSETS
+from ffn_widget.common.language import N_, translated
+from ffn_widget.common.resources import ASSETS
 from ffn_widget.ui.settings import Setting, Settings, SettingsFunction
 
 

@@ -10,10 +10,10 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_context
 from jinja2.ext import Extension
 from markupsafe import Markup
 
-from ffn_widget import language
+from ffn_widget.common import language
+from ffn_widget.common.language import N_
+from ffn_widget.common.resources import ASSETS
 from ffn_widget.core.activations import ACTIVATIONS, ActivationName
-from ffn_widget.language import N_
-from ffn_widget.resources import ASSETS
 
 
 def either(rows: str, columns: str) -> Markup:

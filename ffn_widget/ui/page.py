@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from functools import cache
 
-from ffn_widget.language import N_
-from ffn_widget.resources import ASSETS, asset
+from ffn_widget.common.language import N_
+from ffn_widget.common.resources import ASSETS, asset
 from ffn_widget.ui import markup
 from ffn_widget.ui.about import about
 from ffn_widget.ui.linker import link

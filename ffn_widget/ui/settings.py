@@ -8,9 +8,9 @@ from typing import Any, Generic, Literal, TypeVar
 
 import param
 
-from ffn_widget.errors import InputError, quoted
-from ffn_widget.language import _, translated
-from ffn_widget.ui.numbers import parse_row
+from ffn_widget.common.errors import InputError, quoted
+from ffn_widget.common.language import _, translated
+from ffn_widget.reading.numbers import parse_row
 from ffn_widget.ui.spelling import as_text, folded, whole_number
 
 State = Mapping[str, Any]  # setting name -> value

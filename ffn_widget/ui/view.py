@@ -8,7 +8,7 @@ from typing import Any
 
 import param
 
-from ffn_widget import language
+from ffn_widget.common import language
 from ffn_widget.ui import figures, markup
 from ffn_widget.ui.about import about
 from ffn_widget.ui.frame import Frame

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from ffn_widget.language import N_
+from ffn_widget.common.language import N_
 from ffn_widget.ui.about import Material, about
 
 if TYPE_CHECKING:

@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from ffn_widget.common.errors import InputError
+from ffn_widget.common.language import N_
 from ffn_widget.core.activations import ACTIVATIONS, Array
 from ffn_widget.core.block import layer_norm
 from ffn_widget.core.network import FeedForward, GatedFeedForward
 from ffn_widget.core.toy import draw
-from ffn_widget.errors import InputError
-from ffn_widget.language import N_
-from ffn_widget.tensors.shapes import as_floats
-from ffn_widget.ui import work
+from ffn_widget.jobs import work
+from ffn_widget.reading.tensors.shapes import as_floats
 from ffn_widget.ui.about import Material
 from ffn_widget.ui.markup import activation_label
 from ffn_widget.ui.settings import Options, choice

@@ -5,11 +5,11 @@ from typing import Any
 
 import param
 
+from ffn_widget.common.errors import InputError
+from ffn_widget.common.language import N_, _
 from ffn_widget.core.activations import ActivationName, Array
 from ffn_widget.core.toy import MAX_EXPANSION, ToyBlock
-from ffn_widget.errors import InputError
-from ffn_widget.language import N_, _
-from ffn_widget.ui.cache import remembered
+from ffn_widget.jobs.cache import remembered
 from ffn_widget.ui.markup import activation_label
 from ffn_widget.ui.settings import Options, choice, control
 

@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
-from ffn_widget.runtime import download
+from ffn_widget.export.runtime import download
 from tests.benchmarks.clicks import COLLAPSE, PAINT
 from tests.benchmarks.report import BASELINE, report
 from tests.driver import Learner

@@ -4,7 +4,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from ffn_widget.export import export_html
-from ffn_widget.lesson import Lesson
+from ffn_widget.lesson.answers import Lesson
 from ffn_widget.views import VIEWS, Course
 from ffn_widget.views.quiz.questions import parse_quiz
 from tests.driver import Learner

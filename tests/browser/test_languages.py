@@ -15,10 +15,10 @@ from tests.servers import free_port, running
 SERVER = """
 import sys
 from pathlib import Path
-from ffn_widget import language
+from ffn_widget.common import language
 language.FOLDER = Path(sys.argv.pop(1))
 from ffn_widget.cli import main
-from ffn_widget.ui import workers
+from ffn_widget.jobs import workers
 workers.allow = lambda: None  # A worker would look for the language in the usual folder.
 main()
 """

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from ffn_widget.export import export_html
-from ffn_widget.lesson import Lesson
+from ffn_widget.lesson.answers import Lesson
 from ffn_widget.ui.about import about
 from ffn_widget.ui.link import Link
 from ffn_widget.views import VIEWS, Course

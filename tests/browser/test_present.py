@@ -2,7 +2,7 @@
 
 import pytest
 
-from ffn_widget.tour import built_in_tour
+from ffn_widget.lesson.tour import built_in_tour
 from ffn_widget.views import VIEWS
 from tests.servers import widget_serve
 from tests.tour.lecture import write_lecture

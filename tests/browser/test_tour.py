@@ -3,7 +3,7 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from ffn_widget.tour import built_in_tour
+from ffn_widget.lesson.tour import built_in_tour
 from tests.driver import Learner, framed
 from tests.helpers import ROOT, command
 from tests.servers import widget_serve

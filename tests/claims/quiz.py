@@ -2,7 +2,7 @@
 
 import tomllib
 
-from ffn_widget.resources import asset
+from ffn_widget.common.resources import asset
 
 QUESTIONS = tomllib.loads(asset("views/quiz/questions.toml"))["question"]
 

@@ -8,12 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ffn_widget import count_parameters
-from ffn_widget.configs import ConfigReader, parse_config
-from ffn_widget.configs.architecture import SIZE_NAMES
-from ffn_widget.configs.table import FAMILIES, MULTIMODAL
+from ffn_widget.common.errors import InputError
+from ffn_widget.common.language import N_
 from ffn_widget.core.widths import gated_width_steps
-from ffn_widget.errors import InputError
-from ffn_widget.language import N_
+from ffn_widget.models.configs import ConfigReader, parse_config
+from ffn_widget.models.configs.architecture import SIZE_NAMES
+from ffn_widget.models.configs.table import FAMILIES, MULTIMODAL
 from tests.helpers import ROOT, cases
 
 CASES = {case["name"]: case for case in cases("parameters")}

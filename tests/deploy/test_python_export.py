@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 from safetensors.numpy import save_file
 
 from ffn_widget.cli.network_file import read_network
-from ffn_widget.lesson import Lesson
+from ffn_widget.lesson.answers import Lesson
 from ffn_widget.views import VIEWS, Course, showing
 from tests.driver import Learner, framed
 from tests.elements import Element

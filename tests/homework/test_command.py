@@ -3,8 +3,8 @@ import sys
 import pytest
 
 from ffn_widget.cli import main
-from ffn_widget.homework.assignment import lesson_address
-from ffn_widget.resources import ASSETS
+from ffn_widget.common.resources import ASSETS
+from ffn_widget.teaching.homework.assignment import lesson_address
 from tests.homework import reading
 
 QUIZ = ASSETS / "views/quiz/questions.toml"

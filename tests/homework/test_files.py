@@ -8,9 +8,9 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
-from ffn_widget.homework import files
-from ffn_widget.homework.assignment import Assignment
-from ffn_widget.homework.problems import PROBLEMS, draw, gap, gradient, parameters
+from ffn_widget.teaching.homework import files
+from ffn_widget.teaching.homework.assignment import Assignment
+from ffn_widget.teaching.homework.problems import PROBLEMS, draw, gap, gradient, parameters
 from ffn_widget.ui.link import Link
 from ffn_widget.views.quiz.questions import Answer, Question
 from tests.helpers import MARKUP

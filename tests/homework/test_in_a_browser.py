@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from ffn_widget.homework import files
-from ffn_widget.homework.assignment import Assignment
+from ffn_widget.teaching.homework import files
+from ffn_widget.teaching.homework.assignment import Assignment
 from ffn_widget.views.quiz.questions import Answer, Question
 from tests.helpers import MARKUP
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from ffn_widget import language
-from ffn_widget.homework import files
-from ffn_widget.homework.assignment import Assignment
+from ffn_widget.common import language
+from ffn_widget.teaching.homework import files
+from ffn_widget.teaching.homework.assignment import Assignment
 from tests import made_up
 from tests.homework import reading
 

@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
-from ffn_widget.homework import files
-from ffn_widget.homework.assignment import Assignment
+from ffn_widget.teaching.homework import files
+from ffn_widget.teaching.homework.assignment import Assignment
 from tests.claims.hand import results
 from tests.helpers import Shown
 from tests.homework import reading

@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from ffn_widget.errors import InputError
-from ffn_widget.lesson import Lesson
+from ffn_widget.common.errors import InputError
+from ffn_widget.lesson.answers import Lesson
 from ffn_widget.models.controls import CONTROL_KINDS, read_controls, standard
 from ffn_widget.models.files import quietly
 from ffn_widget.models.recording import record

@@ -8,12 +8,12 @@ from huggingface_hub.utils import _http
 from numpy.testing import assert_array_equal
 
 from ffn_widget import load_model
-from ffn_widget.errors import InputError
-from ffn_widget.lesson import Lesson
+from ffn_widget.common.errors import InputError
+from ffn_widget.jobs.work import Abandoned
+from ffn_widget.lesson.answers import Lesson
 from ffn_widget.models.answers import SHIPPED_PROMPTS
 from ffn_widget.models.files import ModelFiles
 from ffn_widget.models.loading import load_files
-from ffn_widget.ui.work import Abandoned
 from ffn_widget.views import Course
 from tests.helpers import TINY, Shown
 from tests.models.mock_hub import NEW, OLD, files_of, mock_hub

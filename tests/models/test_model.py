@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from safetensors.numpy import load_file, save_file
 
 from ffn_widget import Edit, load_model
-from ffn_widget.errors import InputError
+from ffn_widget.common.errors import InputError
 from tests.helpers import TINY, cases
 from tests.models.folders import edit_json, with_start_token
 

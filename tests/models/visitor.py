@@ -2,7 +2,7 @@
 
 import json
 
-from ffn_widget.lesson import Request
+from ffn_widget.lesson.answers import Request
 from tests.helpers import Shown
 
 

@@ -12,8 +12,8 @@ from llms_from_scratch import ch04, qwen3
 from transformers.models.auto import modeling_auto as auto
 
 from ffn_widget import count_parameters
-from ffn_widget.configs import ConfigReader, UnknownFamily, parse_config
-from ffn_widget.configs.table import FAMILIES, MULTIMODAL
+from ffn_widget.models.configs import ConfigReader, UnknownFamily, parse_config
+from ffn_widget.models.configs.table import FAMILIES, MULTIMODAL
 from tests.helpers import cases
 from tests.oracle.built import counts
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import torch
 from torch import nn
 
-from ffn_widget.homework import files
-from ffn_widget.homework.assignment import Assignment
+from ffn_widget.teaching.homework import files
+from ffn_widget.teaching.homework.assignment import Assignment
 from tests.homework import reading
 
 

@@ -12,7 +12,7 @@ import pytest
 from playwright.sync_api import expect
 
 from ffn_widget import Edit, load_model
-from ffn_widget.errors import InputError
+from ffn_widget.common.errors import InputError
 from tests.helpers import cases, command
 from tests.servers import widget_serve
 

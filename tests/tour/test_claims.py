@@ -9,9 +9,9 @@ import pytest
 from markupsafe import Markup
 
 from ffn_widget import FeedForward
-from ffn_widget.lesson import Lesson
+from ffn_widget.lesson.answers import Lesson
+from ffn_widget.lesson.tour import built_in_tour, checked_tour
 from ffn_widget.models.answers import shipped
-from ffn_widget.tour import built_in_tour, checked_tour
 from ffn_widget.views import Course
 from tests.claims import controls, model, prediction
 from tests.helpers import LESSON, Shown

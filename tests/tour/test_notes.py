@@ -7,9 +7,9 @@ import re
 import pytest
 from PIL import Image
 
-from ffn_widget.errors import InputError
-from ffn_widget.tour import checked_tour, parse_tour, read_tour
-from ffn_widget.tour.watching import Watched
+from ffn_widget.common.errors import InputError
+from ffn_widget.lesson.tour import checked_tour, parse_tour, read_tour
+from ffn_widget.lesson.tour.watching import Watched
 from tests.helpers import LESSON
 
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 2 1"><circle r="1"/></svg>'

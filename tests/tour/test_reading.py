@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ffn_widget.errors import InputError
-from ffn_widget.lesson import Lesson
-from ffn_widget.tour import checked_tour, parse_tour, read_tour
+from ffn_widget.common.errors import InputError
+from ffn_widget.lesson.answers import Lesson
+from ffn_widget.lesson.tour import checked_tour, parse_tour, read_tour
 from tests.helpers import LESSON, MARKUP, ROOT, command
 
 FILE = Path(__file__).with_name("lesson.md")

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
+from ffn_widget.common.errors import InputError
 from ffn_widget.core.toy import ToyBlock
-from ffn_widget.errors import InputError
-from ffn_widget.ui.numbers import parse_row
+from ffn_widget.reading.numbers import parse_row
 from ffn_widget.ui.spelling import as_text
 from tests.helpers import Shown
 

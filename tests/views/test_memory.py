@@ -12,8 +12,8 @@ from numpy.testing import assert_allclose
 
 from ffn_widget import widget
 from ffn_widget.export import export_html
-from ffn_widget.lesson import Request
-from ffn_widget.ui import stand_ins, work
+from ffn_widget.jobs import stand_ins, work
+from ffn_widget.lesson.answers import Request
 from ffn_widget.ui.link import Link
 from ffn_widget.views.memory.networks import Setup, at_every_width, train, trained
 from ffn_widget.views.memory.tables import BUILT_IN, built_in, elements

@@ -9,9 +9,9 @@ import pytest
 from huggingface_hub import constants
 
 from ffn_widget import load_model
-from ffn_widget.lesson import Lesson
+from ffn_widget.jobs import stand_ins, work
+from ffn_widget.lesson.answers import Lesson
 from ffn_widget.models.model import Model
-from ffn_widget.ui import stand_ins, work
 from ffn_widget.views import Course
 from tests.claims.model import check, rows
 from tests.helpers import MARKUP, TINY, Shown, command
@@ -264,7 +264,7 @@ def test_recordings_are_shown_without_the_libraries_that_run_models():
     code = f"""
 import sys
 sys.modules.update(dict.fromkeys({absent}))
-from ffn_widget.lesson import Lesson, Request
+from ffn_widget.lesson.answers import Lesson, Request
 from ffn_widget.views import Course
 changes = dict(silence="5", prompt="Hello")
 print(Lesson(Course(models=())).answer(Request("model", changes, dict(), shown=dict())))

@@ -11,7 +11,7 @@ from safetensors.numpy import save_file
 
 from ffn_widget import FeedForward, GatedFeedForward, widget
 from ffn_widget.cli.network_file import read_network
-from ffn_widget.lesson import Lesson
+from ffn_widget.lesson.answers import Lesson
 from ffn_widget.views import Course
 from ffn_widget.views.own import OwnNetwork
 from tests.helpers import Shown, command

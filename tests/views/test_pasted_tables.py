@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ffn_widget.errors import InputError
-from ffn_widget.lesson import Request
+from ffn_widget.common.errors import InputError
+from ffn_widget.lesson.answers import Request
 from ffn_widget.views.memory.pasted import read
 from tests.helpers import LESSON, MARKUP, Shown
 

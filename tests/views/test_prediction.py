@@ -5,7 +5,7 @@ import re
 import pytest
 
 from ffn_widget import load_model
-from ffn_widget.lesson import Lesson
+from ffn_widget.lesson.answers import Lesson
 from ffn_widget.models.files import quietly
 from ffn_widget.models.recording import record
 from ffn_widget.ui.link import Link

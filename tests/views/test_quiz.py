@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ffn_widget.errors import InputError
-from ffn_widget.lesson import Lesson
-from ffn_widget.resources import ASSETS
+from ffn_widget.common.errors import InputError
+from ffn_widget.common.resources import ASSETS
+from ffn_widget.lesson.answers import Lesson
 from ffn_widget.views import Course
 from ffn_widget.views.quiz import frame
 from ffn_widget.views.quiz.questions import parse_quiz, read_quiz

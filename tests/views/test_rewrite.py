@@ -1,7 +1,7 @@
 import pytest
 
-from ffn_widget.lesson import Lesson
-from ffn_widget.ui import work
+from ffn_widget.jobs import work
+from ffn_widget.lesson.answers import Lesson
 from ffn_widget.views import Course
 from tests.claims.controls import table
 from tests.claims.rewrite import check

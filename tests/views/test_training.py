@@ -5,7 +5,7 @@ import pytest
 
 from ffn_widget.core.network import FeedForward, GatedFeedForward
 from ffn_widget.core.training import Trial, _start, train
-from ffn_widget.ui import work
+from ffn_widget.jobs import work
 from ffn_widget.views.training import runs as training
 from ffn_widget.views.training.runs import NETWORKS, STEPS, TASKS, runs
 from tests.claims.training import check

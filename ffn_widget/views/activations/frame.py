@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import param
 
+from ffn_widget.common.language import N_
 from ffn_widget.core.activations import (
     ACTIVATIONS,
     ActivationName,
@@ -16,7 +17,6 @@ from ffn_widget.core.activations import (
     normal_cdf,
 )
 from ffn_widget.core.network import FeedForward, Trace
-from ffn_widget.language import N_
 from ffn_widget.ui.frame import Frame, rounded, significant
 from ffn_widget.ui.markup import captions
 from ffn_widget.ui.settings import control

@@ -3,7 +3,7 @@
 from bokeh.models import AllLabels
 from bokeh.plotting import figure
 
-from ffn_widget.language import _
+from ffn_widget.common.language import _
 from ffn_widget.ui import charts
 from ffn_widget.ui.charts import INK, LINES, PAPER, PINK, RULE
 from ffn_widget.views.activations.frame import CURVED, facts

@@ -7,10 +7,10 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
+from ffn_widget.common.language import N_
 from ffn_widget.core.activations import ACTIVATIONS, ActivationName
 from ffn_widget.core.network import Trace
-from ffn_widget.language import N_
-from ffn_widget.ui.cache import remembered
+from ffn_widget.jobs.cache import remembered
 from ffn_widget.ui.frame import Frame
 from ffn_widget.ui.markup import captions
 from ffn_widget.ui.settings import Options, choice

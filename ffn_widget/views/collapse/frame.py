@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 import param
 
+from ffn_widget.common.language import N_
 from ffn_widget.core.activations import ActivationName, Array
 from ffn_widget.core.network import Trace
 from ffn_widget.core.toy import MAX_EXPANSION, D
-from ffn_widget.language import N_
-from ffn_widget.ui.cache import remembered
+from ffn_widget.jobs.cache import remembered
+from ffn_widget.reading.numbers import parse_row
 from ffn_widget.ui.frame import Frame, around_zero
-from ffn_widget.ui.numbers import parse_row
 from ffn_widget.ui.settings import control
 from ffn_widget.views import toy
 from ffn_widget.views.collapse import grid, rows, weights

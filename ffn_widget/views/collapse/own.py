@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 import param
 
+from ffn_widget.common.language import _
 from ffn_widget.core.activations import ACTIVATIONS, ActivationName
 from ffn_widget.core.network import FeedForward, Linear, Trace
-from ffn_widget.language import _
 from ffn_widget.ui.frame import Frame, around_zero, slots
 from ffn_widget.ui.view import Part, View
 from ffn_widget.views import toy

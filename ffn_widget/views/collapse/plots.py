@@ -5,7 +5,7 @@ from typing import Any
 from bokeh.models import ColumnDataSource
 from bokeh.plotting import figure
 
-from ffn_widget.language import _
+from ffn_widget.common.language import _
 from ffn_widget.ui import charts
 from ffn_widget.ui.charts import FFN, INK, MUTED, PAPER
 from ffn_widget.ui.frame import rounded

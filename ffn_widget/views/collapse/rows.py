@@ -5,9 +5,9 @@ from functools import lru_cache
 
 import numpy as np
 
+from ffn_widget.common.language import _
 from ffn_widget.core.activations import Array
 from ffn_widget.core.network import FeedForward, Linear, Trace
-from ffn_widget.language import _
 from ffn_widget.ui.frame import PRECISE, Frame, bar_columns, rounded, slots
 from ffn_widget.ui.markup import captions
 from ffn_widget.views.own import DRAWN_NUMBERS, DRAWN_UNITS

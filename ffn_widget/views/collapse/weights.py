@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from ffn_widget.common.language import N_
 from ffn_widget.core.network import FeedForward, Linear
-from ffn_widget.language import N_
 from ffn_widget.ui.frame import Frame, image_columns, rounded, significant
 from ffn_widget.ui.markup import captions
 from ffn_widget.ui.settings import Options, choice

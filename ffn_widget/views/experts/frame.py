@@ -7,13 +7,13 @@ import numpy as np
 import param
 from numpy.typing import ArrayLike
 
+from ffn_widget.common.language import N_
 from ffn_widget.core.activations import ActivationName, Array
 from ffn_widget.core.experts import Mixture, MixtureTrace, route, toy_mixture
 from ffn_widget.core.fitting import one_layer_misses
 from ffn_widget.core.network import Trace
 from ffn_widget.core.toy import D, draw
-from ffn_widget.language import N_
-from ffn_widget.ui.cache import remembered
+from ffn_widget.jobs.cache import remembered
 from ffn_widget.ui.frame import (
     PRECISE,
     Frame,

@@ -4,8 +4,8 @@ from bokeh.models import BasicTicker
 from bokeh.plotting import figure
 from bokeh.transform import factor_cmap
 
+from ffn_widget.common.language import _
 from ffn_widget.core.toy import D
-from ffn_widget.language import _
 from ffn_widget.ui import charts
 from ffn_widget.views.experts.frame import LIMIT, MAX_EXPERTS
 

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import param
 
+from ffn_widget.common.language import N_
 from ffn_widget.core.activations import ActivationName, Array
 from ffn_widget.core.network import GatedFeedForward, Trace
-from ffn_widget.language import N_
 from ffn_widget.ui.frame import Frame, around_zero, bar_columns, rounded, slots
 from ffn_widget.ui.markup import captions
 from ffn_widget.ui.settings import choice

@@ -3,7 +3,7 @@
 from bokeh.models import BasicTicker, ColumnDataSource
 from bokeh.plotting import figure
 
-from ffn_widget.language import _
+from ffn_widget.common.language import _
 from ffn_widget.ui import charts
 
 

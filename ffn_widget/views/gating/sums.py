@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import param
 
+from ffn_widget.common.language import N_
 from ffn_widget.core.activations import ACTIVATIONS, ActivationName
 from ffn_widget.core.network import GatedFeedForward
 from ffn_widget.core.widths import gated_width_steps
-from ffn_widget.language import N_
 from ffn_widget.ui.frame import Frame
 from ffn_widget.ui.markup import captions
 from ffn_widget.ui.settings import choice, control

@@ -6,9 +6,9 @@ import numpy as np
 
 from ffn_widget.core.activations import ACTIVATIONS, ActivationName, Array
 from ffn_widget.core.network import FeedForward
+from ffn_widget.reading.numbers import MAX_ENTRY
 from ffn_widget.ui.frame import Frame
 from ffn_widget.ui.markup import captions
-from ffn_widget.ui.numbers import MAX_ENTRY
 from ffn_widget.views.hand.network import network
 from ffn_widget.views.hand.presets import CORNERS, PRESETS, Matrix, Row
 from ffn_widget.views.hand.settings import as_changes

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from ffn_widget.core.activations import ActivationName, Array
 from ffn_widget.core.fitting import one_layer_misses
 from ffn_widget.core.network import FeedForward
-from ffn_widget.ui.cache import remembered
+from ffn_widget.jobs.cache import remembered
 from ffn_widget.ui.frame import Frame
 from ffn_widget.ui.markup import captions, render
 from ffn_widget.views.hand.diagram import short

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+from ffn_widget.common.language import N_
 from ffn_widget.core.activations import ActivationName
-from ffn_widget.language import N_
 
 Row = tuple[float, ...]
 Matrix = tuple[Row, ...]

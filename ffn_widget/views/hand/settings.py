@@ -6,10 +6,10 @@ from urllib.parse import urlencode
 import numpy as np
 import param
 
-from ffn_widget.errors import InputError
-from ffn_widget.language import N_, _, ngettext
+from ffn_widget.common.errors import InputError
+from ffn_widget.common.language import N_, _, ngettext
+from ffn_widget.reading.numbers import MAX_ENTRY, WrongLength, parse_matrix, parse_row
 from ffn_widget.ui.markup import activation_label
-from ffn_widget.ui.numbers import MAX_ENTRY, WrongLength, parse_matrix, parse_row
 from ffn_widget.ui.settings import Options, choice, control
 from ffn_widget.ui.spelling import as_text
 from ffn_widget.views.hand.presets import PRESETS, Matrix, Row

@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
+from ffn_widget.common.language import translated
 from ffn_widget.core import memory
 from ffn_widget.core.activations import ActivationName
 from ffn_widget.core.network import Trace
 from ffn_widget.core.toy import MAX_EXPANSION, D
-from ffn_widget.language import translated
-from ffn_widget.ui.cache import remembered
+from ffn_widget.jobs.cache import remembered
 from ffn_widget.ui.frame import Frame, bar_columns, rounded
 from ffn_widget.ui.markup import captions
 from ffn_widget.views.memory import pasted

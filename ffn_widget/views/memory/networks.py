@@ -7,14 +7,14 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
+from ffn_widget.common.language import _
+from ffn_widget.common.resources import ASSETS
 from ffn_widget.core import memory
 from ffn_widget.core.activations import ActivationName, Array
 from ffn_widget.core.network import FeedForward, Trace
 from ffn_widget.core.toy import D
-from ffn_widget.language import _
-from ffn_widget.resources import ASSETS
-from ffn_widget.ui import work, workers
-from ffn_widget.ui.cache import Cache, remembered
+from ffn_widget.jobs import work, workers
+from ffn_widget.jobs.cache import Cache, remembered
 from ffn_widget.views.memory.tables import BUILT_IN, Table
 from ffn_widget.views.toy import EXPANSIONS, PLAIN_ACTIVATIONS
 

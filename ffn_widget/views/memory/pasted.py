@@ -7,10 +7,10 @@ import unicodedata
 from collections import Counter
 from dataclasses import dataclass
 
+from ffn_widget.common.errors import InputError, quoted
+from ffn_widget.common.language import _
 from ffn_widget.core.toy import D
-from ffn_widget.errors import InputError, quoted
-from ffn_widget.language import _
-from ffn_widget.ui.cache import remembered
+from ffn_widget.jobs.cache import remembered
 from ffn_widget.views.memory.tables import Table
 
 MAX_FACTS = 1000

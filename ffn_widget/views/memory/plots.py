@@ -3,8 +3,8 @@
 from bokeh.models import BasicTicker
 from bokeh.plotting import figure
 
+from ffn_widget.common.language import _
 from ffn_widget.core.toy import D
-from ffn_widget.language import _
 from ffn_widget.ui import charts
 from ffn_widget.ui.charts import FFN, GOLD, LINES, MUTED
 from ffn_widget.views.memory.widths import COLUMNS

@@ -5,8 +5,8 @@ from typing import Any
 
 import param
 
+from ffn_widget.common.language import N_
 from ffn_widget.core.toy import D
-from ffn_widget.language import N_
 from ffn_widget.ui.settings import Options, choice, control
 from ffn_widget.views import toy
 from ffn_widget.views.memory import pasted

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from ffn_widget.common.language import N_
+from ffn_widget.common.resources import asset
 from ffn_widget.core.memory import Answers
 from ffn_widget.core.toy import D, draw
-from ffn_widget.language import N_
-from ffn_widget.resources import asset
 
 RANDOM_SIZES = {"random256": 256, "random512": 512}
 BUILT_IN = ("elements", *RANDOM_SIZES)

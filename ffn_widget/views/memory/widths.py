@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from ffn_widget.common.language import _
 from ffn_widget.core.activations import ActivationName
 from ffn_widget.core.toy import D
-from ffn_widget.language import _
-from ffn_widget.ui import stand_ins
-from ffn_widget.ui.cache import remembered
+from ffn_widget.jobs import stand_ins
+from ffn_widget.jobs.cache import remembered
 from ffn_widget.ui.frame import Frame, span
 from ffn_widget.ui.markup import captions
 from ffn_widget.views.memory import networks

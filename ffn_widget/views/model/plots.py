@@ -3,7 +3,7 @@
 from bokeh.models import CustomJSHover
 from bokeh.plotting import figure
 
-from ffn_widget.language import _
+from ffn_widget.common.language import _
 from ffn_widget.ui import charts
 from ffn_widget.views.model.frame import LIMIT
 

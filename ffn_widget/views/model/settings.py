@@ -4,8 +4,8 @@ from functools import partial
 
 import param
 
-from ffn_widget.errors import InputError, quoted
-from ffn_widget.language import N_, _
+from ffn_widget.common.errors import InputError, quoted
+from ffn_widget.common.language import N_, _
 from ffn_widget.models.answers import SILENCED, SWAPS, Ask, readable_units
 from ffn_widget.models.controls import CONTROL_KINDS
 from ffn_widget.ui.markup import activation_label

@@ -5,7 +5,7 @@ from typing import Any
 from bokeh.plotting import figure
 from bokeh.transform import factor_cmap
 
-from ffn_widget.language import translated
+from ffn_widget.common.language import translated
 from ffn_widget.ui import charts
 from ffn_widget.views.parameters.frame import GROUPS
 

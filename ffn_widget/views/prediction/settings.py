@@ -4,7 +4,7 @@ from functools import partial
 
 import param
 
-from ffn_widget.language import N_
+from ffn_widget.common.language import N_
 from ffn_widget.models.answers import PREDICTION_PROMPTS
 from ffn_widget.ui.settings import Options, choice
 from ffn_widget.views.real import settings as real

@@ -7,7 +7,7 @@ from string import ascii_lowercase
 import param
 from markupsafe import Markup
 
-from ffn_widget.language import translated
+from ffn_widget.common.language import translated
 from ffn_widget.ui.equations import with_equations
 from ffn_widget.ui.frame import Frame
 from ffn_widget.ui.markup import captions

@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from ffn_widget.errors import InputError, quoted
-from ffn_widget.language import N_
-from ffn_widget.resources import ASSETS
-from ffn_widget.text_files import parse_toml, read_file
+from ffn_widget.common.errors import InputError, quoted
+from ffn_widget.common.language import N_
+from ffn_widget.common.resources import ASSETS
+from ffn_widget.reading.text_files import parse_toml, read_file
 from ffn_widget.ui.equations import with_equations
 from ffn_widget.ui.link import Link
 from ffn_widget.views import DEFAULT_VIEW

@@ -6,14 +6,14 @@ from pathlib import PurePath
 from typing import Any, ClassVar, TypeVar
 from weakref import WeakValueDictionary
 
-from ffn_widget.errors import InputError
-from ffn_widget.language import _
+from ffn_widget.common.errors import InputError
+from ffn_widget.common.language import _
+from ffn_widget.jobs import stand_ins, work, workers
+from ffn_widget.jobs.cache import remembered
 from ffn_widget.models.answers import GPT2, SHIPPED_PROMPTS, Ask, key, shipped
 from ffn_widget.models.controls import Controls, standard
 from ffn_widget.models.encoder import Encoder
 from ffn_widget.models.rewrites import RewriteCase
-from ffn_widget.ui import stand_ins, work, workers
-from ffn_widget.ui.cache import remembered
 from ffn_widget.views import Course
 from ffn_widget.views.real.runner import Runner
 

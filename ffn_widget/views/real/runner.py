@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from ffn_widget.language import _
+from ffn_widget.common.language import _
+from ffn_widget.jobs import work
+from ffn_widget.jobs.cache import Cache
 from ffn_widget.models.encoder import Encoder
 from ffn_widget.models.files import ModelFiles
 from ffn_widget.models.loading import Loader, in_units
@@ -13,8 +15,6 @@ from ffn_widget.models.model_analysis import ModelAnalysis
 from ffn_widget.models.prompt_analysis import PromptAnalysis
 from ffn_widget.models.rewrite_analysis import RewriteAnalysis
 from ffn_widget.models.rewrites import RewriteCase
-from ffn_widget.ui import work
-from ffn_widget.ui.cache import Cache
 from ffn_widget.ui.settings import Offer
 
 # An analysis holds every block's rows: in GPT-2, 0.4 MB for a token.

@@ -6,8 +6,8 @@ from typing import Any
 
 import param
 
-from ffn_widget.errors import InputError, quoted
-from ffn_widget.language import N_, _
+from ffn_widget.common.errors import InputError, quoted
+from ffn_widget.common.language import N_, _
 from ffn_widget.models.controls import CONTROL_KINDS, of_kind
 from ffn_widget.models.encoder import check_length
 from ffn_widget.ui.settings import Options, SettingsFunction, State, choice, control

@@ -5,7 +5,7 @@ from typing import Any
 
 import param
 
-from ffn_widget.language import N_
+from ffn_widget.common.language import N_
 from ffn_widget.models.controls import CONTROL_KINDS
 from ffn_widget.models.rewrites import rewrite_examples
 from ffn_widget.ui.settings import Options, choice, control

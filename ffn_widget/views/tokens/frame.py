@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from ffn_widget.common.language import N_
 from ffn_widget.core.activations import ActivationName, Array
 from ffn_widget.core.convolution import as_convolution
 from ffn_widget.core.network import Trace
 from ffn_widget.core.toy import D
-from ffn_widget.language import N_
-from ffn_widget.ui.cache import remembered
+from ffn_widget.jobs.cache import remembered
 from ffn_widget.ui.frame import Frame, image_columns, significant, span
 from ffn_widget.ui.markup import captions, number
 from ffn_widget.views import toy

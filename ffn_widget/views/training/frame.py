@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import param
 
+from ffn_widget.common.language import N_
 from ffn_widget.core.activations import Array
 from ffn_widget.core.fitting import one_layer_misses
 from ffn_widget.core.training import DIVERGED, Kind, Optimiser
-from ffn_widget.language import N_
 from ffn_widget.ui.frame import NO_IMAGE, Frame, image_columns, rounded, span
 from ffn_widget.ui.markup import captions, number
 from ffn_widget.ui.settings import choice, control

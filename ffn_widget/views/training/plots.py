@@ -2,7 +2,7 @@
 
 from bokeh.plotting import figure
 
-from ffn_widget.language import _
+from ffn_widget.common.language import _
 from ffn_widget.ui import charts
 from ffn_widget.ui.charts import INK, LINES
 from ffn_widget.views.training.frame import LOSS_EXPONENTS

@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ffn_widget.common.language import _
 from ffn_widget.core.activations import Array
 from ffn_widget.core.training import History, Kind, Optimiser, Trial, curve_task, train, xor_task
-from ffn_widget.language import _
-from ffn_widget.ui import work, workers
-from ffn_widget.ui.cache import Cache
+from ffn_widget.jobs import work, workers
+from ffn_widget.jobs.cache import Cache
 
 NETWORKS: tuple[Kind, ...] = ("none", "relu", "gelu", "swiglu")
 TASKS = {"curve": curve_task(), "xor": xor_task()}

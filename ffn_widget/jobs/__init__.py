@@ -1,0 +1,1 @@
+"""Slow work, and its caches."""

@@ -1,0 +1,28 @@
+"""Homework that marks itself, as the files that Moodle, Canvas or a printer take."""
+
+from pathlib import Path
+
+from ffn_widget.common import language
+from ffn_widget.common.errors import InputError
+from ffn_widget.teaching.homework.assignment import Assignment
+from ffn_widget.teaching.homework.canvas import package
+
+
+def files(out: Path, work: Assignment) -> dict[Path, bytes]:
+    """What to write where. The suffix chooses the format."""
+    with language.using(work.language):
+        return _files(out, work)
+
+
+def _files(out: Path, work: Assignment) -> dict[Path, bytes]:
+    match out.suffix.lower():
+        case ".xml":
+            return {out: work.render("moodle.xml", minus="-").encode()}
+        case ".zip":
+            return {out: package(work)}
+        case ".html" | ".htm":
+            key = out.with_stem(f"{out.stem}-key")
+            return {out: work.render("sheets.html").encode(), key: work.render("key.html").encode()}
+    raise InputError(
+        f"Cannot write {out}: end its name in .xml for Moodle, .zip for Canvas or .html for paper."
+    )
