@@ -6,8 +6,9 @@ import bokeh
 import pytest
 
 from ffn_widget import cli
-from ffn_widget.export import export_html, tables
+from ffn_widget.export import tables
 from ffn_widget.export.plan import Plan
+from ffn_widget.export.single_file import export_html
 from ffn_widget.lesson.answers import Lesson
 from ffn_widget.views import Course
 from tests.helpers import LESSON, command

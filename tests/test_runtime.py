@@ -85,7 +85,8 @@ def test_a_download_that_breaks_once_is_tried_again(mirror, monkeypatch, fault):
 def test_every_view_but_the_model_answers_without_what_a_browser_lacks():
     program = """if True:
         import json, sys
-        for name in "bokeh panel psutil safetensors scipy tokenizers ffn_widget.models".split():
+        lacking = "bokeh panel psutil safetensors scipy tokenizers ffn_widget.models.model"
+        for name in lacking.split():
             sys.modules[name] = None
         from ffn_widget.export.runtime.answers import BrowserLesson
         from ffn_widget.views import VIEWS, showing

@@ -64,9 +64,10 @@ def export(
     ] = language.ORIGINAL,
 ) -> None:
     """Write the lesson for any static host: it needs no server."""
-    from ffn_widget.export import export_html, scorm, site
+    from ffn_widget.export import scorm, site
     from ffn_widget.export.links import as_choices
     from ffn_widget.export.runtime import bundle
+    from ffn_widget.export.single_file import export_html
     from ffn_widget.jobs import work
     from ffn_widget.lesson.answers import Lesson
     from ffn_widget.lesson.tour import read_tour

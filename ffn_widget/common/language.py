@@ -124,7 +124,7 @@ def localised(name: str) -> str:
 
 @cache
 def for_the_script(code: str) -> dict[str, str]:
-    """The translations that script/language.js needs."""
+    """The translations that script/common/language.js needs."""
     return {
         message.id: message.string
         for message in (catalogue(code) if code != ORIGINAL else ())

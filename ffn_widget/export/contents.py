@@ -23,7 +23,7 @@ from ffn_widget.views import showing
 @dataclass(frozen=True)
 class Contents:
     body: str  # the page around the views
-    boot: dict[str, Any]  # what script/player.js calls its `Contents`
+    boot: dict[str, Any]  # what script/transport/player.js calls its `Contents`
     blocks: dict[str, bytes]
 
 
@@ -73,7 +73,7 @@ def prepare(
         and {
             "file": runtime.name,
             "size": len(runtime.data),
-            "worker": asset("script/worker.js"),
+            "worker": asset("script/python/worker.js"),
             "network": network and content_name(network),
         },
     }

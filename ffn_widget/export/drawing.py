@@ -45,7 +45,7 @@ def figure_svg(lesson: Lesson, link: Link) -> str:
             bokeh=bokeh_scripts(),
             boot=compact(boot),  # As a dict its keys would be sorted, and so the figures too.
             blocks={},
-            script=page.script("drawing"),
+            script=page.script("figures/drawing"),
         )
     drawn = _draw(html, wanted := given.get("figure", ""))
     if not drawn["names"]:

@@ -1,4 +1,4 @@
-"""A guided lesson as a SCORM 1.2 package. In it, script/gradebook.js reports to the course."""
+"""A guided lesson as a SCORM 1.2 package. In it, script/tour/gradebook.js reports to the course."""
 
 import io
 import zipfile

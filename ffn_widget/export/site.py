@@ -1,6 +1,6 @@
 """The lesson as a folder: a page, the element's script, and parts that both fetch when needed.
 
-Each part is a script that hands its contents to script/parts.js. Only a script can be loaded from
+Each part is a script that hands its contents to element/parts.js. Only a script can be loaded from
 another origin that sends no CORS headers, from `file://`, and in a sandbox.
 """
 
@@ -63,7 +63,7 @@ def export_site(
     site = {
         "parts": f"{PARTS}/",
         "bokeh": part(ours, before=f"{licences}\n{library};\n"),
-        "code": part(linker.as_expression(page.script("site"))),
+        "code": part(linker.as_expression(page.script("element/site"))),
         "contents": part(
             _json({**contents.boot, "stylesheet": re.sub(r"(?s)/\*.*?\*/", "", page.stylesheet())})
         ),
@@ -83,7 +83,11 @@ def export_site(
     }
     element = f"/* {_SIGNATURE} */\n{_loader('element')}.define({_json(site)});\n"
     index = markup.render(
-        "page/site.html", title=page.TITLE, signature=_SIGNATURE, loader=_loader("parts"), site=site
+        "page/site.html",
+        title=page.TITLE,
+        signature=_SIGNATURE,
+        loader=_loader("element/parts"),
+        site=site,
     )
     return files | {SCRIPT: _encoded(element), PAGE: index.encode()}
 

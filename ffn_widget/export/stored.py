@@ -1,4 +1,4 @@
-"""One view's stored frames, for script/stored.js: an index, and the blocks that it names."""
+"""One view's stored frames, for transport/stored.js: an index, and the blocks that it names."""
 
 from dataclasses import dataclass
 from functools import lru_cache

@@ -150,6 +150,6 @@ def widget_class(lesson: Lesson, name: str) -> type[Widget]:
         "_view_name": name,
         "_first_lesson": lesson,
         "_ours": frozenset(parameters),
-        **class_attributes(page.script("live"), [*parameters, "theme"]),
+        **class_attributes(page.script("transport/live"), [*parameters, "theme"]),
     }
     return type(f"{name.title()}Widget", (Widget,), parameters | attributes)

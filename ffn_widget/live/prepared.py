@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from ffn_widget.common import language
 from ffn_widget.common.language import _
-from ffn_widget.export import export_html
 from ffn_widget.export.plan import Plan
+from ffn_widget.export.single_file import export_html
 from ffn_widget.export.stored import shell_of, store
 from ffn_widget.jobs import work, workers
 from ffn_widget.jobs.cache import Cache, size_of

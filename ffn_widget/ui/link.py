@@ -1,6 +1,6 @@
 """A link into the lesson: how it is read, how it is written, and where it leads.
 
-script/link.js reads links as this does, and script/stored.js follows them without Python.
+state/link.js reads links as this does, and transport/stored.js follows them without Python.
 tests/link_cases.toml holds the cases that both sides must agree on.
 """
 

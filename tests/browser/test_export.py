@@ -3,7 +3,7 @@
 import pytest
 from numpy.testing import assert_array_equal
 
-from ffn_widget.export import export_html
+from ffn_widget.export.single_file import export_html
 from ffn_widget.lesson.answers import Lesson
 from ffn_widget.views import VIEWS, Course
 from ffn_widget.views.quiz.questions import parse_quiz
@@ -22,8 +22,8 @@ QUIZ = '[[question]]\nask = "Which?"\n' + "".join(
 )
 START = {"sentence": "Hello world", "seed": "3", "collapse.layers": "1", "tokens.token": "1"}
 PROBE = """
-import { Blocks, fromBase64 } from "./blocks.js";
-import { StoredView } from "./stored.js";
+import { Blocks, fromBase64 } from "./transport/blocks.js";
+import { StoredView } from "./transport/stored.js";
 const { indices } = JSON.parse(document.getElementById("boot").text);
 const blocks = new Blocks((name) => fromBase64(document.getElementById(`block-${name}`).text));
 globalThis.probe = async ({ view, changes, values, shown, afresh }) => {

@@ -1,4 +1,4 @@
-"""Each private name of BokehJS that assets/script/bokeh.js leans on."""
+"""Each private name of BokehJS that assets/script/drawing/bokeh.js leans on."""
 
 NAMES = """() => {
     const plot = Bokeh.documents[0].get_model_by_name("hidden_plot");

@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
-from ffn_widget.export import export_html
+from ffn_widget.export.single_file import export_html
 from ffn_widget.lesson.answers import Lesson
 from ffn_widget.ui.about import about
 from ffn_widget.ui.link import Link
@@ -66,7 +66,7 @@ def test_each_link_of_a_view_shows_its_target_and_back_undoes_it(visit, live, vi
 
 def test_the_script_reads_links_as_python_does(new_page):
     page = new_page()
-    add_probe(page, 'import { Link } from "./link.js";\nglobalThis.probe = Link.parse;\n')
+    add_probe(page, 'import { Link } from "./state/link.js";\nglobalThis.probe = Link.parse;\n')
     for case in LINK_CASES["reading"]:
         found = page.evaluate("address => ({ ...probe(address) })", case["address"])
         assert Link(*(found[n] for n in ("view", "settings", "page", "anchor"))) == Link(

@@ -39,7 +39,7 @@ TYPED = {
     "x": ["1,2", "-0.5 40", "1"],
 }
 PROBE = """
-import { Python } from "./python.js";
+import { Python } from "./python/python.js";
 const python = new Python(JSON.parse(document.getElementById("boot").text).runtime, "");
 const started = new Promise((resume) => {
   python.onChange.add(() => python.state !== "starting" && resume());

@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
-from ffn_widget.export import export_html
+from ffn_widget.export.single_file import export_html
 from ffn_widget.lesson.answers import Request
 from ffn_widget.ui.spelling import as_text
 from tests.claims.hand import check, check_line, lines, plain, results, rows_in

@@ -11,7 +11,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from ffn_widget import widget
-from ffn_widget.export import export_html
+from ffn_widget.export.single_file import export_html
 from ffn_widget.jobs import stand_ins, work
 from ffn_widget.lesson.answers import Request
 from ffn_widget.ui.link import Link

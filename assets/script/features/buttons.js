@@ -1,6 +1,6 @@
 // The plain buttons: More, Reload, New weights and Reset.
 
-import { features } from "../lesson.js";
+import { features } from "../state/lesson.js";
 
 features.push((lesson) => {
   lesson.actions.more = () => lesson.navigation.expand(!lesson.root.matches(".expanded"));

@@ -1,8 +1,8 @@
 // Downloading the live lesson as an export. It waits apart, so that the learner can go on.
 
-import { features } from "../lesson.js";
-import { untilNextTry } from "../requests.js";
-import { saveFile } from "../saving.js";
+import { saveFile } from "../figures/saving.js";
+import { features } from "../state/lesson.js";
+import { untilNextTry } from "../state/requests.js";
 import { tell } from "./share.js";
 
 features.push((lesson) => {

@@ -2,8 +2,8 @@
 // is the square that the plane shows, and `data-grip` is where a finger can take hold. `data-holds`
 // names the setting that keeps the square's size, so that it does not shrink under the pointer.
 
-import { find, within } from "../dom.js";
-import { features } from "../lesson.js";
+import { find, within } from "../common/dom.js";
+import { features } from "../state/lesson.js";
 
 const PULL = 5; // px, within which a whole number is meant
 

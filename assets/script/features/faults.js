@@ -1,6 +1,6 @@
 // On a page of our own, any error that nothing caught is the lesson's, and is told to the learner.
 
-import { features } from "../lesson.js";
+import { features } from "../state/lesson.js";
 
 features.push((lesson) => {
   if (!lesson.boot.wholePage) return;

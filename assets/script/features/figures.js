@@ -1,13 +1,13 @@
 // `figure=NAME` shows one figure with its controls. Share offers its snippet, and its SVG.
 
-/** @import { Lesson } from "../lesson.js" */
-/** @import { View } from "../view.js" */
-import { element, find } from "../dom.js";
-import { companions, figuresOf, findFigures, isolate } from "../figure.js";
-import { _ } from "../language.js";
-import { features } from "../lesson.js";
-import { saveFile } from "../saving.js";
-import { figureAsSvg } from "../sheet.js";
+/** @import { Lesson } from "../state/lesson.js" */
+/** @import { View } from "../drawing/view.js" */
+import { element, find } from "../common/dom.js";
+import { _ } from "../common/language.js";
+import { companions, figuresOf, findFigures, isolate } from "../figures/figure.js";
+import { saveFile } from "../figures/saving.js";
+import { figureAsSvg } from "../figures/sheet.js";
+import { features } from "../state/lesson.js";
 import { showSnippets, tell } from "./share.js";
 
 /** @param {Lesson} lesson @param {View} view */

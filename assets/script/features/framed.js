@@ -1,9 +1,9 @@
 // In a frame: the course page is told our height, and slides get the keys that we do not use.
 
-import { isFramed } from "../dom.js";
-import { isOurKey } from "../keys.js";
-import { features } from "../lesson.js";
-import { stylesOf, withOwnScreen } from "../units.js";
+import { isFramed } from "../common/dom.js";
+import { isOurKey } from "../element/keys.js";
+import { stylesOf, withOwnScreen } from "../element/units.js";
+import { features } from "../state/lesson.js";
 
 const SLIDE_KEYS = /^(Page(Up|Down)|Arrow\w+|Home|End| )$/;
 

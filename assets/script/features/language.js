@@ -1,8 +1,8 @@
 // `lang=`: a page is made in one language, so choosing another loads it anew, in the same state.
 
-import { _ } from "../language.js";
-import { features } from "../lesson.js";
-import { shortened } from "../link.js";
+import { _ } from "../common/language.js";
+import { features } from "../state/lesson.js";
+import { shortened } from "../state/link.js";
 
 features.push((lesson) => {
   const { root, page } = lesson;

@@ -1,8 +1,8 @@
 // Pointing at, tapping or focusing an element with `data-unit="N"` marks all of unit N's elements:
 // they get the class `marked`, and their view gets `marking`.
 
-import { within } from "../dom.js";
-import { features } from "../lesson.js";
+import { within } from "../common/dom.js";
+import { features } from "../state/lesson.js";
 
 features.push((lesson) => {
   /** @type {string | undefined} The last one that was tapped or focused. */

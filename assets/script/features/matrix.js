@@ -1,11 +1,11 @@
 // A matrix or a row as a grid of fields. Python reads what is typed or pasted, and checks its shape.
 // The box holds `.cells`, and its `aria-describedby` names the place for a message.
 
-/** @import { How, MakeControl } from "../types.js" */
-import { controlKinds } from "../controls.js";
-import { find } from "../dom.js";
-import { onLeaving } from "../field.js";
-import { _ } from "../language.js";
+import { find } from "../common/dom.js";
+import { _ } from "../common/language.js";
+/** @import { How, MakeControl } from "../common/types.js" */
+import { controlKinds } from "../controls/controls.js";
+import { onLeaving } from "../controls/field.js";
 
 const MAX_SENT = 10_000; // Above Python's limit, so that Python gives the message.
 const COMPLETE = /^\s*[-−+]?(\d+\.?\d*|\.\d+)(\/[1-9]\d*)?\s*$/; // It takes effect as it is typed.

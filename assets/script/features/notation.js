@@ -1,6 +1,6 @@
 // `notation=columns`, and the button that switches it. docs/figures.md says how a layout follows it.
 
-import { features } from "../lesson.js";
+import { features } from "../state/lesson.js";
 
 features.push((lesson) => {
   const { root } = lesson;

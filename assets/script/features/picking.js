@@ -1,8 +1,8 @@
 // A click on a bar chooses its index, for the setting that the figure's `data-picks` names.
 
-import { dataPoint } from "../bokeh.js";
-import { within } from "../dom.js";
-import { features } from "../lesson.js";
+import { within } from "../common/dom.js";
+import { dataPoint } from "../drawing/bokeh.js";
+import { features } from "../state/lesson.js";
 
 features.push((lesson) => {
   lesson.root.addEventListener("click", (event) => {

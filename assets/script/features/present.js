@@ -1,10 +1,10 @@
 // Presenting: the stage and the verdict fill the window, and a clicker's keys move on.
 
-import { find, findAll } from "../dom.js";
-import { features } from "../lesson.js";
-import { pageNumber, pagesOf, turnPage } from "../pages.js";
-import { Projector } from "../projector.js";
-import { markNeeded, unfoldNeeded } from "../spotlight.js";
+import { find, findAll } from "../common/dom.js";
+import { features } from "../state/lesson.js";
+import { pageNumber, pagesOf, turnPage } from "../tour/pages.js";
+import { Projector } from "../tour/projector.js";
+import { markNeeded, unfoldNeeded } from "../tour/spotlight.js";
 
 const FORWARD = ["PageDown", "ArrowRight", "ArrowDown", " "];
 const BACK = ["PageUp", "ArrowLeft", "ArrowUp"];

@@ -1,9 +1,9 @@
 // A table of facts (`data-recall`): colours its cells from the frame's columns, and lets a click
 // choose a fact, or a unit to silence. The cells are in the markup, so a frame is only numbers.
 
-/** @import { View } from "../view.js" */
-import { findAll, within } from "../dom.js";
-import { features } from "../lesson.js";
+/** @import { View } from "../drawing/view.js" */
+import { findAll, within } from "../common/dom.js";
+import { features } from "../state/lesson.js";
 
 /** The children of `data-cells="SOURCE"` get the size and the sign of its values. @param {View} view */
 function showValues(view) {

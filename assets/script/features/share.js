@@ -1,13 +1,13 @@
 // Share: the link, the snippets, and the buttons that copy and save.
 
-/** @import { Figure } from "../figure.js" */
-/** @import { Lesson } from "../lesson.js" */
-import { find, findAll, within } from "../dom.js";
-import { _ } from "../language.js";
-import { features } from "../lesson.js";
-import { copyText, saveFile } from "../saving.js";
-import { frameHeight } from "../sheet.js";
-import { elementSnippet, iframeSnippet } from "../snippets.js";
+/** @import { Figure } from "../figures/figure.js" */
+/** @import { Lesson } from "../state/lesson.js" */
+import { find, findAll, within } from "../common/dom.js";
+import { _ } from "../common/language.js";
+import { copyText, saveFile } from "../figures/saving.js";
+import { frameHeight } from "../figures/sheet.js";
+import { elementSnippet, iframeSnippet } from "../figures/snippets.js";
+import { features } from "../state/lesson.js";
 
 const LONGEST_ADDRESS = 8000; // Many web servers refuse a longer one, nginx and Apache among them.
 

@@ -1,8 +1,8 @@
 // A button that is pressed many times stays under the pointer, even if what stands above it grows.
 // `data-steady` is on the element around it.
 
-import { within } from "../dom.js";
-import { features } from "../lesson.js";
+import { within } from "../common/dom.js";
+import { features } from "../state/lesson.js";
 
 features.push((lesson) => {
   if (!lesson.boot.wholePage) return; // Another page's scrolling is its own.

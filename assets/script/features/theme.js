@@ -1,7 +1,7 @@
 // Light or dark: as the address says, or else as the system is set.
 
-import { whenLaidOut } from "../dom.js";
-import { features } from "../lesson.js";
+import { whenLaidOut } from "../common/dom.js";
+import { features } from "../state/lesson.js";
 
 features.push((lesson) => {
   const chosen = lesson.pageChoice("theme", ["light", "dark"]);

@@ -1,13 +1,13 @@
 // The guided lesson's buttons and links, the way into it, and its report to a learning system.
 
-/** @import { Lesson } from "../lesson.js" */
-import { showCase } from "../card.js";
-import { find, findAll, within } from "../dom.js";
-import { Gradebook } from "../gradebook.js";
-import { _ } from "../language.js";
-import { features } from "../lesson.js";
-import { turnPage } from "../pages.js";
-import { Tour } from "../tour.js";
+import { find, findAll, within } from "../common/dom.js";
+import { _ } from "../common/language.js";
+import { features } from "../state/lesson.js";
+/** @import { Lesson } from "../state/lesson.js" */
+import { showCase } from "../tour/card.js";
+import { Gradebook } from "../tour/gradebook.js";
+import { turnPage } from "../tour/pages.js";
+import { Tour } from "../tour/tour.js";
 
 /** @param {Lesson} lesson @param {Tour} tour */
 function keepOffering(lesson, tour) {

@@ -1,7 +1,7 @@
 // Play, step and rewind move a slider. The timer is the browser's, and waits for each frame.
 
-import { find, within } from "../dom.js";
-import { features } from "../lesson.js";
+import { find, within } from "../common/dom.js";
+import { features } from "../state/lesson.js";
 
 const BETWEEN_STEPS = 400; // ms
 

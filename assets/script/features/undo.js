@@ -1,9 +1,9 @@
 // When a link or a preset takes the place of something that the learner typed, it is offered back.
 
-/** @import { View } from "../view.js" */
-/** @import { Undo } from "../types.js" */
-import { find } from "../dom.js";
-import { features } from "../lesson.js";
+/** @import { View } from "../drawing/view.js" */
+/** @import { Undo } from "../common/types.js" */
+import { find } from "../common/dom.js";
+import { features } from "../state/lesson.js";
 
 /** @param {View} view @param {string} name */
 function keyOf(view, name) {

@@ -1,0 +1,129 @@
+// What Python and the page say to each other. Every setting's value is text, as it stands in a URL.
+
+/** @typedef {Record<string, string>} Values */
+/** @typedef {string[][]} Options Each is a value, its label, and its English label if that differs. */
+/** @typedef {Record<string, any[]>} Columns */
+/** @typedef {Record<string, string | null>} Undo Earlier choices, by key. null where there was none. */
+
+/**
+ * @typedef {object} Spec How one setting behaves.
+ * @property {string} label
+ * @property {string} kind
+ * @property {boolean} typed
+ * @property {boolean} shared
+ * @property {boolean} outlivesLinks
+ * @property {string[]} clears
+ * @property {string} replacedBy
+ */
+
+/**
+ * @typedef {object} Shell What the page needs once, before a view's first frame.
+ * @property {string} html
+ * @property {{document: object, models: Record<string, string[]>}} plots
+ * @property {Record<string, Spec>} settings
+ */
+
+/**
+ * @typedef {object} Refusal
+ * @property {string} message
+ * @property {{button: string, changes: Values} | null} [offer]
+ * @property {string | null} [earlier] The text at fault, if it was not just changed.
+ */
+
+/**
+ * @typedef {object} Request
+ * @property {string} [view]
+ * @property {Values} [changes]
+ * @property {Values} [values] Earlier choices, by the keys that ui/settings.py looks for.
+ * @property {Values | null} [shown]
+ * @property {boolean} [afresh] The changes are those of a link that names the view.
+ * @property {number} [edition] Of the widget's parameters, when the page last heard of them.
+ * @property {string} [language]
+ * @property {string} [download]
+ * @property {boolean} [finish]
+ * @property {string} [frames] Asks for a view's stored frames, unless these are they.
+ * @property {boolean} [byControl]
+ * @property {boolean} [answered] The page has looked it up, and only tells the widget.
+ * @property {boolean | string} [cancel]
+ */
+
+/**
+ * @typedef {object} Answer A state, and whatever of its frame the page does not show yet.
+ * @property {string} view
+ * @property {Values} values
+ * @property {string[]} changed The settings that are not at their default.
+ * @property {Record<string, Refusal>} errors
+ * @property {Record<string, Options>} options
+ * @property {Record<string, any>[]} parts
+ * @property {Shell} [shell]
+ * @property {string[]} [implied] Settings that a link to this state leaves out.
+ * @property {string[]} [held] Changes that will be answered later. Their fields stay as typed.
+ * @property {boolean} [unfinished] A part holds a stand-in.
+ * @property {number} [edition]
+ * @property {boolean} [adopt] Python chose these values.
+ */
+
+/**
+ * @typedef {object} Status
+ * @property {string} [waiting]
+ * @property {number | null} [share]
+ * @property {number | null} [place]
+ * @property {number} [retry]
+ * @property {string} [problem]
+ * @property {string} [file]
+ * @property {string} [index] Of a view's stored frames.
+ * @property {boolean} [skipped] Nothing was asked.
+ */
+
+/** @typedef {Status & Partial<Answer>} Reply */
+/** @typedef {(request: Request) => Promise<Reply>} Ask */
+
+/**
+ * @typedef {object} Boot
+ * @property {string} html
+ * @property {boolean} live
+ * @property {boolean} wholePage
+ * @property {string} first
+ * @property {Values} start The teacher's settings.
+ * @property {Values} query
+ * @property {Reply} [reply] For the query, so that the first frame needs no round trip.
+ */
+
+/**
+ * @typedef {object} How What a request is for, besides its changes.
+ * @property {"link" | "reset"} [fresh] It does not begin from the learner's earlier choices.
+ * @property {boolean} [opening]
+ * @property {boolean} [linked] It comes from a link or a button, not from a control.
+ * @property {boolean} [byControl]
+ * @property {boolean} [byButton]
+ * @property {boolean} [restoring] It shows earlier choices that were put back.
+ * @property {boolean} [stays] It makes no step for Back.
+ * @property {boolean} [travelled] It comes from Back or Forward.
+ * @property {boolean} [onward] Focus moves on to the view.
+ * @property {boolean} [returning] The view is scrolled as it was left.
+ * @property {string} [reveal] A selector for what must be in sight afterwards.
+ * @property {Promise<unknown>} [after] It waits for this.
+ * @property {Reply} [reply] Its reply, where that is known.
+ */
+
+/** @typedef {How & Changes} Asked */
+
+/**
+ * @typedef {object} Changes
+ * @property {string} view
+ * @property {Values} changes
+ * @property {Values} [named] The changes, without the settings that they clear.
+ * @property {import("../state/history.js").Entry} [entry] The entry of the history in which it was made.
+ */
+
+/**
+ * @typedef {object} Control
+ * @property {(value: string | null, how: {asked: boolean, linked: boolean, restored: boolean}) => void} show
+ * @property {(options: Options) => void} [setOptions]
+ * @property {(error: Refusal, text: string | undefined, accept: (changes: Values) => void) => void} [showError]
+ */
+
+/** @typedef {(value: string, how?: How) => void} OnChange */
+/** @typedef {(box: HTMLElement, onChange: OnChange, group: string) => Control} MakeControl */
+
+export {};

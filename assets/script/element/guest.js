@@ -1,0 +1,191 @@
+// A lesson in an <ffn-widget>: it follows the element's attributes and the page's look, and reports changes.
+
+import { element, find } from "../common/dom.js";
+import { _ } from "../common/language.js";
+/** @import { Lesson } from "../state/lesson.js" */
+/** @import { Site } from "./site.js" */
+/** @import { Asked, Values } from "../common/types.js" */
+/** @import { View } from "../drawing/view.js" */
+import { pick } from "../state/choices.js";
+import { Link } from "../state/link.js";
+import { isOurKey } from "./keys.js";
+import { heightToKeep } from "./room.js";
+import { lookOf, watchLook } from "./surroundings.js";
+import { withOwnUnits } from "./units.js";
+
+const OF_HTML =
+  /^(id|class|style|title|hidden|lang|dir|slot|part|role|tabindex|inert|name|markdown|(on|data-|aria-|_).*|.*[:@].*)$/;
+const NEEDS_A_FRAME = ["tour", "present"];
+const REOPENS = ["view", "figure", "notation", ...NEEDS_A_FRAME];
+
+/** @type {WeakMap<Site, string>} */
+const stylesheets = new WeakMap();
+
+/** Custom properties pass into a shadow root, so those of our names are put out of use. @param {Site} site */
+function stylesheetOf(site) {
+  if (!stylesheets.has(site)) {
+    const css = withOwnUnits(site.contents.stylesheet);
+    const unset = [...new Set(css.match(/(?<=var\()--[\w-]+/g))].map((name) => `${name}: initial;`);
+    stylesheets.set(site, `.room { ${unset.join(" ")} }\n${css}`);
+  }
+  return stylesheets.get(site) ?? "";
+}
+
+export class Guest {
+  /** @type {Lesson | null} */
+  #lesson = null;
+  #closing = new AbortController();
+  #reported = "";
+  #isTouched = false; // by the learner. Python may answer for an attribute long after it was set.
+  #look = "";
+
+  /** @param {HTMLElement} host @param {Site} site @param {string} html @param {Values} earlier */
+  constructor(host, site, html, earlier) {
+    this.host = host;
+    this.site = site;
+    this.html = html;
+    this.earlier = earlier;
+    this.inner = element("div", { className: "guest" });
+    this.inner.dataset.address = new URL("index.html", site.address).href;
+    this.holder = element("div", {}, element("style", {}, stylesheetOf(site)), this.inner);
+  }
+
+  /** @returns {Values} */
+  get #attributes() {
+    const given = [...this.host.attributes].filter(({ name }) => !OF_HTML.test(name));
+    return Object.fromEntries(given.map(({ name, value }) => [name, value]));
+  }
+
+  /** Done when the first frame, or a message, is there. */
+  async open() {
+    const { signal } = this.#closing;
+    const given = { ...this.#attributes, ...this.earlier };
+    const query = { ...pick(given, (name, text) => text && !NEEDS_A_FRAME.includes(name)), embed: "1" };
+    // The page's outline is its author's, so we add no landmark and no title to it.
+    const html = this.html.replace(/<(\/?)(header|main|footer)\b/g, "<$1div");
+    const lesson = this.site.player.open(this.inner, { html, query, wholePage: false });
+    this.#lesson = lesson;
+    find(lesson.root, "h1").hidden = true;
+    this.#takeLook();
+    watchLook(this.holder, () => this.#takeLook(), signal);
+    lesson.onShown.push((view, _, asked) => this.#onShown(view, asked));
+    // A site's own shortcuts, such as "s" for its search, cannot see that a field has the focus.
+    for (const type of /** @type {const} */ (["keydown", "keyup", "keypress"])) {
+      this.holder.addEventListener(type, (event) => isOurKey(event) && event.stopPropagation());
+    }
+    for (const type of ["pointerdown", "keydown", "click", "input", "change"]) {
+      this.holder.addEventListener(type, () => (this.#isTouched = true), { capture: true });
+    }
+    await new Promise((resume) => lesson.requests.inTurn(() => resume(null)));
+    await this.#keepRoom();
+    this.#watchRoom(signal);
+  }
+
+  /** Whether these attributes could be followed without opening the lesson anew. @param {string[]} names */
+  follow(names) {
+    const lesson = this.#lesson;
+    const changed = names.filter((name) => !OF_HTML.test(name));
+    if (!lesson || !changed.length) return true;
+    const hasFailed = !lesson.open && !lesson.requests.busy;
+    if (hasFailed || changed.some((name) => REOPENS.includes(name))) return false;
+    this.#isTouched &&= lesson.requests.busy;
+    const { start } = this.site.contents;
+    const texts = changed.map((name) => [name, this.host.getAttribute(name) ?? start[name] ?? ""]);
+    if (changed.includes("theme")) {
+      lesson.page.theme = this.host.getAttribute("theme") ?? "";
+      lesson.pageChoice("theme", ["light", "dark"]);
+      this.#takeLook();
+    }
+    const { settings } = new Link(Object.fromEntries(texts));
+    lesson.request(lesson.open?.name ?? lesson.opening.view, settings, { restoring: true });
+    return true;
+  }
+
+  /** Gives what it showed, less what these attributes overrule. @param {string[]} changed @returns {Values} */
+  close(changed) {
+    const { open, views = {} } = this.#lesson ?? {};
+    this.#closing.abort();
+    for (const view of Object.values(views)) view.plots.remove();
+    this.holder.remove();
+    const isSameView = !changed.includes("view") && open?.name === (this.#lesson?.opening.view ?? "");
+    return isSameView
+      ? pick(open?.shown ?? {}, (name) => !changed.includes(name) && !open?.implied.includes(name))
+      : {};
+  }
+
+  #takeLook() {
+    const lesson = this.#lesson;
+    const look = lookOf(this.host);
+    const key = JSON.stringify([look, lesson?.page.theme]);
+    if (!lesson || key === this.#look) return;
+    this.#look = key;
+    const { root } = lesson;
+    const isOnPaper = (lesson.page.theme || look.theme) === look.theme;
+    root.dataset.theme = lesson.page.theme || look.theme;
+    root.style.setProperty("--font", look.font);
+    root.style.setProperty("--paper", isOnPaper ? look.paper : "");
+    root.style.setProperty("--panel", isOnPaper ? look.panel : "");
+    root.classList.toggle("on-paper", isOnPaper);
+    lesson.drawPlots();
+  }
+
+  /** @param {View} view @param {Asked} asked */
+  #onShown(view, asked) {
+    const isAuthors = asked.opening || (asked.restoring && asked.named && Object.keys(asked.named).length);
+    view.section.role = "group";
+    find(view.section, "h2").hidden = true; // It still names the group.
+    if (asked.opening || asked.restoring) this.#checkAttributes(view);
+    if (asked.linked || asked.restoring) this.#keepRoom();
+    const [earlier, now] = [this.#reported, JSON.stringify([view.name, view.shown])];
+    this.#reported = now;
+    if (isAuthors || !this.#isTouched || now === earlier) return;
+    this.host.dispatchEvent(new CustomEvent("change", { bubbles: true, detail: { ...view.shown } }));
+  }
+
+  /** In a URL, a stray name is ignored. Here it is a slip that the author should see. @param {View} view */
+  #checkAttributes(view) {
+    const { settings, page } = new Link(this.#attributes);
+    if (view.name !== this.#lesson?.opening.view) return;
+    const names = Object.keys(view.shown ?? {}).join(", ");
+    const texts = [
+      ...Object.keys(settings)
+        .filter((name) => !(name in view.specs))
+        .map((name) => _("This view has no setting “%(name)s”. Use one of: %(names)s.", { name, names })),
+      ...NEEDS_A_FRAME.filter((name) => name in page).map((name) =>
+        _("“%(name)s” works on the lesson’s own page, and not in this element. Put that page in an iframe.", {
+          name,
+        }),
+      ),
+    ];
+    if (!texts.length) return;
+    const notice = find(this.inner, "[data-notice]");
+    const said = notice.hidden ? [] : [...find(notice, "div").children].map((line) => [...line.childNodes]);
+    this.#lesson.alerts.notice(...texts.map((text) => [text]), ...said);
+  }
+
+  /** So that the text below stays where it is when a caption grows or shrinks. */
+  async #keepRoom() {
+    const { open, root } = this.#lesson ?? {};
+    if (!open || !root?.clientWidth) return;
+    const captions = await (await this.site.player.stored(open.name)).longestCaptions(open.shown ?? {});
+    this.inner.style.minHeight = `${heightToKeep(root, open, captions)}px`;
+  }
+
+  /** @param {AbortSignal} signal */
+  #watchRoom(signal) {
+    let width = this.inner.clientWidth;
+    const observer = new ResizeObserver(() => {
+      if (width === this.inner.clientWidth) return;
+      width = this.inner.clientWidth;
+      this.#takeLook(); // While it was hidden, no transition ran.
+      this.#keepRoom();
+    });
+    observer.observe(this.holder);
+    signal.addEventListener("abort", () => observer.disconnect());
+    this.inner.addEventListener("click", ({ target }) => {
+      if (target instanceof Element && target.closest("summary, [data-action]"))
+        requestAnimationFrame(() => this.#keepRoom());
+    });
+    document.fonts.ready.then(() => this.#keepRoom());
+  }
+}

@@ -1,0 +1,109 @@
+// Getting about: the menu of views, links, and bringing what a link promises into sight.
+
+import { find, findAll, within } from "../common/dom.js";
+/** @import { Lesson } from "./lesson.js" */
+/** @import { View } from "../drawing/view.js" */
+/** @import { Asked, Undo } from "../common/types.js" */
+import { Link } from "./link.js";
+
+export class Navigation {
+  /** @type {Undo} For the link that led to the open view. */
+  #undo = {};
+
+  /** @param {Lesson} lesson */
+  constructor(lesson) {
+    this.lesson = lesson;
+    const links = findAll(lesson.root, "nav .views a");
+    this.titles = Object.fromEntries(
+      links.map((link) => [link.dataset.view ?? "", find(link, "b").textContent]),
+    );
+    this.menu = /** @type {HTMLDetailsElement} */ (find(lesson.root, ".menu"));
+    lesson.root.addEventListener("keydown", (event) => {
+      if (event.key !== "Escape" || !this.menu.open) return;
+      this.menu.open = false;
+      find(this.menu, "summary").focus();
+    });
+    this.adoptLinks(lesson.root);
+    lesson.root.addEventListener("click", (event) => {
+      if (!within(event, ".menu > summary")) this.menu.open = false;
+      const link = /** @type {HTMLAnchorElement | null} */ (within(event, "a[href^='?']:not([target])"));
+      if (!link || event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey) return;
+      event.preventDefault();
+      const { view } = link.dataset;
+      if (!view) return lesson.follow(Link.parse(link.getAttribute("href") ?? ""));
+      const returning = Boolean(link.closest(".back"));
+      if (returning) lesson.choices.restore(this.#undo); // as the browser's Back does, which a frame lacks
+      lesson.keepUrl("push");
+      lesson.request(view, {}, { onward: true, returning, restoring: returning });
+    });
+  }
+
+  /** A link to a view that this file does not hold becomes plain text. @param {HTMLElement} holder */
+  adoptLinks(holder) {
+    for (const link of findAll(holder, "a[href]")) {
+      const href = link.getAttribute("href") ?? "";
+      const view = href.startsWith("?") && Link.parse(href).view;
+      if (/^https?:/.test(href)) Object.assign(link, { target: "_blank", rel: "noopener" });
+      if (!view || view in this.titles) continue;
+      link.replaceWith(...(link.matches(".see") ? [] : link.childNodes));
+    }
+  }
+
+  /** @param {View | null} from @param {View} to @param {Asked} asked @param {Undo} undo */
+  moved(from, to, asked, undo) {
+    this.#undo = undo;
+    const { root, boot } = this.lesson;
+    for (const link of findAll(root, "nav .views a")) {
+      if (link.dataset.view === to.name) link.setAttribute("aria-current", "page");
+      else link.removeAttribute("aria-current");
+    }
+    const names = Object.keys(this.titles);
+    const next = names[names.indexOf(to.name) + 1];
+    this.#point(find(root, ".onward"), next);
+    root.classList.toggle("at-the-end", !next);
+    find(this.menu, "summary .here").textContent = this.titles[to.name];
+    const back = asked.fresh && asked.linked ? from?.name : undefined;
+    this.#point(find(root, ".back"), back);
+    if (boot.wholePage) document.title = `${this.titles[to.name]} · ${find(root, "h1").textContent}`;
+
+    if (!from) return; // Focus and scrolling move only after a click, never when the page opens.
+    if (asked.onward || asked.linked) find(to.section, "h2").focus({ preventScroll: true });
+    if (boot.wholePage) scrollTo(0, asked.returning ? to.scroll : 0);
+    // The course page around a tall frame, or a notebook, may have scrolled as well.
+    if (!asked.returning) find(to.section, "h2").scrollIntoView({ block: "nearest" });
+  }
+
+  /** Leads a link to a view, by its title and its question. @param {HTMLElement} holder @param {string} [view] */
+  #point(holder, view) {
+    holder.hidden = !view;
+    if (!view) return;
+    Object.assign(find(holder, "a"), { href: `?view=${view}` }).dataset.view = view;
+    find(holder, "[data-title]").textContent = this.titles[view];
+    const question = find(this.menu, `.views [data-view="${view}"] span`).textContent;
+    for (const each of findAll(holder, "[data-question]")) each.textContent = question;
+  }
+
+  /**
+   * Scrolls no further than it must. Where the screen cannot hold a whole stage, its verdict
+   * matters most. A field is shown together with the stage that it changes.
+   * @param {View} view
+   * @param {string} selector
+   */
+  reveal(view, selector) {
+    const [target = find(view.section, ".stage")] = view.all(selector);
+    for (let fold = target.closest("details"); fold; fold = fold.parentElement?.closest("details") ?? null) {
+      fold.open = true;
+    }
+    if (!target.offsetParent && target.closest(".more")) this.expand(true);
+    const stage = target.closest(".secondary, .controls") ? view.all(".stage, .stage .verdict") : [];
+    const verdicts = findAll(target, ".verdict").slice(0, 1);
+    for (const each of [...stage, target, ...verdicts]) each.scrollIntoView({ block: "nearest" });
+  }
+
+  /** Shows or hides what an embedded view keeps under More. @param {boolean} expanded */
+  expand(expanded) {
+    this.lesson.root.classList.toggle("expanded", expanded);
+    if (expanded) for (const fold of findAll(this.lesson.root, ".refinements")) fold.setAttribute("open", "");
+    find(this.lesson.root, "[data-action=more]").setAttribute("aria-expanded", String(expanded));
+  }
+}

@@ -1,0 +1,133 @@
+// The live back end: stored frames, and where they cannot answer, Python through the Panel component.
+
+import { pause } from "../common/dom.js";
+import { onConnectionLost } from "../drawing/bokeh.js";
+import { Lesson } from "../state/lesson.js";
+/** @import { StoredView } from "./stored.js" */
+/** @import { Ask, Boot, Reply, Request } from "../common/types.js" */
+/** @import { View } from "../drawing/view.js" */
+import { Blocks, fromBase64 } from "./blocks.js";
+import { preparedFrames } from "./prepared.js";
+
+const PATIENCE = 8000; // ms without an answer, until the server is called slow
+const KERNEL_PATIENCE = 2000;
+const AFTER_PAINT = 300; // ms until a view asks for its stored frames
+
+/** Python keeps parts as JSON text. @param {any} reply @returns {Reply} */
+function opened(reply) {
+  return { ...reply, parts: reply.parts?.map((/** @type {string} */ part) => JSON.parse(part)) };
+}
+
+/** @param {HTMLElement} el @param {any} model @param {any} view */
+async function start(el, model, view) {
+  while (!el.isConnected) await pause(20); // The plots read their colours from the page.
+  /** @type {Map<string, (reply: Reply) => void>} */
+  const waiting = new Map();
+  const prefix = Math.random().toString(36).slice(2); // A notebook can show one widget twice.
+  let count = 0;
+  let silence = 0;
+  let closed = false;
+
+  /** @param {"" | "slow" | "lost" | "no-kernel"} state */
+  const setConnection = (state) => {
+    lesson.alerts.connection(state);
+    lesson.freeze(state !== "");
+    if (state !== "lost") return;
+    lesson.alerts.progress("view");
+    lesson.alerts.progress("download");
+  };
+  /** @type {Ask} */
+  const askPython = (request) =>
+    new Promise((resolve) => {
+      const id = `${prefix}-${count++}`;
+      model.send_msg(JSON.parse(JSON.stringify({ ...request, id }))); // Bokeh cannot send `undefined`.
+      waiting.set(id, resolve);
+      silence ||= setTimeout(() => closed || setConnection(navigator.onLine ? "slow" : "lost"), PATIENCE);
+    });
+
+  /** @type {WeakMap<View, StoredView | null>} null while they are on their way, or if there are none. */
+  const stored = new WeakMap();
+  let untold = 0;
+
+  /**
+   * A widget's parameters hear of every change, in order. If Python has moved meanwhile, it wins.
+   * @param {Request} request
+   */
+  const tell = async (request) => {
+    untold++;
+    const { values, edition = 0 } = await askPython({ ...request, edition: -1, answered: true });
+    if (--untold || edition < lesson.edition) return;
+    const shown = lesson.open?.shown ?? {};
+    if (values && Object.keys(values).every((name) => values[name] === shown[name])) lesson.edition = edition;
+    else lesson.change({});
+  };
+
+  /** @type {Ask} */
+  const ask = async (request) => {
+    // Only a control's change means the same to a widget, whatever Python has set meanwhile.
+    const mayLookUp = request.shown && (boot.wholePage || request.byControl);
+    const frames = mayLookUp ? stored.get(lesson.views[request.view ?? ""]) : null;
+    const { changes = {}, values = {}, afresh = false } = request;
+    const fit = frames?.follow(changes, values, afresh);
+    // Python words whatever is refused.
+    if (!fit || !frames?.isExact(fit) || fit.missed.some((name) => name in changes))
+      return askPython(request);
+    const answer = await frames.answer(fit, request.shown);
+    if (!boot.wholePage) tell({ ...request, shown: answer.values });
+    return { ...answer, shell: undefined };
+  };
+
+  /** @type {Boot & {blocks: Record<string, string>}} */
+  const boot = JSON.parse(model.boot);
+  const blocks = new Blocks((name) => fromBase64(boot.blocks[name]));
+  const [html, first] = await Promise.all([blocks.open("html", String), blocks.open("reply", opened)]);
+  const lesson = new Lesson(el, { ...boot, html, reply: first }, ask); // A widget that nobody clicks costs its host nothing.
+  lesson.onShown.push(async (open, _answer, asked) => {
+    if (stored.has(open) || !(boot.wholePage || asked.byControl)) return;
+    stored.set(open, null);
+    await pause(AFTER_PAINT);
+    const language = lesson.root.dataset.language ?? "";
+    const frames = await preparedFrames(
+      lesson.ask,
+      open.name,
+      language,
+      () => lesson.open === open && !closed,
+    );
+    if (frames === undefined) stored.delete(open);
+    else stored.set(open, frames);
+    open.section.toggleAttribute("data-prepared", Boolean(frames));
+  });
+
+  model.on("msg:custom", (/** @type {string} */ text) => {
+    const { id, ...message } = JSON.parse(text);
+    const reply = opened(message);
+    const resolve = waiting.get(id);
+    waiting.delete(id);
+    clearTimeout(silence);
+    silence = 0;
+    if (lesson.frozen && !closed) setConnection("");
+    if (resolve) resolve(reply);
+    // Python has set a parameter, or this widget was clicked where it is also shown.
+    else if (!id) lesson.push(reply);
+    else if ((reply.edition ?? 0) > lesson.edition) lesson.change({});
+  });
+  onConnectionLost(view, () => {
+    closed = true;
+    setConnection("lost");
+  });
+
+  // A page that Back brings out of the browser's cache has lost its socket.
+  addEventListener("pageshow", ({ persisted }) => {
+    if (persisted && boot.wholePage) location.reload();
+  });
+  if (boot.wholePage) return;
+  // A saved notebook shows its widgets with no Python behind them. So they wait to hear from it.
+  silence = setTimeout(() => setConnection("no-kernel"), KERNEL_PATIENCE);
+  lesson.request(lesson.opening.view, {});
+  lesson.freeze(true);
+}
+
+/** @param {{el: HTMLElement, model: any, view: any}} component */
+export function render({ el, model, view }) {
+  start(el, model, view);
+}
