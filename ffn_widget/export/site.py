@@ -81,7 +81,7 @@ def export_site(
             ),
         },
     }
-    element = f"/* {_SIGNATURE} */\n{_loader('element')}.define({_json(site)});\n"
+    element = f"/* {_SIGNATURE} */\n{_loader('element/element')}.define({_json(site)});\n"
     index = markup.render(
         "page/site.html",
         title=page.TITLE,
