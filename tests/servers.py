@@ -1,6 +1,7 @@
 """Servers on loopback, and Chromium, for the tests and benchmarks."""
 
 import asyncio
+import os
 import shutil
 import socket
 import subprocess
@@ -79,7 +80,10 @@ def static_site(folder):
 
 
 def system_chromium():
-    """The headless shell first: the whole browser starts its own windows for each context."""
+    """The one that CHROMIUM names. Otherwise the headless shell first, since it is quicker."""
+    if chosen := os.environ.get("CHROMIUM"):
+        assert shutil.which(chosen), f"CHROMIUM names {chosen}, which is not installed."
+        return shutil.which(chosen)
     names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     return next(filter(None, map(shutil.which, names)), None)
 
