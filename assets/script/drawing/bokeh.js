@@ -27,12 +27,8 @@ export async function embed(document, section) {
 /** @param {any} views @param {any} plot @param {HTMLElement} box */
 export async function draw(views, plot, box) {
   const view = await views.build_view(plot);
-  for (const each of view.views.all_views()) ignoreCssOverrides(each);
-  for (const axis of view.axis_views) layOutOnce(axis);
   view.build(box);
   library().index.add(view);
-  Object.defineProperty(view, "base_font_size", { value: view.base_font_size });
-  paintEarly(view);
   const { primary, overlays, events_el } = view.canvas_view;
   for (const layer of [primary, overlays]) clearWhole(layer);
   // There is nothing to do in a plot by keyboard: its table and captions say the same.
@@ -115,91 +111,10 @@ export function onConnectionLost(view, callback) {
 }
 
 /**
- * Bokeh asks the browser for a CSS override of each colour and font, hundreds of times a paint,
- * which takes half of its time. These plots have no overrides.
- * @param {any} view
- */
-function ignoreCssOverrides(view) {
-  for (const visual of view.visuals ?? []) visual._get_css_value = () => "";
-}
-
-/**
- * Bokeh formats, measures and places an axis's labels several times in every paint. Until the axis
- * changes, this repeats the drawing calls that came of it.
- * @param {any} axis
- */
-function layOutOnce(axis) {
-  const ranges = () => axis.ranges.flatMap((/** @type {any} */ range) => [range.start, range.end]).join();
-  const paint = axis._paint.bind(axis);
-  /** @type {{key?: string, value?: unknown}} */
-  let extents = {};
-  /** @type {{key?: string, context?: unknown, calls?: (() => unknown)[]}} */
-  let drawn = {};
-  for (const model of [axis.model, axis.model.ticker, axis.model.formatter]) {
-    axis.connect(model.change, () => {
-      extents = drawn = {};
-    });
-  }
-  Object.defineProperty(axis, "extents", {
-    get() {
-      const key = ranges();
-      if (extents.key !== key)
-        extents = { key, value: Reflect.get(Object.getPrototypeOf(axis), "extents", axis) };
-      return extents.value;
-    },
-  });
-  axis._paint = (/** @type {any} */ context) => {
-    const boxes = [axis.bbox, axis.plot_view.frame.bbox, axis.canvas.bbox];
-    const key = ranges() + boxes.flatMap(({ x0, y0, x1, y1 }) => [x0, y0, x1, y1]);
-    if (drawn.key === key && drawn.context === context) for (const call of drawn.calls ?? []) call();
-    else drawn = { key, context, calls: recorded(context, paint) };
-  };
-}
-
-/** Paints, and gives what was done to the context. @param {any} context @param {(context: any) => void} paint */
-function recorded(context, paint) {
-  /** @type {(() => unknown)[]} */
-  const calls = [];
-  const note = (/** @type {() => any} */ call) => calls.push(call) && call();
-  paint(
-    new Proxy(context, {
-      get: (_, name) =>
-        typeof context[name] === "function"
-          ? (/** @type {unknown[]} */ ...values) => note(() => context[name](...values))
-          : context[name],
-      set: (_, name, value) => note(() => Reflect.set(context, name, value)),
-    }),
-  );
-  return calls;
-}
-
-/**
  * Bokeh shifts its canvas by half a pixel before it clears it. On a see-through plot, that leaves
  * a line of each earlier picture along two edges.
  * @param {any} layer
  */
 function clearWhole(layer) {
   layer.clear = () => layer.ctx.clearRect(-1, -1, layer.bbox.width + 2, layer.bbox.height + 2);
-}
-
-/**
- * An answer from the server comes just after the frame that shows the click. Bokeh would stay idle
- * until the next one before it began to paint.
- * @param {any} view
- */
-function paintEarly(view) {
-  const { port1, port2 } = new MessageChannel();
-  /** @type {Promise<void> | null} */
-  let due = null;
-  const paint = () => {
-    due = null;
-    if (!view.is_destroyed) view.repaint();
-  };
-  const soon = () =>
-    (due ??= new Promise((begin) => {
-      port1.onmessage = begin;
-      port2.postMessage(0);
-      requestAnimationFrame(begin);
-    }).then(paint));
-  view.throttled_paint = Object.assign(soon, { stop() {} });
 }
