@@ -7,10 +7,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
+from ffn_widget import FeedForward
 from ffn_widget.common.errors import InputError
 from ffn_widget.core.toy import ToyBlock
+from ffn_widget.lesson.answers import Lesson
 from ffn_widget.reading.numbers import parse_row
 from ffn_widget.ui.spelling import as_text
+from ffn_widget.views import Course
+from ffn_widget.views.own import OwnNetwork
 from tests.helpers import Shown
 
 ROW = [1, -2, 0.5, 0, 3, 4, 5, 6]
@@ -134,3 +138,17 @@ def test_any_text_gives_a_row_or_a_message(text):
         assert len(str(error)) < 200
     else:
         assert len(row) == 8 and np.isfinite(row).all()
+
+
+@pytest.mark.parametrize(
+    ("b1", "b2", "two", "one"),
+    [
+        (None, None, 32_768, 4_096),
+        (np.ones(256), None, 33_024, 4_160),
+        (None, [1] * 64, 32_832, 4_160),
+    ],
+)
+def test_a_bias_that_a_network_lacks_is_not_counted(b1, b2, two, one):
+    ffn = FeedForward(np.ones((64, 256)), b1, np.ones((256, 64)), b2, "none")
+    shown = Shown("collapse", Lesson(Course(network=OwnNetwork.of(ffn))))
+    assert f"{one:,} parameters do the work of {two:,}." in shown.text("verdict")

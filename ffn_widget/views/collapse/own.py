@@ -79,4 +79,5 @@ def build(own: OwnNetwork) -> View:
     of, has_grid = Parts(own), min(d, outputs) >= 2
     parts: list[Part] = [of.bars, of.axes, of.heatmaps, of.marks, *[of.pushed_grid] * has_grid]
     facts = frame.facts() | own.facts() | {"d": d, "outputs": outputs, "has_grid": has_grid}
+    facts["lacks_bias"] = not (own.ffn.b1.any() and own.ffn.b2.any())
     return View("collapse", Settings, parts, facts=lambda: facts, arrays=of.arrays)

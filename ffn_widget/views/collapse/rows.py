@@ -23,10 +23,15 @@ def unlayered(x: Array, merged: Linear) -> Trace:
     return Trace(x, x[:0], x[:0], merged(x))
 
 
+def _counted(*biases: Array) -> int:
+    """A layer without a bias is held with a bias of zeros, and those are no parameters."""
+    return sum(bias.size for bias in biases if bias.any())
+
+
 def compared(
     ffn: FeedForward, merged: Linear, x: Array, layers: int, name: str, origin: str
 ) -> Frame:
-    trace, (width, outputs) = ffn.trace(x), ffn.w2.shape
+    trace, width = ffn.trace(x), len(ffn.w2)
     two, one = trace.output, merged(x)
     shown, other = (two, one) if layers == 2 else (one, two)
     units = min(width, DRAWN_UNITS) if layers == 2 else 0
@@ -58,8 +63,8 @@ def compared(
                 gap,
                 same=gap <= ROUNDING * terms,
                 unbent=np.abs(trace.hidden - trace.pre).max() <= ROUNDING * terms,
-                one=(len(x) + 1) * outputs,
-                two=(len(x) + 1) * width + (width + 1) * outputs,
+                one=merged.w.size + _counted(merged.b),
+                two=ffn.w1.size + ffn.w2.size + _counted(ffn.b1, ffn.b2),
                 layers=layers,
             ),
             "equation": say.equation(layers, ffn.activation),
