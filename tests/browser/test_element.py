@@ -202,6 +202,7 @@ def test_share_offers_the_element_on_a_site_alone(visit, course_page, folder, si
     open_share(teacher)
     teacher.frame.select_option("#share-figure", "output")
     snippets = [teacher.frame.input_value(f"#share{kind}-element") for kind in ("", "-figure")]
+    assert all('seed="3"' in snippet for snippet in snippets)
     page = course_page("".join(snippets))
     for number, plots in enumerate((3, 1)):
         figure = Element(page, number)

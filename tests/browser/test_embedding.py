@@ -8,10 +8,11 @@ from numpy.testing import assert_allclose
 from playwright.sync_api import expect
 
 from ffn_widget.core.toy import ToyBlock
+from ffn_widget.ui.link import Link
 from ffn_widget.views import VIEWS
 from tests.driver import Learner, framed
 from tests.figures import FIGURES, open_share, travel
-from tests.helpers import TINY, command
+from tests.helpers import TINY, Shown, command
 
 OVERFLOW = """() => { const page = document.documentElement;
     return [page.scrollWidth - innerWidth, page.scrollHeight - innerHeight] }"""
@@ -67,21 +68,28 @@ def test_the_whole_lesson_is_small_and_works_from_a_file_with_no_request(new_pag
     assert requests == [export_file.as_uri()]
 
 
-def test_flags_set_the_sentence_seed_and_starting_state(visit, tmp_path):
-    flags = [
-        "--sentence",
-        "Ça va bien",
-        "--seed",
-        5,
-        "--set",
-        "token=2",
-        "--set",
-        "activation=ReLU",
-    ]
-    command("export", tmp_path / "ffn.html", "--view", "collapse", *flags)
+def shared(learner, field="#share-link"):
+    """The link in one of Share's fields, as Python reads it."""
+    open_share(learner)
+    text = learner.frame.input_value(field)
+    return Link.parse(re.search('src="(.*?)"', text)[1] if text.startswith("<") else text)
+
+
+def test_flags_set_the_starting_state_and_shares_links_name_it(visit, tmp_path):
+    flags = ["--sentence", "Ça va bien", "--seed", 5, "--view", "collapse", "--view", "hand"]
+    flags += ["--set", "token=2", "--set", "activation=ReLU", "--set", "w1=3;-1"]
+    command("export", tmp_path / "ffn.html", *flags)
     x = ToyBlock.seeded(5).ffn_input(["Ça", "va", "bien"])[2]
-    output = visit((tmp_path / "ffn.html").as_uri()).column("output")
-    assert_allclose(output, ToyBlock.seeded(5).ffn(4, "relu")(x), atol=1e-9)
+    learner = visit((tmp_path / "ffn.html").as_uri())
+    assert_allclose(learner.column("output"), ToyBlock.seeded(5).ffn(4, "relu")(x), atol=1e-9)
+    for view in ("collapse", "hand"):
+        learner.go(view)
+        for field in ("#share-link", "#share-snippet", "#share-figure-snippet"):
+            elsewhere = Shown(view, **shared(learner, field).settings)
+            assert_allclose(elsewhere.column("output"), learner.column("output"), atol=1e-9)
+    again = visit(learner.frame.input_value("#share-link"))
+    assert_allclose(again.column("output"), learner.column("output"))
+    assert again.frame.locator("[data-notice]").is_hidden()
 
 
 def test_a_teacher_exports_their_own_model_and_prompts(visit, tmp_path):
@@ -94,6 +102,10 @@ def test_a_teacher_exports_their_own_model_and_prompts(visit, tmp_path):
     learner.choose("ReLU")
     assert "5 units" in learner.slot("controls")
     assert "Block 2 runs with ReLU." in learner.slot("controls")
+    link = shared(learner)  # Elsewhere, the example's number would stand for another prompt.
+    assert link.settings["prompt"] == "</script><b>" and "example" not in link.settings
+    again = visit(learner.frame.input_value("#share-link"))
+    assert again.slot("controls") == learner.slot("controls")
 
 
 @pytest.mark.parametrize(("width", "height"), [(700, 500), (525, 450), (360, 500)])

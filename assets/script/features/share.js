@@ -2,14 +2,34 @@
 
 /** @import { Figure } from "../figures/figure.js" */
 /** @import { Lesson } from "../state/lesson.js" */
+/** @import { Values } from "../common/types.js" */
+/** @import { View } from "../drawing/view.js" */
 import { find, findAll, within } from "../common/dom.js";
 import { _ } from "../common/language.js";
 import { copyText, saveFile } from "../figures/saving.js";
 import { frameHeight } from "../figures/sheet.js";
 import { elementSnippet, iframeSnippet } from "../figures/snippets.js";
+import { pick } from "../state/choices.js";
 import { features } from "../state/lesson.js";
 
 const LONGEST_ADDRESS = 8000; // Many web servers refuse a longer one, nginx and Apache among them.
+
+/**
+ * The open view's address, written so that it means the same in any copy of the lesson. It names the
+ * values that an export starts with, and a recorded prompt by its text, since each export numbers its own.
+ * @param {Lesson} lesson @param {View} view @param {Values} page The page's parameters that differ.
+ */
+function portableUrl(lesson, view, page) {
+  const started = Object.keys(lesson.boot.start).map((key) => key.split(".").at(-1));
+  const values = pick(view.shown ?? {}, (name) => started.includes(name) || !view.implied.includes(name));
+  const isExport = find(lesson.root, ".share").hasAttribute("data-exported");
+  for (const [name, { replacedBy }] of Object.entries(isExport ? view.specs : {})) {
+    if (view.specs[replacedBy]?.kind !== "text" || values[replacedBy]) continue;
+    const [example] = view.all(`select:is([data-setting="${name}"] *) [value="${values[name]}"]`);
+    if (example) Object.assign(values, { [name]: "", [replacedBy]: example.textContent });
+  }
+  return lesson.url({ ...values, ...page });
+}
 
 /**
  * Fills the fields of one kind: for the open view, or for one of its figures.
@@ -18,7 +38,8 @@ const LONGEST_ADDRESS = 8000; // Many web servers refuse a longer one, nginx and
 export function showSnippets(lesson, prefix, title, figure) {
   const { root, open } = lesson;
   if (!open) return;
-  const url = lesson.url({ embed: figure ? "" : "1", figure: figure?.name, tour: "", present: "" });
+  const page = { embed: figure ? "" : "1", figure: figure?.name ?? "", tour: "", present: "" };
+  const url = portableUrl(lesson, open, page);
   const value = iframeSnippet(url, title, frameHeight(root, open, figure));
   Object.assign(find(root, `#${prefix}-snippet`), { value });
   const script = root.parentElement?.dataset.script; // Only a site has the element's.
@@ -32,7 +53,7 @@ export function showSnippets(lesson, prefix, title, figure) {
 function showLinks(lesson) {
   const { root, open } = lesson;
   if (!open) return;
-  const here = lesson.url({ embed: "", figure: "" });
+  const here = portableUrl(lesson, open, { embed: "", figure: "" });
   const elsewhere = root.parentElement?.dataset.address; // An element's whole view is on its site's page.
   const whole = elsewhere ? elsewhere + here.search : here.href;
   find(root, "[data-full-size]").setAttribute("href", whole);
