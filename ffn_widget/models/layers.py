@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
+from itertools import accumulate, pairwise
 
 import numpy as np
 
@@ -16,6 +16,11 @@ from ffn_widget.core.network import FeedForward, GatedFeedForward, Trace
 Texts = Sequence[Sequence[int]]  # each one's token ids
 
 
+def spans(texts: Texts) -> list[slice]:
+    """Where each text's rows lie, among those of all."""
+    return [slice(*edges) for edges in pairwise(accumulate(map(len, texts), initial=0))]
+
+
 @dataclass(frozen=True, eq=False)
 class Norm:
     normalise: Callable[[Array, float], Array]
@@ -24,11 +29,8 @@ class Norm:
     shift: Array | None = None
 
     def __call__(self, x: Array) -> Array:
-        rows = self.normalise(x, self.eps)
-        rows *= self.gain
-        if self.shift is not None:
-            rows += self.shift
-        return rows
+        rows = self.normalise(x, self.eps) * self.gain
+        return rows if self.shift is None else rows + self.shift
 
     def centred(self, rows: Array) -> Array:
         """The rows as this norm sees them before scaling: a layer norm takes their mean away."""
@@ -47,10 +49,7 @@ class Projection:
     b: Array | None = None
 
     def __call__(self, x: Array) -> Array:
-        rows = x @ self.w
-        if self.b is not None:
-            rows += self.b
-        return rows
+        return x @ self.w if self.b is None else x @ self.w + self.b
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,36 +61,35 @@ class Attention:
     rotary: tuple[Array, Array] | None = None  # cosines and sines, (positions, angles)
     qk_norms: tuple[Norm, Norm] | None = None
 
-    def __call__(self, x: Array, lengths: Sequence[int]) -> Array:
-        rows, start, mixed = self.qkv(x), 0, []
-        for length, texts in groupby(lengths):  # Equally long neighbours go as one array.
-            count = len(list(texts))
-            shape = (count, length, self.heads + 2 * self.kv_heads, -1)
-            mixed.append(self._mix(rows[start : start + count * length].reshape(shape)))
-            start += count * length
-        return self.out(np.concatenate(mixed))
+    def __call__(self, x: Array, texts: Sequence[slice]) -> Array:
+        rows = self.qkv(x)
+        return self.out(np.concatenate([self._mix(rows[text]) for text in texts]))
 
     def _mix(self, rows: Array) -> Array:
-        """(texts, length, query and key and value heads, size) -> (texts * length, heads * size)"""
-        texts, length, _, size = rows.shape
-        rows = rows.swapaxes(1, 2)
-        q, k, v = np.split(rows, [self.heads, self.heads + self.kv_heads], axis=1)
+        """From one text's queries, keys and values to (tokens, heads * size)."""
+        length = len(rows)
+        by_head = rows.reshape(length, self.heads + 2 * self.kv_heads, -1).swapaxes(0, 1)
+        q, k, v = np.split(by_head, [self.heads, self.heads + self.kv_heads])
         if self.qk_norms:
             q, k = self.qk_norms[0](q), self.qk_norms[1](k)
         if self.rotary:
             cos, sin = (table[:length] for table in self.rotary)
             q, k = rotate(q, cos, sin), rotate(k, cos, sin)
-        grouped = q.reshape(texts, self.kv_heads, -1, length, size)
-        mixed = causal_attention(grouped, k[:, :, None], v[:, :, None])
-        return mixed.transpose(0, 3, 1, 2, 4).reshape(texts * length, -1)
+        grouped = q.reshape(self.kv_heads, -1, *q.shape[1:])
+        mixed = causal_attention(grouped, k[:, None], v[:, None])
+        return mixed.transpose(2, 0, 1, 3).reshape(length, -1)
 
 
 @dataclass(frozen=True, eq=False)
-class FfnInput:
-    """A block between its attention and its FFN: where an edited run resumes."""
+class Step:
+    """What one block made of the rows."""
 
-    stream: Array  # (rows, d), which the FFN's output is added to
-    x: Array  # (rows, d), the FFN's input
+    attended: Array  # (rows, d), the stream with this block's attention added
+    trace: Trace  # of the FFN
+
+    @property
+    def leaving(self) -> Array:
+        return self.attended + self.trace.output
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,27 +109,12 @@ class Block:
     ffn: FeedForward | GatedFeedForward
     parallel: bool = False  # The FFN reads the block's input, without its attention.
 
-    def attend(self, stream: Array, lengths: Sequence[int]) -> FfnInput:
-        attended = stream + self.attention(self.attention_norm(stream), lengths)
-        return FfnInput(attended, self.ffn_norm(stream if self.parallel else attended))
-
-    def feed_forward(
-        self,
-        x: Array,
-        activation: ActivationName | None = None,
-        silenced: Sequence[tuple[slice, Sequence[int]]] = (),  # in which rows, which units
-        rewritten: Sequence[tuple[slice, Rewrite]] = (),
-    ) -> Trace:
+    def __call__(
+        self, stream: Array, texts: Sequence[slice], activation: ActivationName | None = None
+    ) -> Step:
+        attended = stream + self.attention(self.attention_norm(stream), texts)
         ffn = dataclasses.replace(self.ffn, activation=activation) if activation else self.ffn
-        trace = ffn.trace(x)
-        for rows, units in silenced:
-            trace.output[rows] -= trace.hidden[rows, list(units)] @ ffn.w2[list(units)]
-            trace.hidden[rows, list(units)] = 0
-        for rows, rewrite in rewritten:  # h(W₂ + keyᵀvalue), without a second W₂
-            trace.output[rows] += np.outer(trace.hidden[rows] @ rewrite.key, rewrite.value)
-        for array in vars(trace).values():  # An edited run shares the traces before its edit.
-            array.flags.writeable = False
-        return trace
+        return Step(attended, ffn.trace(self.ffn_norm(stream if self.parallel else attended)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -151,12 +134,12 @@ class Weights:
 
     def scores(self, rows: Array) -> Array:
         """Were these the last block's rows, each one's logits: (rows, vocabulary)."""
-        logits = np.ascontiguousarray((self.unembedding @ self.final_norm(rows).T).T)
+        logits = self.final_norm(rows) @ self.unembedding.T
         if not np.isfinite(logits).all():
             raise InputError("The model’s scores are not finite numbers. Are its weights damaged?")
         return logits
 
     @cached_property
     def mean_unembedding(self) -> Array:
-        rows = self.unembedding
-        return np.full(len(rows), 1 / len(rows), dtype=rows.dtype) @ rows
+        mean: Array = self.unembedding.mean(axis=0, dtype=np.float64).astype(np.float32)
+        return mean

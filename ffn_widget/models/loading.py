@@ -71,7 +71,7 @@ class Loader:
         vocabulary = Vocabulary(self._files.path(TOKENIZER))
         self._checkpoint.fetch()
         try:
-            return Model(self._read(), vocabulary, self._files.identity())
+            return Model(self._read(), vocabulary, self._files.source, self._files.identity())
         except MemoryError as error:
             raise self._too_big() from error
 

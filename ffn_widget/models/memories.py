@@ -55,7 +55,7 @@ class Memories:
     def _path(self) -> Path:
         from huggingface_hub import constants
 
-        inputs = json.dumps([_FORMAT, CONTEXTS, self._model._identity, self._sentences])
+        inputs = json.dumps([_FORMAT, CONTEXTS, self._model.identity, self._sentences])
         name = hashlib.sha256(inputs.encode()).hexdigest()[:32]
         return Path(constants.HF_ASSETS_CACHE, "ffn-widget", f"reading-{name}.npz")
 
@@ -63,7 +63,7 @@ class Memories:
     def _batches(self) -> list[list[list[int]]]:
         by_length = defaultdict(list)
         for sentence in self._sentences:
-            token_ids = self._model._encoder.start_of(sentence)
+            token_ids = self._model.encoder.start_of(sentence)
             by_length[len(token_ids)].append(token_ids)
         return list(by_length.values())
 
@@ -72,15 +72,15 @@ class Memories:
         return [text for batch in self._batches for text in batch]
 
     def _run(self, progress: Progress) -> dict[str, Any]:
-        blocks, done = self._model._weights.blocks, 0
+        blocks, done = self._model.weights.blocks, 0
         shape = (len(blocks), 2, len(self._texts), len(blocks[0].ffn.w2))
         peaks, places = np.empty(shape, np.float32), np.empty(shape, np.uint8)
         for batch in self._batches:
             texts = slice(done, done := done + len(batch))
-            for block, (_input, trace) in enumerate(self._model._walk(batch)):
+            for block, step in enumerate(self._model.walk(batch)):
                 progress(_("Reading the sentences"), texts.start / len(self._texts))
                 # The first token is left out: with nothing before it, many units are extreme there.
-                h = trace.hidden.reshape(len(batch), len(batch[0]), -1)[:, 1:]
+                h = step.trace.hidden.reshape(len(batch), len(batch[0]), -1)[:, 1:]
                 peaks[block, :, texts] = h.max(1), -h.min(1)
                 places[block, :, texts] = h.argmax(1) + 1, h.argmin(1) + 1
         best = np.array([np.argsort(-p, axis=1, kind="stable")[:, :CONTEXTS].copy() for p in peaks])
@@ -92,7 +92,7 @@ class Memories:
 
     def contexts(self, block: int, unit: int, sign: int) -> list[list[Any]]:
         """The text before, the token, and the unit's value there; the most extreme first."""
-        readable, found = self._model._vocabulary.readable, []
+        readable, found = self._model.vocabulary.readable, []
         columns = (a[block, int(sign < 0), :, unit] for a in self._best.values())
         for text, place, peak in zip(*columns, strict=True):
             token_ids, first = self._texts[text], max(0, int(place) - _WORDS_BEFORE)

@@ -6,18 +6,15 @@ from functools import lru_cache
 
 import numpy as np
 
-from ffn_widget.common.language import _
 from ffn_widget.core.activations import Array
 from ffn_widget.core.network import FeedForward, GatedFeedForward, Linear
 from ffn_widget.models.answers import SILENCED, Swap, sentences
 from ffn_widget.models.files import Progress, quietly
-from ffn_widget.models.layers import FfnInput
 from ffn_widget.models.memories import Memories
 from ffn_widget.models.model import Edit, Edits, Model
 from ffn_widget.models.run import Run
 
 PROMOTED = 8
-_RESUMABLE_ROWS = 256  # Of more than this, the way through the blocks is too large to keep.
 
 Unit = tuple[int, int]  # its block, and its number there
 Pusher = tuple[int, int, float]  # and its push
@@ -34,50 +31,31 @@ def edits_for(silenced: Sequence[Unit], swap: Swap) -> Edits:
 
 class ModelAnalysis:
     def __init__(self, model: Model, progress: Progress = quietly) -> None:
-        self.model, self._weights, self.progress = model, model._weights, progress
-        self.encoder = model._encoder
+        self.model, self._weights, self.progress = model, model.weights, progress
+        self.encoder = model.encoder
         self.memories = Memories(model, sentences())
-        # An entry of these has a bounded size: a few tokens, or one block's FFN.
+        # An entry of these has a bounded size: a few tokens.
         self.promoted = lru_cache(maxsize=4096)(self._promoted)
         self.first_choices = lru_cache(maxsize=64)(self._first_choices)
-        self.bare = lru_cache(maxsize=1)(self._bare)
-        self._latest: tuple[object, list[FfnInput]] = None, []
 
-    def pushers(self, runs: Sequence[Run]) -> list[list[Pusher]]:
+    def pushers(self, run: Run) -> list[Pusher]:
         """What each unit at the last token adds to the predicted token's lead over the average.
 
         This is the direct path alone: what later blocks make of a unit's output is not counted.
         """
-        weights, predicted = self._weights, [run.probabilities.argmax() for run in runs]
-        ends = np.array([run._last_rows()[-1] for run in runs])
-        outputs = weights.unembedding[predicted] - weights.mean_unembedding
-        towards = weights.final_norm.direction(ends, outputs)
-        worth = np.array([block.ffn.w2 @ towards.T for block in self._weights.blocks])
-        found = []
-        for index, run in enumerate(runs):
-            pushes = np.array([trace.hidden[-1] for trace in run.blocks]) * worth[..., index]
-            order, width = largest(pushes.ravel(), SILENCED[-1]), pushes.shape[1]
-            found.append([(i // width, i % width, float(pushes.flat[i])) for i in order])
-        return found
+        weights = self._weights
+        output = weights.unembedding[run.probabilities.argmax()] - weights.mean_unembedding
+        towards = weights.final_norm.direction(run.last_rows()[-1], output)
+        worth = np.array([block.ffn.w2 @ towards for block in weights.blocks])
+        pushes = np.array([trace.hidden[-1] for trace in run.blocks]) * worth
+        order, width = largest(pushes.ravel(), SILENCED[-1]), pushes.shape[1]
+        return [(i // width, i % width, float(pushes.flat[i])) for i in order]
 
     def chances(
         self, texts: tuple[Tokens, ...], silenced: Sequence[Sequence[Unit]], swap: Swap
     ) -> Array:
-        """Each text's next token, (texts, vocabulary), without its own units and with the swap.
-
-        A swap resumes at its block, if the same was last run without one.
-        """
-        same = texts, silenced
-        latest, ffn_inputs = self._latest
-        resume = (swap[0], ffn_inputs[swap[0]]) if swap and latest == same else None
-        keep = not swap and sum(map(len, texts)) <= _RESUMABLE_ROWS
-        passed = []
-        for step in self.model._walk(texts, [edits_for(s, swap) for s in silenced], resume):
-            self.progress(_("Running the controls"), None)
-            passed += [step[0]] * keep
-        if keep:
-            self._latest = same, passed
-        return self.model._next_tokens(texts, *step)
+        """Each text's next token, (texts, vocabulary), without its own units and with the swap."""
+        return self.model.next_tokens(texts, [edits_for(s, swap) for s in silenced], self.progress)
 
     def unedited(self, texts: tuple[Tokens, ...]) -> list[Array]:
         return list(self.chances(texts, [[]] * len(texts), None)) if texts else []
@@ -89,9 +67,9 @@ class ModelAnalysis:
         """The tokens whose scores the unit's output row raises most, were it to reach the end."""
         norm, row = self._weights.final_norm, sign * self._weights.blocks[block].ffn.w2[unit]
         scores = self._weights.unembedding @ (norm.centred(row) * norm.gain)
-        return [self.model._vocabulary.readable(i) for i in largest(scores, PROMOTED)]
+        return [self.model.vocabulary.readable(i) for i in largest(scores, PROMOTED)]
 
-    def _bare(self, block: int) -> tuple[FeedForward | GatedFeedForward, Linear | None]:
+    def bare(self, block: int) -> tuple[FeedForward | GatedFeedForward, Linear | None]:
         """The FFN with no activation, and its merged layer. float32 would blur their likeness."""
         ffn = self._weights.blocks[block].ffn
         arrays = {n: w.astype(np.float64) for n, w in vars(ffn).items() if n != "activation"}

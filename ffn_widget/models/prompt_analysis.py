@@ -1,7 +1,6 @@
 """Questions about one prompt in one model. Answers are plain data, so that they can be recorded."""
 
 import random
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -11,8 +10,7 @@ from ffn_widget.core.block import softmax
 from ffn_widget.core.network import FeedForward
 from ffn_widget.models.answers import DRAWS, NEAR_SILENT, Swap, significant
 from ffn_widget.models.controls import Controls
-from ffn_widget.models.model_analysis import ModelAnalysis, Pusher, Unit, edits_for, largest
-from ffn_widget.models.run import Run
+from ffn_widget.models.model_analysis import ModelAnalysis, Unit, edits_for, largest
 
 LIKELIEST = 5
 STRONGEST = 5
@@ -20,24 +18,13 @@ _SHOWN_OUTPUTS = 3
 
 
 class PromptAnalysis:
-    def __init__(self, shared: ModelAnalysis, prompt: str, run: Run, pushers: list[Pusher]) -> None:
+    def __init__(self, shared: ModelAnalysis, prompt: str) -> None:
         self._shared, self._model, self._prompt = shared, shared.model, prompt
-        self._run, self._pushers = run, pushers
-        self._readable = shared.model._vocabulary.readable
-        self._predicted = int(run.probabilities.argmax())
-
-    @classmethod
-    def each(cls, shared: ModelAnalysis, prompts: Sequence[str]) -> "list[PromptAnalysis]":
-        """Run together, which is several times as quick as one by one."""
-        runs = shared.model._run_together([shared.model._encoder(prompt) for prompt in prompts])
-        return [
-            cls(shared, *parts) for parts in zip(prompts, runs, shared.pushers(runs), strict=True)
-        ]
-
-    @property
-    def nbytes(self) -> int:
-        rows = [*vars(self._run.blocks[0]).values(), self._run._ffn_inputs[0].stream]
-        return len(self._run.blocks) * sum(a.nbytes for a in rows) + self._run.probabilities.nbytes
+        self._run = shared.model.run_tokens(shared.encoder(prompt))
+        self._pushers = shared.pushers(self._run)
+        self._readable = shared.model.vocabulary.readable
+        self._predicted = int(self._run.probabilities.argmax())
+        self.nbytes = self._run.nbytes
 
     def __call__(self, question: str, *arguments: Any) -> Any:
         return getattr(self, question)(*arguments)
@@ -46,7 +33,7 @@ class PromptAnalysis:
         ffn = self._model.ffn(0)
         return {
             "tokens": [self._readable(i) for i in self._run.token_ids],
-            "added": self._model._vocabulary.added(self._prompt),
+            "added": self._model.vocabulary.added(self._prompt),
             "blocks": len(self._run.blocks),
             "width": len(ffn.w2),
             "activation": ffn.activation,
@@ -62,7 +49,7 @@ class PromptAnalysis:
     def contributions(self) -> dict[str, Any]:
         """Who writes each of the likeliest words, and what the row says after each sublayer."""
         run, words = self._run, largest(self._run.probabilities, LIKELIEST)
-        stopped = softmax(run._weights.scores(run._last_rows()))  # (1 + 2 * blocks, vocabulary)
+        stopped = softmax(run.weights.scores(run.last_rows()))  # (1 + 2 * blocks, vocabulary)
         stopped[-1] = run.probabilities  # The same, but for the rounding of a larger product.
         return {
             "leaders": [[self._readable(int(p.argmax())), significant(p.max())] for p in stopped],
@@ -101,7 +88,7 @@ class PromptAnalysis:
     def outcome(self, silence: int, swap: Swap) -> dict[str, Any]:
         """The prediction without the first `silence` pushers, and with an activation swapped."""
         edits = edits_for(self._top(silence), swap)
-        run = self._model._forward(self._run.token_ids, edits, self._run) if edits else self._run
+        run = self._model.run_tokens(self._run.token_ids, edits) if edits else self._run
         return {
             "likeliest": self._likeliest(run.probabilities),
             "predicted": significant(run.probabilities[self._predicted]),
@@ -109,7 +96,7 @@ class PromptAnalysis:
 
     def _encoded(self, controls: Controls, reworded: bool) -> tuple[tuple[int, ...], ...]:
         texts = [text for kind, text in controls if (kind == "reworded") == reworded]
-        return tuple(tuple(self._model._encoder(text)) for text in texts)
+        return tuple(tuple(self._model.encoder(text)) for text in texts)
 
     def baseline(self, controls: Controls) -> list[list[Any]]:
         """Each control's word, its chance, and whether it is among the likeliest there.

@@ -60,7 +60,7 @@ def record(
     answers = {}
     for number, prompt in enumerate(prompts, start=1):
         report = partial(progress, f"Recording prompt {number} of {len(prompts)}")
-        (analysis,) = PromptAnalysis.each(shared, [prompt])
+        analysis = PromptAnalysis(shared, prompt)
         answers[prompt] = _every_answer(analysis, tried[prompt], prompt in last_token_only, report)
     if source in SHIPPED_PROMPTS:
         return Recording(source, answers, cache(partial(shipped_rewrites, source)))
@@ -68,7 +68,7 @@ def record(
 
 
 def record_rewrites(model: Model, progress: Progress) -> dict[str, Any]:
-    analysis, blocks, answers = RewriteAnalysis(model), len(model._weights.blocks), {}
+    analysis, blocks, answers = RewriteAnalysis(model), len(model.weights.blocks), {}
     for block, case, whiten in product(range(blocks), rewrite_examples(), (True, False)):
         progress("Recording the rewrites", block / blocks)
         answers[case.key(block, whiten)] = analysis(case, block, whiten)
@@ -94,7 +94,6 @@ def _every_answer(
             for unit in readable_units(ask, block, position):
                 for question in ("memory", "contexts"):
                     ask(question, block, unit, sign_of(ask, block, position, unit))
-    # In this order each swap resumes from the run without one.
     edits = list(product(SILENCED, [None, *product(blocks, SWAPS)]))
     for done, (silence, swap) in enumerate(edits):
         progress(done / len(edits))

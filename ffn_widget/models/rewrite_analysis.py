@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from ffn_widget.common.language import _
 from ffn_widget.core.activations import Array
 from ffn_widget.models.answers import DRAWS, significant
 from ffn_widget.models.files import Progress, quietly
@@ -29,13 +28,13 @@ class RewriteAnalysis:
         self._before = lru_cache(maxsize=64)(self._run_unedited)
 
     def __call__(self, case: RewriteCase, block: int, whiten: bool) -> dict[str, Any]:
-        model, readable = self._model, self._model._vocabulary.readable
-        names = [model._encoder(name) for name in (case.subject, case.like)]
-        rewrite = model._rewrite(names, block, whiten, self._progress)
+        model, readable = self._model, self._model.vocabulary.readable
+        names = [model.encoder(name) for name in (case.subject, case.like)]
+        rewrite = model.rewrite_tokens(names[0], names[1], block, whiten, self._progress)
         words, before, goal = self._before(case)
         texts = [case.prompt, *(text for _kind, text in case.controls), *[case.prompt] * DRAWS]
         rewrites = [rewrite] * len(words) + [_aimless(rewrite, draw) for draw in range(DRAWS)]
-        rows = self._next_tokens(texts, [{block: Edit(_rewrite=each)} for each in rewrites])
+        rows = self._next_tokens(texts, [{block: Edit(rewrite=each)} for each in rewrites])
         followed = zip(rows, [*words, *[words[0]] * DRAWS], strict=True)
         units = largest(np.abs(rewrite.key), KEY_UNITS)
         return {
@@ -68,10 +67,8 @@ class RewriteAnalysis:
         return words, before, significant(wanted[word])
 
     def _next_tokens(self, prompts: Sequence[str], edits: Sequence[Edits]) -> Array:
-        texts = [self._model._encoder(prompt) for prompt in prompts]
-        for step in self._model._walk(texts, edits):  # noqa: B007 (the last one is wanted)
-            self._progress(_("Running the controls"), None)
-        return self._model._next_tokens(texts, *step)
+        texts = [self._model.encoder(prompt) for prompt in prompts]
+        return self._model.next_tokens(texts, edits, self._progress)
 
 
 def _standing_out(wanted: Array, usual: Array) -> int:

@@ -7,7 +7,7 @@ import numpy as np
 from ffn_widget.core.activations import Array
 from ffn_widget.core.network import Trace
 from ffn_widget.models.arguments import index
-from ffn_widget.models.layers import FfnInput, Weights
+from ffn_widget.models.layers import Step, Weights
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,14 +22,22 @@ class Contributions:
 @dataclass(frozen=True, eq=False)
 class Run:
     token_ids: list[int]
-    blocks: list[Trace]
     probabilities: Array  # (vocabulary,), for the next token
-    _ffn_inputs: list[FfnInput] = field(repr=False)
-    _weights: Weights = field(repr=False)
+    steps: list[Step] = field(repr=False)
+    weights: Weights = field(repr=False)
+
+    @property
+    def blocks(self) -> list[Trace]:
+        return [step.trace for step in self.steps]
+
+    @property
+    def nbytes(self) -> int:
+        rows = [self.steps[0].attended, *vars(self.steps[0].trace).values()]
+        return len(self.steps) * sum(each.nbytes for each in rows) + self.probabilities.nbytes
 
     def contributions(self, token_id: int) -> Contributions:
         """What each attention and each FFN adds directly to this next token's score."""
-        weights, stream = self._weights, self._last_rows().astype(np.float64)
+        weights, stream = self.weights, self.last_rows().astype(np.float64)
         token_id = index("token", token_id, len(weights.unembedding))
         towards = weights.unembedding[token_id] - weights.mean_unembedding
         addends = np.diff(stream, axis=0, prepend=0)
@@ -37,9 +45,9 @@ class Run:
         bias = 0 if weights.final_norm.shift is None else weights.final_norm.shift @ towards
         return Contributions(shares[1::2], shares[2::2], float(shares[0] + bias))
 
-    def _last_rows(self) -> Array:
+    def last_rows(self) -> Array:
         """The last token's embedding, then its row after each sublayer: (1 + 2 * blocks, d)."""
-        rows = [self._weights.embed([self.token_ids])[-1]]
-        for ffn_input, trace in zip(self._ffn_inputs, self.blocks, strict=True):
-            rows += [ffn_input.stream[-1], ffn_input.stream[-1] + trace.output[-1]]
+        rows = [self.weights.embed([self.token_ids])[-1]]
+        for step in self.steps:
+            rows += [step.attended[-1], step.leaving[-1]]
         return np.array(rows)

@@ -1,50 +1,40 @@
 """What a block's hidden rows usually look like, so that a rewrite's key can avoid them."""
 
-from collections import OrderedDict
-from collections.abc import Callable, Iterator
-from itertools import accumulate
-
 import numpy as np
+from cachetools import LRUCache
 
 from ffn_widget.common.language import _
 from ffn_widget.core.activations import Array
-from ffn_widget.core.network import Trace
 from ffn_widget.models.files import Progress
-from ffn_widget.models.layers import FfnInput, Texts
+from ffn_widget.models.layers import Texts, Weights, spans
 
-KEPT_MEGABYTES = 500  # GPT-2's twelve blocks take 453. The newest is kept, however large.
-
-Resume = tuple[int, FfnInput] | None
-Walk = Callable[[Texts, Resume], Iterator[tuple[FfnInput, Trace]]]
+KEPT_MEGABYTES = 80  # Each of GPT-2's blocks takes 38. The newest is kept, however large.
 
 
 class Whitening:
-    def __init__(self, texts: Texts, walk: Walk) -> None:
-        self._texts, self._walk = texts, walk
-        self._kept: OrderedDict[int, Array] = OrderedDict()
-        self._reached: Resume = None  # A later block goes on from here.
+    def __init__(self, weights: Weights, texts: Texts) -> None:
+        self._blocks, self._texts = weights.blocks, spans(texts)
+        # A block, and the rows that enter it. Measuring a later block goes on from there.
+        self._first = self._reached = 0, weights.embed(texts)
+        each = 4 * len(weights.blocks[0].ffn.w2) ** 2
+        self._kept: LRUCache[int, Array] = LRUCache(max(1, KEPT_MEGABYTES * 1e6 // each))
 
     def matrix(self, block: int, progress: Progress) -> Array:
         """(C + λI)⁻¹, where C is the mean of hᵀh, and λ is a tenth of its diagonal's mean."""
-        if (inverse := self._kept.pop(block, None)) is None:
+        if block not in self._kept:
             h = self._hidden_rows(block, progress)
             c = h.T @ h / len(h)  # (width, width)
             c[np.diag_indices_from(c)] += c.diagonal().mean() / 10
-            inverse = np.linalg.inv(c)
-        self._kept[block] = inverse
-        while len(self._kept) > max(1, KEPT_MEGABYTES * 1e6 // inverse.nbytes):
-            self._kept.popitem(last=False)
-        return inverse
+            self._kept[block] = np.linalg.inv(c)
+        return self._kept[block]
 
     def _hidden_rows(self, block: int, progress: Progress) -> Array:
-        """Less each text's first: with nothing before it, many units are extreme there."""
-        resume = self._reached if self._reached and self._reached[0] <= block else None
-        first, steps = resume[0] if resume else 0, self._walk(self._texts, resume)
-        for reached in range(first, block + 1):
-            progress(
-                _("Measuring the usual rows of block %(block)s", block=block), reached / (block + 2)
-            )
-            ffn_input, trace = next(steps)
-        self._reached = block, ffn_input
-        starts = list(accumulate(map(len, self._texts[:-1]), initial=0))
-        return np.delete(trace.hidden, starts, axis=0)
+        """Each text's first row is left out: with nothing before it, many units are extreme."""
+        first, stream = self._reached if self._reached[0] <= block else self._first
+        doing = _("Measuring the usual rows of block %(block)s", block=block)
+        for number in range(first, block + 1):
+            progress(doing, number / (block + 2))
+            self._reached = number, stream
+            step = self._blocks[number](stream, self._texts)
+            stream = step.leaving
+        return np.delete(step.trace.hidden, [text.start for text in self._texts], axis=0)

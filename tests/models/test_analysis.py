@@ -21,8 +21,7 @@ def model(request):
 
 
 def analysis_of(model):
-    """Not the first of its batch."""
-    return PromptAnalysis.each(ModelAnalysis(model), ["Another text", PROMPT])[1]
+    return PromptAnalysis(ModelAnalysis(model), PROMPT)
 
 
 def reads_anew(folder, sentences=SENTENCES):
@@ -54,8 +53,7 @@ def test_a_reading_needs_no_place_to_be_kept(readings):
     assert len(reads_anew(TINY / "gpt2")[1]) == 4
 
 
-@pytest.mark.parametrize("resumed", [False, True])
-def test_controls_get_the_edit_of_the_prompt_and_random_units_do_not(model, resumed):
+def test_controls_get_the_edit_of_the_prompt_and_random_units_do_not(model):
     analysis = analysis_of(model)
     controls = (("reworded", "France’s capital is"), ("others", "A cat"), ("unrelated", "x"))
     pushers = [(block, unit) for block, unit, _ in analysis.overview()["pushers"][:5]]
@@ -76,8 +74,6 @@ def test_controls_get_the_edit_of_the_prompt_and_random_units_do_not(model, resu
         assert [b for b, _ in draw] == [b for b, _ in pushers] and len({*draw, *pushers}) == 10
     expected = [chance(text, pushers, word) for text, word in zip(texts, words, strict=True)]
     expected += [chance(PROMPT, draw, words[0]) for draw in draws]
-    if resumed:
-        analysis.elsewhere(controls, 5, None)
     assert analysis.elsewhere(controls, 5, (1, "none")) == pytest.approx(expected, rel=1e-3)
 
 
@@ -95,13 +91,11 @@ def test_contexts_are_where_single_runs_find_the_unit_most_extreme(model):
 def test_a_last_block_push_is_the_lead_that_silencing_takes_away(model):
     """There the direct path is the only one, but for the final norm's scale, which is put back."""
     run, analysis = model.run(PROMPT), analysis_of(model)
-    norm, predicted = model._weights.final_norm, run.probabilities.argmax()
-    shift = model._weights.unembedding @ (0 * norm.gain if norm.shift is None else norm.shift)
+    norm, predicted = model.weights.final_norm, run.probabilities.argmax()
+    shift = model.weights.unembedding @ (0 * norm.gain if norm.shift is None else norm.shift)
 
     def scale(run):
-        return np.sqrt(
-            np.mean(norm.centred(run._ffn_inputs[2].stream[-1] + run.blocks[2].output[-1]) ** 2)
-        )
+        return np.sqrt(np.mean(norm.centred(run.steps[2].leaving[-1]) ** 2))
 
     def lead(run):
         scores = np.log(run.probabilities) - shift

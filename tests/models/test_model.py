@@ -14,11 +14,9 @@ from tests.helpers import TINY, cases
 from tests.models.folders import edit_json, with_start_token
 
 
-@pytest.mark.parametrize("resumed", [False, True])
 @pytest.mark.parametrize("case", cases("tiny"), ids=lambda c: f"{c['model']} {c['edit']}")
-def test_a_run_matches_transformers(case, resumed):
+def test_a_run_matches_transformers(case):
     model = load_model(TINY / case["model"])
-    model.run(case["text"] if resumed else "Another text")
     run = model.run(case["text"], {case["block"]: Edit(**case["edit"])})
     assert run.token_ids == case["token_ids"]
     for name in ("x", "hidden", "output"):
@@ -49,7 +47,7 @@ def test_an_edit_changes_nothing_that_is_shared():
     assert_array_equal(before.blocks[1].hidden, hidden)
     assert_array_equal(model.run("The cat").probabilities, before.probabilities)
     with pytest.raises(ValueError, match="read-only"):
-        model._weights.blocks[0].ffn.w2[0, 0] = 0
+        model.ffn(0).w2[0, 0] = 0
 
 
 @pytest.mark.parametrize(
@@ -189,7 +187,7 @@ def test_tokens_are_readable_whatever_the_decoder_is_wrapped_in(copy):
     decoder = json.loads(file.read_text("utf-8"))["decoder"]
     edit_json(file, decoder={"type": "Sequence", "decoders": [decoder]})
     model = load_model(file.parent)
-    assert model._vocabulary.readable(*model.run("A café\n").token_ids) == "A café↵"
+    assert model.vocabulary.readable(*model.run("A café\n").token_ids) == "A café↵"
 
 
 def test_a_token_beyond_the_models_vocabulary_is_named(copy):
@@ -203,7 +201,5 @@ def test_a_token_beyond_the_models_vocabulary_is_named(copy):
 @pytest.mark.parametrize("name", sorted({case["model"] for case in cases("tiny")}))
 def test_texts_that_run_together_do_not_affect_each_other(name):
     model, texts = load_model(TINY / name), ["A cat", "A dog", "x", "The capital of France is"]
-    together = model._run_together([model._encoder(text) for text in texts])
-    for run, alone in zip(together, map(model.run, texts), strict=True):
-        assert_allclose(run.probabilities, alone.probabilities, atol=1e-5)
-        assert_allclose(run.blocks[2].hidden, alone.blocks[2].hidden, atol=1e-3)
+    together = model.next_tokens([model.encoder(text) for text in texts])
+    assert_allclose(together, [model.run(text).probabilities for text in texts], atol=1e-5)

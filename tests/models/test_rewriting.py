@@ -40,21 +40,21 @@ def test_rewritten_in_the_last_block_the_subject_predicts_what_the_other_does(mo
 def test_whitening_is_kept_within_its_size_and_is_the_same_in_any_order(monkeypatch):
     def keys(blocks):
         model = load_model(TINY / "gpt2")
-        found = {block: model.rewrite("A cat", "A dog", block)._rewrite.key for block in blocks}
-        return found, list(model._whitening._kept)
+        found = {block: model.rewrite("A cat", "A dog", block).rewrite.key for block in blocks}
+        return found, sorted(model._whitening._kept)
 
     upwards, kept = keys([0, 1, 2])
     assert kept == [0, 1, 2]
     monkeypatch.setattr(whitening, "KEPT_MEGABYTES", 2.5 * 4 * 48**2 / 1e6)
     mixed, kept = keys([2, 0, 2, 1])
-    assert kept == [2, 1]
+    assert kept == [1, 2]
     for block, key in upwards.items():
         assert_array_equal(mixed[block], key)
 
 
 def test_a_whitened_key_matches_ordinary_text_less(model):
     rows = np.vstack([model.run(text).blocks[1].hidden[1:] for text in sentences()[:20]])
-    plain, whitened = (model.rewrite("A cat", "A dog", 1, w)._rewrite.key for w in (False, True))
+    plain, whitened = (model.rewrite("A cat", "A dog", 1, w).rewrite.key for w in (False, True))
     assert np.linalg.norm(rows @ whitened) < np.linalg.norm(rows @ plain)
 
 
@@ -73,8 +73,8 @@ def test_the_views_numbers_are_those_of_single_runs(model):
         assert answer[name][:3] == pytest.approx(expected, rel=2e-3)
     assert answer["goal"] == pytest.approx(wanted[words[0]], rel=2e-3)
     assert len(set(answer["after"][3:]) - {answer["after"][0]}) == 3
-    random = _aimless(edit._rewrite, 0)
-    assert np.linalg.norm(random.value) == pytest.approx(np.linalg.norm(edit._rewrite.value), 1e-5)
+    random = _aimless(edit.rewrite, 0)
+    assert np.linalg.norm(random.value) == pytest.approx(np.linalg.norm(edit.rewrite.value), 1e-5)
 
 
 @pytest.mark.parametrize(

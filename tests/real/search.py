@@ -22,7 +22,7 @@ def candidates(shared):
             rows = zip(
                 relation["facts"].items(),
                 prompts,
-                PromptAnalysis.each(shared, prompts),
+                [PromptAnalysis(shared, prompt) for prompt in prompts],
                 strict=True,
             )
             known = [

@@ -49,7 +49,7 @@ def test_a_recording_is_what_the_model_says_now(recording):
     shared = ModelAnalysis(load_model(recording.model))
     shared.memories.read(quietly)
     for prompt, answers in recording.answers.items():
-        (analysis,) = PromptAnalysis.each(shared, [prompt])
+        analysis = PromptAnalysis(shared, prompt)
         assert tuple(map(tuple, answers[key("controls")])) == standard(prompt)
         asked = [(*json.loads(name), answer) for name, answer in answers.items()]
         # The controls take long, so they are run for every edit without a swap, and some with.

@@ -11,7 +11,6 @@ from huggingface_hub import constants
 from ffn_widget import load_model
 from ffn_widget.jobs import stand_ins, work
 from ffn_widget.lesson.answers import Lesson
-from ffn_widget.models.model import Model
 from ffn_widget.views import Course
 from tests.claims.model import check, rows
 from tests.helpers import MARKUP, TINY, Shown, command
@@ -233,22 +232,6 @@ def test_a_first_prediction_comes_before_the_reading(tmp_path, monkeypatch):
     with stand_ins.allowed():  # as after a restart
         assert Shown("model", Lesson(replace(course)), **state).pieces["html contexts"] == contexts
     assert "<mark>" in contexts
-
-
-def test_prompts_that_wait_are_run_together(monkeypatch):
-    lesson, batches, together = Lesson(replace(OFFERING.course)), [], Model._run_together
-    Shown("model", lesson, model="llama")
-    monkeypatch.setattr(
-        Model, "_run_together", lambda m, texts: batches.append(len(texts)) or together(m, texts)
-    )
-    waiting = [("load", "llama"), "A dog", "A cow", "~" * 128, "!" * 128]
-    with work.running(gather=lambda most, fits: [need for need in waiting if fits(need)]):
-        Shown("model", lesson, model="llama", prompt="A cat")
-    behind = Shown("model", lesson, model="llama", prompt="A cow")
-    assert batches == [4]
-    assert behind.text("before") == Shown("model", OFFERING, model="llama", prompt="A cow").text(
-        "before"
-    )
 
 
 def test_recordings_are_shown_without_the_libraries_that_run_models():

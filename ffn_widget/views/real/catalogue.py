@@ -20,8 +20,6 @@ from ffn_widget.views.real.runner import Runner
 T = TypeVar("T")
 
 _TITLES = {GPT2: "GPT-2"}
-BATCH_PROMPTS = 16  # More would be little quicker, and keep the first in line waiting.
-BATCH_TOKENS = 192
 
 
 class Catalogue:
@@ -148,21 +146,4 @@ class Catalogue:
 
     def _new_answer(self, name: str, prompt: str, question: str, arguments: tuple[Any, ...]) -> Any:
         self._wait_for(name, need=prompt)
-        if found := self._call(name, Runner.answer, prompt, question, arguments):
-            return found[0]
-        prompts = [prompt, *self._waiting_behind(prompt, self._encoders[name])]
-        return self._call(name, Runner.analyse, prompts, question, arguments)
-
-    @staticmethod
-    def _waiting_behind(prompt: str, encode: Encoder) -> list[str]:
-        """The prompts in line that are run with this one."""
-        room = BATCH_TOKENS - len(encode(prompt))
-
-        def fits(need: object) -> bool:
-            nonlocal room
-            if not isinstance(need, str) or need == prompt:
-                return False
-            room -= len(encode(need))
-            return room >= 0
-
-        return work.other_needs(BATCH_PROMPTS - 1, fits)
+        return self._call(name, Runner.answer, prompt, question, arguments)

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
+from cachetools import LRUCache
+
 from ffn_widget.common.language import _
 from ffn_widget.jobs import work
-from ffn_widget.jobs.cache import Cache
 from ffn_widget.models.encoder import Encoder
 from ffn_widget.models.files import ModelFiles
 from ffn_widget.models.loading import Loader, in_units
@@ -17,8 +18,8 @@ from ffn_widget.models.rewrite_analysis import RewriteAnalysis
 from ffn_widget.models.rewrites import RewriteCase
 from ffn_widget.ui.settings import Offer
 
-# An analysis holds every block's rows: in GPT-2, 0.4 MB for a token.
-ANALYSES_MEGABYTES = 300
+# An analysis holds every block's rows: in GPT-2, 0.4 MB for a token. The newest is always kept.
+ANALYSES_BYTES = 80_000_000
 
 
 class Runner:
@@ -28,7 +29,9 @@ class Runner:
         self._source = source
         self._loading = threading.Lock()
         self._ready: tuple[ModelAnalysis, RewriteAnalysis] | None = None
-        self._analyses: Cache[PromptAnalysis] = Cache(ANALYSES_MEGABYTES)
+        self._analyses: LRUCache[str, PromptAnalysis] = LRUCache(
+            ANALYSES_BYTES, lambda analysis: min(analysis.nbytes, ANALYSES_BYTES)
+        )
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Sent to a worker, it becomes that worker's own runner of the same model."""
@@ -54,18 +57,10 @@ class Runner:
         shared = self._load("" if may_download else title)[0]
         return shared.encoder, shared.memories.recall()
 
-    def answer(self, prompt: str, question: str, arguments: Sequence[Any]) -> tuple[Any] | None:
-        """None if the prompt has to be analysed first."""
-        analysis = self._analyses.get(prompt)
-        return None if analysis is None else (analysis(question, *arguments),)
-
-    def analyse(self, prompts: Sequence[str], question: str, arguments: Sequence[Any]) -> Any:
-        """Runs the prompts together, and answers for the first."""
-        new = [prompts[0], *(text for text in prompts[1:] if text not in self._analyses)]
-        analyses = PromptAnalysis.each(self._load()[0], new)
-        for text, analysis in reversed(list(zip(new, analyses, strict=True))):
-            self._analyses.put(text, analysis, size=analysis.nbytes)
-        return analyses[0](question, *arguments)
+    def answer(self, prompt: str, question: str, arguments: Sequence[Any]) -> Any:
+        if (analysis := self._analyses.get(prompt)) is None:
+            analysis = self._analyses[prompt] = PromptAnalysis(self._load()[0], prompt)
+        return analysis(question, *arguments)
 
     def rewrite(self, case: RewriteCase, block: int, whiten: bool) -> dict[str, Any]:
         return self._load()[1](case, block, whiten)
