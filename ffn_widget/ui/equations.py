@@ -22,6 +22,17 @@ _EQUATION = re.compile(
     r"|\$(?P<dollars>(?:\\.|[^$\\])+)\$|\\\((?P<brackets>[^\n]{1,2000}?)\\\)",
     re.DOTALL,
 )
+# Two dollar signs that hold no equation, with the character before them and the one after.
+_ORDINARY_DOLLARS = re.compile(
+    r"""[A-Za-z0-9] \$ [\s.,;:/)–-] [^\\$]+ \$                  # 5$ or 6$; US$ 5 or US$ 6
+      | [A-Za-z0-9)\]] \$ [A-Za-z0-9] [^\\$]+ \$ [A-Za-z0-9]    # net$w1 or net$w2
+      | . \$ [\w{(] [^$]* [\s/:;,(=+"和或–-] \$ [A-Za-z0-9_{(]  # $HOME and $PATH; $5-$6
+      | . \$ \ ?\.?\d [^\\_^=$]* \$ \d                          # $5k…$6k
+      | . \$ \d [^\\_^=$]* \ \$                                 # from $5 to $ 6
+      | . \$ (?= [^\\_^=<>{$]* \$ ) [^$]*?                      # words, and no sign of LaTeX
+        ( [^\s+*/$-] \ [^\W\d]{2,} [,.:]? \ [^\s+*/-] | [，。；、] )""",
+    re.VERBOSE | re.DOTALL,
+)
 # The converter knows aligned blocks and centred lines by other names, and has no cross-references.
 _RESPELLINGS = {
     r"(\\(?:begin|end))\{(?:aligned|flalign\*?|eqnarray\*?)\}": r"\1{align*}",
@@ -32,14 +43,11 @@ _ARGUMENTS = {"mfrac": 2, "mroot": 2, "msub": 2, "msup": 2, "mover": 2, "munder"
 
 
 def equation_at(text: str, start: int) -> re.Match[str] | None:
-    """The equation that begins here, unless its dollars are prices. Its last group is the LaTeX."""
+    """The equation that begins here, if there is one. Its last group is the LaTeX."""
     found = _EQUATION.match(text, start)
-    if found and (inside := found["dollars"]):
-        before, after = text[start - 1 : start], text[found.end() : found.end() + 1]
-        leading = re.match(r" ?\.?\d", inside) and (after.isdigit() or re.match(r"\d.* $", inside))
-        trailing = before.isdigit() and re.match(r"[\s.,;:/)–-]", inside)  # 5$ or 6$
-        if trailing or (leading and not re.search(r"[\\_^=]", inside)):
-            return None
+    if found and found["dollars"]:
+        with_neighbours = (text[start - 1 : start] or " ") + text[start : found.end() + 1]
+        return None if _ORDINARY_DOLLARS.match(with_neighbours) else found
     return found
 
 
