@@ -35,6 +35,14 @@ def test_every_answer_has_its_own_explanation_and_a_link_that_works():
         LESSON.check_link(answer.link)
 
 
+def test_an_answer_that_speaks_of_the_diagram_brings_it_into_sight():
+    links = [a.link for question in SHIPPED for a in question.answers if "diagram" in a.why]
+    assert links
+    for link in links:
+        layout = LESSON.shell(LESSON.view(link.view))["html"]
+        assert f'data-slot="diagram" data-anchor="{link.anchor}"' in layout
+
+
 def test_neither_place_nor_length_gives_the_answer_away():
     def places(order):
         return Counter([a.right for a in order(q.answers)].index(True) for q in SHIPPED)
