@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from ffn_widget.common.errors import InputError
-from ffn_widget.lesson.tour import checked_tour, parse_tour, read_tour
+from ffn_widget.lesson.tour import checked_tour, parse_tour, read_tour, watching
 from ffn_widget.lesson.tour.watching import Watched
 from tests.helpers import LESSON
 
@@ -158,6 +158,16 @@ def test_an_image_that_cannot_be_carried_is_named_with_its_line(lesson, name, ca
         (lesson.parent / file).write_bytes(picture("png").ljust(size))
     with pytest.raises(InputError, match=f"Line 3: The image .*{cause}"):
         carried(lesson, f"See\n![]({name})")
+
+
+def test_a_served_lesson_with_a_mistake_is_read_once_for_each_save(lesson, monkeypatch):
+    lesson.write_text("## First")
+    watched, reads = Watched(lesson, lambda tour: tour), []
+    monkeypatch.setattr(watching, "read_tour", lambda *a: reads.append(a) or read_tour(*a))
+    for saves, text in enumerate(["## A\n$x^$", "## A\n![](none.png)", "No step"], start=1):
+        lesson.write_text(text)
+        assert all(watched.latest().mistake for _ in range(3))
+        assert len(reads) == saves
 
 
 def test_a_served_lesson_follows_its_file_and_its_images(lesson):

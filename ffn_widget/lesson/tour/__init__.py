@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from ffn_widget.common.language import localised
 from ffn_widget.common.resources import asset
+from ffn_widget.lesson.tour.images import Images
 from ffn_widget.lesson.tour.states import checked_tour
 from ffn_widget.lesson.tour.steps import Tour
 from ffn_widget.reading.text_files import read_file
@@ -15,16 +16,16 @@ from ffn_widget.reading.text_files import read_file
 __all__ = ["Tour", "built_in_tour", "checked_tour", "parse_tour", "read_tour"]
 
 
-def parse_tour(text: str, folder: Path | None = None) -> Tour:
-    """`folder` holds its images."""
+def parse_tour(text: str, images: Images | None = None) -> Tour:
     from ffn_widget.lesson.tour.parsing import parse  # Markdown and LaTeX are slow to import.
 
-    return parse(text, folder)
+    return parse(text, images or Images(None))
 
 
-def read_tour(path: Path) -> Tour:
+def read_tour(path: Path, images: Images | None = None) -> Tour:
     """A teacher's file. Its links are checked later, by `checked_tour`, against the course."""
-    return replace(read_file(path, lambda text: parse_tour(text, path.parent)), file=str(path))
+    images = images or Images(path.parent)
+    return replace(read_file(path, lambda text: parse_tour(text, images)), file=str(path))
 
 
 def built_in_tour(*without: str) -> Tour:

@@ -25,7 +25,7 @@ class Images:
         """Without a folder, as for a text that is no file, there are none."""
         self._folder = folder and folder.resolve()
         self._bytes = 0
-        self.files: list[Path] = []
+        self.files: list[Path] = []  # all that were asked for, the missing ones too
 
     def embedded(self, address: str) -> str:
         """The image as a `data:` address."""
@@ -44,6 +44,7 @@ class Images:
             path = self._folder and (self._folder / name).resolve()
             if not (path and self._folder and path.is_relative_to(self._folder)) or ":/" in name:
                 raise InputError(f"is outside the lesson’s folder. {advice}")
+            self.files.append(path)
             if not path.is_file():
                 raise InputError(f"is missing. {advice}")
             size = path.stat().st_size
@@ -53,7 +54,6 @@ class Images:
                     f"is too large. Save it smaller: an image may have {MAX_MEGABYTES} MB, "
                     f"and all together {MAX_TOTAL_MEGABYTES} MB."
                 )
-            self.files.append(path)
             return path.read_bytes()
         except InputError:
             raise

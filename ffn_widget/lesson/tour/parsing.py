@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
@@ -25,7 +24,7 @@ MAX_LINKS = 20  # in one step
 Blocks = Sequence[SyntaxTreeNode]
 
 
-def parse(text: str, folder: Path | None) -> Tour:
+def parse(text: str, images: Images) -> Tour:
     before: list[SyntaxTreeNode] = []
     sections: list[list[SyntaxTreeNode]] = []
     for block in SyntaxTreeNode(tokenise(text)).children:
@@ -37,7 +36,7 @@ def parse(text: str, folder: Path | None) -> Tour:
     if len(sections) > MAX_STEPS:
         raise LineError(_line(sections[MAX_STEPS][0]), f"A lesson has at most {MAX_STEPS} steps.")
 
-    document = Document(len(sections), Images(folder))
+    document = Document(len(sections), images)
     # Front matter's title comes first, and a heading may repeat it.
     headings = [block for block in before if block.tag == "h1"]
     titles = [h for h in headings if h.children[0].content == headings[0].children[0].content]
@@ -51,8 +50,7 @@ def parse(text: str, folder: Path | None) -> Tour:
     if first is not None and not steps[first].opening.view:
         opening = replace(steps[first].opening, view=DEFAULT_VIEW)
         steps[first] = replace(steps[first], opening=opening)
-    links, images = tuple(introduction.links), tuple(document.images.files)
-    return Tour(title, introduction.html(), tuple(steps), links, images=images)
+    return Tour(title, introduction.html(), tuple(steps), tuple(introduction.links))
 
 
 def _step(section: Blocks, document: Document) -> Step:

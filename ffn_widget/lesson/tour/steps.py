@@ -3,7 +3,6 @@
 import zlib
 from dataclasses import dataclass
 from itertools import permutations
-from pathlib import Path
 
 from markupsafe import Markup
 
@@ -60,7 +59,6 @@ class Tour:
     steps: tuple[Step, ...]
     asides: tuple[WrittenLink, ...] = ()  # the introduction's links
     file: str = ""  # a teacher's
-    images: tuple[Path, ...] = ()
     mistake: str = ""  # why the file's latest version is not the one shown
 
     @property

@@ -7,6 +7,7 @@ from typing import Generic, TypeVar
 
 from ffn_widget.common.errors import InputError
 from ffn_widget.lesson.tour import Tour, read_tour
+from ffn_widget.lesson.tour.images import Images
 
 T = TypeVar("T")
 
@@ -16,24 +17,30 @@ class Watched(Generic[T]):
 
     def __init__(self, path: Path, build: Callable[[Tour], T]) -> None:
         self._path, self._build = path, build
-        self._tour = read_tour(path)
-        self._built, self._seen = build(self._tour), self._versions()
+        self._read()
 
     def latest(self) -> T:
         """After a mistake, the class keeps the last version that worked, and the page says why."""
-        # A mistake may be a missing image, whose name is not among those watched.
-        if self._tour.mistake or self._versions() != self._seen:
+        if any(_version(file) != version for file, version in self._versions.items()):
             try:
-                tour = read_tour(self._path)
-                self._built, self._tour = self._build(tour), tour
+                self._read()
             except InputError as error:
                 mistake = str(error).replace(str(self._path), self._path.name)
-                if mistake != self._tour.mistake:
-                    self._tour = replace(self._tour, mistake=mistake)
-                    self._built = self._build(self._tour)
-            self._seen = self._versions()
+                self._built = self._build(replace(self._tour, mistake=mistake))
         return self._built
 
-    def _versions(self) -> list[object]:
-        files = (self._path, *self._tour.images)
-        return [file.exists() and (file.stat().st_mtime_ns, file.stat().st_size) for file in files]
+    def _read(self) -> None:
+        images = Images(self._path.parent)
+        self._versions = {self._path: _version(self._path)}
+        try:
+            tour = read_tour(self._path, images)
+        finally:
+            self._versions |= {file: _version(file) for file in images.files}
+        self._built, self._tour = self._build(tour), tour
+
+
+def _version(file: Path) -> tuple[int, int] | None:
+    try:
+        return file.stat().st_mtime_ns, file.stat().st_size
+    except OSError:
+        return None
