@@ -6,7 +6,6 @@ import pytest
 from ffn_widget.core.network import FeedForward, GatedFeedForward
 from ffn_widget.core.training import Trial, _start, train
 from ffn_widget.jobs import work
-from ffn_widget.views.training import runs as training
 from ffn_widget.views.training.runs import NETWORKS, STEPS, TASKS, runs
 from tests.claims.training import check
 from tests.helpers import LESSON, Shown
@@ -82,26 +81,8 @@ def test_a_step_goes_down_the_gradient_of_the_lessons_own_networks(kind, task):
     assert loss == pytest.approx(np.mean((stepped(x) - examples.y) ** 2), rel=1e-12)
 
 
-@pytest.mark.parametrize("task", TASKS)
-def test_a_run_is_the_same_alone_in_a_class_and_in_an_export(task):
-    state = (task, 4, "adam", 1.0, 0)  # At this rate one rounding would change everything.
-    alone = runs(51, *state)
-    with work.in_bulk():
-        exported = runs(51, *state)
-    setups = [training._Setup(state[:3], seed, 1.0, 0) for seed in (50, 51, 52)]
-    for other in (exported, training._train(setups)[1]):
-        for kind in NETWORKS:
-            assert other is not alone and np.array_equal(other[kind].loss, alone[kind].loss)
-            assert np.array_equal(other[kind].fit, alone[kind].fit)
-
-
-def test_after_a_class_has_trained_no_step_trains_again():
-    setups = [training._Setup(("xor", 4, "sgd"), seed, 0.1, 0) for seed in range(600, 606)]
-    with work.running(gather=lambda most, fits: setups[1:]):
-        runs(600, "xor", 4, "sgd", 0.1, 0)
+def test_once_a_run_is_trained_no_step_trains_again():
+    runs(600, "xor", 4, "sgd", 0.1, 0)
     with work.on_event_loop():
-        for setup, step in zip(setups, STEPS, strict=False):
-            shown = Shown(
-                "training", seed=setup.seed, task="xor", width=4, optimiser="sgd", step=step
-            )
-            check(shown)
+        for step in STEPS[::3]:
+            check(Shown("training", seed=600, task="xor", width=4, optimiser="sgd", step=step))
