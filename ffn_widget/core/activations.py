@@ -11,14 +11,19 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from ffn_widget.core.special import normal_cdf as normal_cdf
-from ffn_widget.core.special import sigmoid as sigmoid
+from ffn_widget.common.normal_cdf import normal_cdf as normal_cdf
 
 Array = NDArray[np.floating[Any]]
 ActivationName = Literal["none", "relu", "gelu", "gelu_tanh", "silu"]
 
 _SCALE = math.sqrt(2 / math.pi)
 _CUBIC = 0.044715
+
+
+def sigmoid(z: Array) -> Array:
+    with np.errstate(over="ignore"):  # Far below 0 this is 1 / ∞, which is the right answer.
+        share: Array = 1 / (1 + np.exp(-z))
+    return share
 
 
 def identity(z: Array) -> Array:

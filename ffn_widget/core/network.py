@@ -1,4 +1,7 @@
-"""The feed-forward network, plain and gated, forward and backward."""
+"""The feed-forward network, plain and gated, forward and backward.
+
+`.mT` transposes a matrix, or each of a stack of them, so the same lines can train many networks.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -77,12 +80,13 @@ class FeedForward:
         """The single layer that these two make when nothing stands between them."""
         return Linear(w=self.w1 @ self.w2, b=self.b1 @ self.w2 + self.b2)
 
-    def gradients(self, x: ArrayLike, upstream: ArrayLike) -> dict[str, Array]:
-        """The loss's gradient for `x` and each weight, given its gradient for the output."""
-        trace = self.trace(x)
-        return self._backward(trace, as_shape(upstream, trace.output))
+    def gradients(self, x: ArrayLike | Trace, upstream: ArrayLike) -> dict[str, Array]:
+        """The loss's gradient for `x` and each weight, given its gradient for the output.
 
-    def _backward(self, trace: Trace, d_output: Array) -> dict[str, Array]:
+        The backward pass needs the forward pass's rows. Give its trace as `x`, if you have it.
+        """
+        trace = x if isinstance(x, Trace) else self.trace(x)
+        d_output = as_shape(upstream, trace.output)
         d_pre = (d_output @ self.w2.mT) * ACTIVATIONS[self.activation].slope(trace.pre)
         return {
             "x": d_pre @ self.w1.mT,
@@ -123,12 +127,10 @@ class GatedFeedForward:
         hidden = gate * up
         return GatedTrace(x, pre, hidden, output=hidden @ self.w2, gate=gate, up=up)
 
-    def gradients(self, x: ArrayLike, upstream: ArrayLike) -> dict[str, Array]:
+    def gradients(self, x: ArrayLike | GatedTrace, upstream: ArrayLike) -> dict[str, Array]:
         """The loss's gradient for `x` and each weight, given its gradient for the output."""
-        trace = self.trace(x)
-        return self._backward(trace, as_shape(upstream, trace.output))
-
-    def _backward(self, trace: GatedTrace, d_output: Array) -> dict[str, Array]:
+        trace = x if isinstance(x, GatedTrace) else self.trace(x)
+        d_output = as_shape(upstream, trace.output)
         d_hidden = d_output @ self.w2.mT
         d_pre = d_hidden * trace.up * ACTIVATIONS[self.activation].slope(trace.pre)
         d_up = d_hidden * trace.gate

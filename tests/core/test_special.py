@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from ffn_widget.core.special import normal_cdf, sigmoid
+from ffn_widget.core.activations import normal_cdf, sigmoid
 
 CDF = np.vectorize(lambda z: 0.5 * math.erfc(-z / math.sqrt(2)), otypes=[float])
 SIGMOID = np.vectorize(lambda z: math.exp(min(z, 0)) / (1 + math.exp(-abs(z))), otypes=[float])

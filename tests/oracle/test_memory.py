@@ -6,6 +6,7 @@ from numpy.testing import assert_allclose
 from torch import nn
 
 from ffn_widget.core import memory
+from ffn_widget.views.memory.fast_training import memorise, network
 from ffn_widget.views.memory.networks import Setup, trained
 from ffn_widget.views.memory.tables import built_in
 
@@ -21,7 +22,7 @@ KEYS = memory.key_rows(0, len(TABLE.keys))
 
 def in_pytorch(activation, width, steps):
     """The outputs after training."""
-    start = memory.network(memory.starting_weights(0, width), activation)
+    start = memory.untrained(0, width, activation)
     model = nn.Sequential(nn.Linear(8, width), LAYERS[activation], nn.Linear(width, 8)).double()
     state = {"0.weight": start.w1.T, "0.bias": start.b1, "2.weight": start.w2.T, "2.bias": start.b2}
     model.load_state_dict({name: torch.tensor(value) for name, value in state.items()})
@@ -39,8 +40,9 @@ def in_pytorch(activation, width, steps):
 
 @pytest.mark.parametrize("activation", LAYERS)
 def test_training_takes_pytorchs_steps(activation):
-    weights = memory.memorise(KEYS, TABLE.wanted, memory.starting_weights(0, 16), activation, 60)
-    outputs = memory.network(weights, activation)(KEYS)
+    start = memory.untrained(0, 16, activation)
+    weights = memorise(start, KEYS, TABLE.wanted, memory.learning_rates(60))
+    outputs = network(weights, activation)(KEYS)
     assert_allclose(outputs, in_pytorch(activation, 16, 60), atol=2e-3)
 
 

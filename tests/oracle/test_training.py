@@ -5,29 +5,28 @@ import torch
 from numpy.testing import assert_allclose
 from torch.nn import functional
 
-from ffn_widget.core.training import Trial, _start, curve_task, train, xor_task
+from ffn_widget.views.training.runs import STEPS, TASKS, runs, starting_weights
 
 
 @pytest.mark.parametrize("optimiser", ["adam", "sgd"])
 @pytest.mark.parametrize("kind", ["none", "relu", "gelu", "swiglu"])
-@pytest.mark.parametrize(("task", "width"), [(curve_task(), 16), (xor_task(), 4)])
+@pytest.mark.parametrize(("task", "width"), [("curve", 16), ("xor", 4)])
 def test_losses_match_pytorch(task, width, kind, optimiser):
-    trials = [Trial(0, 0.1, 0), Trial(1, 0.01, -0.5)]
-    start = _start(kind, task.x.shape[1], width, trials)
-    w = {n: torch.tensor(a[:, 1], requires_grad=True) for n, a in start.items()}
-    x, y, losses = torch.tensor(task.x), torch.tensor(task.y), []
+    x, y, losses = torch.tensor(TASKS[task].x), torch.tensor(TASKS[task].y), []
+    start = starting_weights(kind, x.shape[1], width, seed=1, bias=-0.5)
+    w = {name: torch.tensor(array, requires_grad=True) for name, array in start.items()}
     stepper = {"adam": torch.optim.Adam, "sgd": torch.optim.SGD}[optimiser](w.values(), lr=0.01)
     for _ in range(101):
-        pre = x @ w["w1"][:-1] + w["w1"][-1]
         if kind == "swiglu":
-            output = (functional.silu(pre) * (x @ w["w_up"][:-1] + w["w_up"][-1])) @ w["w2"].T
+            pre, up = (x @ w[name][:-1] + w[name][-1] for name in ("w_gate", "w_up"))
+            output = (functional.silu(pre) * up) @ w["w2"]
         else:
             activation = torch.clone if kind == "none" else getattr(functional, kind)
-            output = activation(pre) @ w["w2"].T + w["b2"]
+            output = activation(x @ w["w1"] + w["b1"]) @ w["w2"] + w["b2"]
         loss = functional.mse_loss(output, y)
         losses.append(loss.item())
         stepper.zero_grad()
         loss.backward()
         stepper.step()
-    history = train(kind, task, width, optimiser, trials, [0, 50, 100])
-    assert_allclose(history.loss[:, 1], losses[::50], rtol=1e-8)
+    ours = runs(0, task, width, optimiser, 0.01, -0.5)[kind].loss
+    assert_allclose([ours[STEPS.index(step), 1] for step in (0, 50, 100)], losses[::50], rtol=1e-8)

@@ -1,12 +1,8 @@
-from functools import partial
-
 import numpy as np
 import pytest
 
-from ffn_widget.core.network import FeedForward, GatedFeedForward
-from ffn_widget.core.training import Trial, _start, train
 from ffn_widget.jobs import work
-from ffn_widget.views.training.runs import NETWORKS, STEPS, TASKS, runs
+from ffn_widget.views.training.runs import NETWORKS, STEPS, TASKS, runs, train_each_kind
 from tests.claims.training import check
 from tests.helpers import LESSON, Shown
 
@@ -65,20 +61,13 @@ def test_the_toy_blocks_seed_is_not_the_trainings():
 
 
 @pytest.mark.parametrize("task", TASKS)
-@pytest.mark.parametrize("kind", NETWORKS)
-def test_a_step_goes_down_the_gradient_of_the_lessons_own_networks(kind, task):
-    examples, trial = TASKS[task], Trial(3, 0.1, 0)
-    w = {n: a[:, 0] for n, a in _start(kind, examples.x.shape[1], 4, [trial]).items()}
-    if kind == "swiglu":
-        x, make = np.column_stack([examples.x, np.ones(len(examples.x))]), GatedFeedForward
-        w = {"w_gate": w["w1"], "w_up": w["w_up"], "w2": w["w2"].T}
-    else:
-        x, make = examples.x, partial(FeedForward, activation=kind)
-        w = {"w1": w["w1"][:-1], "b1": w["w1"][-1], "w2": w["w2"].T, "b2": w["b2"][0]}
-    gradients = make(**w).gradients(x, 2 * (make(**w)(x) - examples.y) / len(x))
-    stepped = make(**{name: weight - 0.1 * gradients[name] for name, weight in w.items()})
-    loss = train(kind, examples, 4, "sgd", [trial], [0, 1]).loss[1, 0]
-    assert loss == pytest.approx(np.mean((stepped(x) - examples.y) ** 2), rel=1e-12)
+def test_a_run_is_the_same_alone_and_in_an_export(task):
+    state = (51, task, 4, "adam")  # At a rate of 1, one rounding would change everything.
+    [alone] = train_each_kind(*state, [(1.0, 0)])
+    exported = train_each_kind(*state, [(0.1, -2), (1.0, 0)])[1]
+    for kind in NETWORKS:
+        assert np.array_equal(exported[kind].loss, alone[kind].loss)
+        assert np.array_equal(exported[kind].fit, alone[kind].fit)
 
 
 def test_once_a_run_is_trained_no_step_trains_again():

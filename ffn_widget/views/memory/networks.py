@@ -11,10 +11,12 @@ from ffn_widget.common.language import _
 from ffn_widget.common.resources import ASSETS
 from ffn_widget.core import memory
 from ffn_widget.core.activations import ActivationName, Array
+from ffn_widget.core.block import softmax
 from ffn_widget.core.network import FeedForward, Trace
 from ffn_widget.core.toy import D
 from ffn_widget.jobs import work, workers
 from ffn_widget.jobs.cache import Cache, remembered
+from ffn_widget.views.memory.fast_training import memorise, network
 from ffn_widget.views.memory.tables import BUILT_IN, Table
 from ffn_widget.views.toy import EXPANSIONS, PLAIN_ACTIVATIONS
 
@@ -46,7 +48,7 @@ class Trained:
 
     def chances(self, outputs: Array) -> Array:
         """Only the first outputs stand for answers, if the table has few."""
-        return memory.softmax(outputs[..., : len(self.table.labels)])
+        return softmax(outputs[..., : len(self.table.labels)])
 
     def said(self, outputs: Array) -> memory.Answers:
         answers: memory.Answers = outputs[..., : len(self.table.labels)].argmax(axis=-1)
@@ -71,12 +73,12 @@ class Trained:
 def train(setup: Setup, doing: str = "", done: int = 0, of: int = 1) -> Array:
     """Its progress is reported as a share of so many networks, of which some are done."""
     keys = memory.key_rows(setup.seed, len(setup.table.keys))
-    start = memory.starting_weights(setup.seed, D * setup.expansion).astype(np.float32)
+    start = memory.untrained(setup.seed, D * setup.expansion, setup.activation)
 
     def progress(share: float) -> None:
         work.report(doing, (done + share) / of)
 
-    return memory.memorise(keys, setup.table.wanted, start, setup.activation, progress=progress)
+    return memorise(start, keys, setup.table.wanted, memory.learning_rates(), progress)
 
 
 @cache
@@ -105,7 +107,7 @@ def trained(setup: Setup) -> Trained:
     prepare([setup], "memory", _("Training"))
     weights = _shipped()[setup.name] if setup.is_shipped else _trained.get(setup)
     assert weights is not None
-    ffn, count = memory.network(weights, setup.activation), len(setup.table.keys)
+    ffn, count = network(weights, setup.activation), len(setup.table.keys)
     keys, unseen = (memory.key_rows(setup.seed, count, name) for name in ("keys", "unseen"))
     return Trained(setup.table, ffn, ffn.trace(keys), ffn(unseen))
 

@@ -10,12 +10,22 @@ import param
 from ffn_widget.common.language import N_
 from ffn_widget.core.activations import Array
 from ffn_widget.core.fitting import one_layer_misses
-from ffn_widget.core.training import DIVERGED, Kind, Optimiser
+from ffn_widget.core.training import Optimiser
 from ffn_widget.ui.frame import NO_IMAGE, Frame, image_columns, rounded, span
 from ffn_widget.ui.markup import captions, number
 from ffn_widget.ui.settings import choice, control
 from ffn_widget.views.toy import MAX_SEED
-from ffn_widget.views.training.runs import BIASES, NETWORKS, RATES, SEEDS, STEPS, TASKS, runs
+from ffn_widget.views.training.runs import (
+    BIASES,
+    DIVERGED,
+    NETWORKS,
+    RATES,
+    SEEDS,
+    STEPS,
+    TASKS,
+    Kind,
+    runs,
+)
 
 LOSS_EXPONENTS = (-4, 1)  # the loss plot's range; losses below it count as an exact fit
 CURVE_REACH = 2

@@ -1,28 +1,11 @@
-"""Φ and σ, which NumPy lacks.
-
-Both keep their relative accuracy in the lower tail, where ½(1 + erf) would round to 0.
-"""
+"""Φ, which NumPy lacks. It keeps its accuracy in the lower tail, where ½(1 + erf) rounds to 0."""
 
 import math
-from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 Values = NDArray[np.floating]
-
-
-def sigmoid(z: Values) -> Values:
-    with np.errstate(over="ignore"):  # 1 / ∞ is the right answer
-        share: Values = 1 / (1 + np.exp(-z))
-    return share
-
-
-def normal_cdf(z: Values) -> Values:
-    """Φ(z), the chance that a standard normal draw is below z."""
-    z = np.asarray(z)
-    return (_interpolated if z.dtype == np.float32 else _from_erf)(z.ravel()).reshape(z.shape)
-
 
 # Moshier's rational approximations, from the Cephes library: a numerator and a denominator, the
 # highest power first. Training at a high rate magnifies the last bit of Φ until it shows, so
@@ -51,9 +34,10 @@ _ERFC_FROM_8 = (
 _LARGEST = math.sqrt(math.log(np.finfo(np.float64).max))  # Past it, exp(−x²) counts as 0.
 
 
-def _from_erf(z: Values) -> Values:
-    """Φ(z) = ½ + ½ erf(z / √2). Each formula is given only the entries that it is for."""
-    x = z * math.sqrt(0.5)
+def normal_cdf(z: Values) -> Values:
+    """Φ(z) = ½ + ½ erf(z / √2), the chance that a standard normal draw is below z."""
+    z = np.asarray(z)
+    x = z.ravel().astype(np.float64) * math.sqrt(0.5)
     size = np.abs(x)
     cdf: Values = np.heaviside(x, 0.5)  # Far enough out, Φ is a step.
     if (at := (size < 1).nonzero()[0]).size:
@@ -64,7 +48,7 @@ def _from_erf(z: Values) -> Values:
             far = size[at]
             tail = 0.5 * _times_ratio(np.exp(-far * far), far, *formula)
             cdf[at] = np.abs(cdf[at] - tail)  # the tail below 0, and 1 − the tail above
-    return cdf
+    return cdf.reshape(z.shape).astype(np.result_type(z, 1.0), copy=False)
 
 
 def _times_ratio(
@@ -81,26 +65,4 @@ def _polynomial(x: Values, coefficients: tuple[float, ...]) -> Values:
         value += coefficient
         value *= x
     value += last
-    return value
-
-
-_LOW, _HIGH = -15, 6  # Beyond these, Φ is 0 and 1 in float32.
-_STEPS = 4096  # in a unit of z: so many that a straight line between two is right to rounding
-
-
-@cache
-def _table() -> tuple[Values, Values]:
-    """Φ at each step, and its rise to the next."""
-    cdf = _from_erf(np.arange(_LOW * _STEPS, _HIGH * _STEPS + 2) / _STEPS)
-    return cdf.astype(np.float32), np.diff(cdf).astype(np.float32)
-
-
-def _interpolated(z: Values) -> Values:
-    """For a real model's float32 rows, a table is several times as quick as the formulas."""
-    cdf, rise = _table()
-    place = np.clip(z, _LOW, _HIGH) * _STEPS
-    step = np.floor(place)
-    with np.errstate(invalid="ignore"):  # A nan may take any entry, and stays a nan.
-        entry = (step - _LOW * _STEPS).astype(np.intp)
-    value: Values = cdf.take(entry, mode="clip") + (place - step) * rise.take(entry, mode="clip")
     return value
