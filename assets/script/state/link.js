@@ -4,7 +4,7 @@
 import { pick } from "./choices.js";
 
 // These parameters are about the page. All others but `view` are settings.
-const PAGE_PARAMETERS = ["embed", "theme", "tour", "present", "figure", "notation", "lang"];
+const PAGE_PARAMETERS = ["embed", "theme", "tour", "present", "figure", "settings", "notation", "lang"];
 const LONGEST_ADDRESS = 8000; // nginx refuses a longer one.
 const BEFORE_QUERY = /^(\w+:\/\/[^?]*|[^=?]*)\?/; // A later ? belongs to a sentence.
 const ANCHOR = /#([A-Za-z][\w-]*)$/;
