@@ -1,4 +1,4 @@
-"""A packaged lesson, in scorm-again: a SCORM 1.2 run-time that this project did not write."""
+"""A packaged lesson, in scorm-again (an independent run-time) and in a stand-in for Moodle."""
 
 import json
 import shutil
@@ -6,6 +6,7 @@ import zipfile
 from xml.etree import ElementTree
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.driver import framed
 from tests.helpers import ROOT, command
@@ -22,6 +23,17 @@ COURSE = """<!DOCTYPE html><title>Course</title><link rel="icon" href="data:,">
   API.loadFromFlattenedJSON(%s);
 </script>
 <iframe src="package/index.html" width="851" height="720"></iframe>"""
+MOODLE = """<!DOCTYPE html><title>Moodle</title><link rel="icon" href="data:,">
+<script type="module">
+  import { Moodle } from "./moodle.js";
+  window.moodle = new Moodle();
+  window.launch = (button, query) => {
+    document.querySelector("iframe")?.remove();
+    window.API = moodle.launch(button);
+    const frame = { src: `package/index.html?${query}`, width: 1100, height: 720 };
+    document.body.append(Object.assign(document.createElement("iframe"), frame));
+  };
+</script>"""
 
 
 def unpacked(lesson):
@@ -30,6 +42,8 @@ def unpacked(lesson):
     assert done.returncode == 0 and "Warning" not in done.stderr, done.stderr
     zipfile.ZipFile(folder / "week3.zip").extractall(folder / "package")
     shutil.copy(ROOT / "node_modules/scorm-again/dist/scorm12.min.js", folder)
+    shutil.copy(ROOT / "tests/script/moodle.js", folder)
+    (folder / "moodle.html").write_text(MOODLE)
     return folder
 
 
@@ -142,7 +156,7 @@ def test_it_says_when_nothing_is_recorded_and_makes_up_for_a_failed_save(lecture
     learner = course.open()
     course.is_down = True
     go_on(learner, None, None, None, 1)
-    assert "could not save" in learner.frame.locator(STATUS).inner_text()
+    assert "may not have saved" in learner.frame.locator(STATUS).inner_text()
     course.is_down = False
     learner.click("button", "Try again")
     assert course.core("score.raw") == ["25"] and course.interactions("result") == ["correct"]
@@ -153,6 +167,37 @@ def test_it_says_when_nothing_is_recorded_and_makes_up_for_a_failed_save(lecture
     learner.settle()
     assert "Nothing is being recorded" in learner.frame.locator(STATUS).inner_text()
     assert course.core("score.raw") == ["25"] and title(learner) == "Merge them"
+
+
+def test_in_moodle_no_preview_key_or_lost_connection_costs_a_grade(lecture, new_page):
+    page = new_page()
+    page.goto(f"{lecture[1]}/moodle.html")
+
+    def launch(button, query=""):
+        page.evaluate("([button, query]) => launch(button, query)", [button, query])
+        return framed(page)
+
+    assert "a preview" in launch("Preview").frame.locator(STATUS).inner_text()
+    learner = launch("Enter", "present=1")
+    for _ in range(14):
+        learner.frame.locator(f"{STEP} h2").press("ArrowRight")
+    assert title(learner) == "Your predictions"
+    assert page.evaluate("moodle.grade") == ["incomplete", None]
+
+    learner = launch("Enter")
+    learner.click("link", "Merge them")
+    go_on(learner, 1, None, None, 0, None, 1, None)
+    page.evaluate("moodle.connection = 'down'")
+    page.context.set_offline(True)
+    go_on(learner, 1)
+    assert "may not have saved" in learner.frame.locator(STATUS).inner_text()
+    assert page.evaluate("moodle.grade") == ["incomplete", 75]
+    page.evaluate("moodle.connection = 'up'")
+    page.context.set_offline(False)
+    expect(learner.frame.locator(STATUS)).to_have_count(0)
+    assert page.evaluate("moodle.grade") == ["completed", 100]
+    go_on(learner, None, None, None)
+    assert "check your grade" in learner.frame.locator(STEP).inner_text()
 
 
 def test_a_lesson_of_100_steps_keeps_within_the_standards_limits(tmp_path, new_page):

@@ -31,15 +31,18 @@ function keepOffering(lesson, tour) {
 function keepReporting({ root, actions }, tour) {
   const { predictions } = tour;
   const gradebook = new Gradebook(predictions);
-  const report = () => {
-    gradebook.save();
+  const report = (/** @type {boolean | undefined} */ again = undefined) => {
+    gradebook.save(again);
     const progress = predictions.count("open") ? "unfinished" : "finished";
     for (const holder of findAll(root, "[data-gradebook]")) showCase(holder, gradebook.status);
     for (const holder of findAll(root, "[data-progress]"))
-      showCase(holder, gradebook.status === "saved" ? progress : "");
+      showCase(holder, gradebook.status === "sent" ? progress : "");
   };
-  root.addEventListener("tour-drawn", report);
-  actions["save-again"] = report;
+  root.addEventListener("tour-drawn", () => report());
+  addEventListener("online", () => report());
+  addEventListener("pagehide", ({ persisted }) => persisted || gradebook.finish());
+  actions["save-again"] = () => report(true);
+  predictions.areGraded = root.classList.toggle("graded", gradebook.isRecording);
   // Only first predictions count.
   find(root, "[data-action=restart-tour]").hidden = gradebook.status !== "absent";
   return gradebook.status === "absent" ? undefined : predictions.last || 1;

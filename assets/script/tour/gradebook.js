@@ -1,9 +1,16 @@
 // Reports a guided lesson to a learning system, and resumes it from there, by SCORM 1.2.
+//
+// A system's "true" does not prove that its server has the values: Moodle's player also gives it
+// while it is offline. So the page says that a result was sent, and never that it was recorded.
 
 /** @import { Predictions } from "./predictions.js" */
 import { SKIPPED } from "./predictions.js";
 
 /** @typedef {Record<string, (...values: string[]) => unknown>} Api */
+/** @typedef {Record<string, string>} Report Values by their names in the data model, after `cmi.`. */
+
+const STATUS = "core.lesson_status";
+const SCORE = "core.score.raw";
 
 /** The system's object, in this window or one around it. @param {Window | null} start @returns {Api | undefined} */
 function apiAround(start) {
@@ -17,40 +24,45 @@ function apiAround(start) {
   }
 }
 
-/** @param {number} option From 0. */
-function letter(option) {
-  return "abcdefgh"[option];
-}
-
 /** As HHHH:MM:SS. @param {number} ms */
 function timespan(ms) {
   const parts = [Math.min(ms / 3_600_000, 9999), (ms / 60_000) % 60, (ms / 1000) % 60];
   return parts.map((part) => String(Math.floor(part)).padStart(2, "0")).join(":");
 }
 
+/** Another valid value, which does the least harm if it should stay. @param {string} name @param {string} value */
+function otherValue(name, value) {
+  if (name === STATUS) return "incomplete";
+  if (name.startsWith("core.score")) return Math.abs(Number(value) - 0.01).toFixed(2);
+  if (name === "suspend_data") return `${value},`;
+  if (name.endsWith("type")) return "likert";
+  if (name.endsWith("result")) return "neutral";
+  if (/(pattern|response)$/.test(name)) return "z";
+  return name === "core.exit" ? value : `0${value}`;
+}
+
 export class Gradebook {
-  /** @type {"absent" | "unreachable" | "looking" | "failed" | "saved"} A "looking" visit is a preview or a review. */
+  /** @type {"absent" | "unreachable" | "looking" | "failed" | "sent"} A "looking" visit is a preview or a review. */
   status = "absent";
-  #api = apiAround(window) ?? apiAround(window.opener ?? window.top?.opener);
-  #completed = false;
+  #api;
+  #predictions;
+  /** @type {Report} The status and the score that the system had when this visit began. */
+  #earlier = {};
+  /** @type {Report} */
+  #lastSent = {};
   /** How many of the predictions the system has, and where in its list the first of them stands. */
   #reported = 0;
   #offset = 0;
-  #saved = "";
 
   /** What the system holds takes the place of what this tab does. @param {Predictions} predictions */
-  constructor(predictions) {
-    this.predictions = predictions;
-    if (this.#api) this.#connect();
+  constructor(predictions, api = apiAround(window) ?? apiAround(window.opener ?? window.top?.opener)) {
+    this.#predictions = predictions;
+    this.#api = api;
+    if (api) this.status = this.#call("LMSInitialize", "") === "true" ? this.#resume() : "unreachable";
   }
 
   get isRecording() {
-    return this.status === "saved" || this.status === "failed";
-  }
-
-  /** A corrected lesson keeps its learners' predictions, as long as its answers are the same. */
-  get #answers() {
-    return this.predictions.answers.map((answer) => answer || SKIPPED).join("");
+    return this.status === "sent" || this.status === "failed";
   }
 
   /** @param {string} name @param {string[]} values */
@@ -62,75 +74,80 @@ export class Gradebook {
     }
   }
 
-  #connect() {
+  #resume() {
     const get = (/** @type {string} */ name) => this.#call("LMSGetValue", `cmi.${name}`);
-    const began = this.#call("LMSInitialize", "") === "true";
-    this.status = "unreachable";
-    if (!began) return;
-    const [answers, ended, ...made] = get("suspend_data").split(",");
-    const isOurs = answers === this.#answers;
-    Object.assign(this.predictions, {
-      made: new Map(isOurs ? made.map((each) => [Number(each.slice(0, -1)), each.slice(-1)]) : []),
-      last: (isOurs && Number(get("core.lesson_location"))) || 0,
-      ended: isOurs && ended === "1",
-    });
-    this.#completed = ["completed", "passed"].includes(get("core.lesson_status"));
+    this.#predictions.unpack(get("suspend_data"), Number(get("core.lesson_location")) || 0);
+    this.#earlier = { [STATUS]: get(STATUS), [SCORE]: get(SCORE) };
     // Some systems begin each visit with an empty list, and some go on with the old one.
     const listed = Number(get("interactions._count")) || 0;
-    this.#reported = Math.min(listed, this.predictions.made.size);
+    this.#reported = Math.min(listed, this.#predictions.made.size);
     this.#offset = listed - this.#reported;
-    this.status = ["browse", "review"].includes(get("core.lesson_mode")) ? "looking" : "saved";
-    addEventListener("pagehide", ({ persisted }) => persisted || this.#finish());
+    if (!["browse", "review"].includes(get("core.lesson_mode"))) return "sent";
+    // Moodle takes a visit that ends as "not attempted" for a completed one, even in a preview.
+    if (["", "not attempted"].includes(this.#earlier[STATUS])) this.#commit({ [STATUS]: "browsed" });
+    return "looking";
   }
 
-  /** Everything is sent each time, so one save that works makes up for any that failed. */
-  save() {
-    const { predictions } = this;
-    const made = [...predictions.made].map(([step, choice]) => step + choice);
-    const data = [this.#answers, Number(predictions.ended), ...made].join();
-    if (!this.isRecording || this.#saved === `${predictions.last} ${data}`) return;
-    this.#completed ||= predictions.ended && !predictions.count("open");
-    const asked = predictions.answers.length - predictions.count("told");
-    const raw = Math.round((100 * predictions.count("right")) / asked);
-    const isSet = this.#set("cmi", {
-      suspend_data: data,
-      "core.lesson_location": predictions.last,
-      "core.lesson_status": this.#completed ? "completed" : "incomplete",
-      "core.exit": "suspend",
-      ...(made.length && { "core.score.min": 0, "core.score.max": 100, "core.score.raw": raw }),
-    });
-    this.#reportPredictions();
-    const isSaved = this.#call("LMSCommit", "") === "true" && isSet;
-    this.status = isSaved ? "saved" : "failed";
-    this.#saved = isSaved ? `${predictions.last} ${data}` : "";
+  /** A grade never falls, and a completed attempt keeps its score until a new run is finished. @returns {Report} */
+  #grade() {
+    const { made, isFinished, score } = this.#predictions;
+    if (["completed", "passed"].includes(this.#earlier[STATUS]) && !isFinished) return {};
+    const status = isFinished ? "completed" : "incomplete";
+    const isBetter = made.size && (this.#earlier[SCORE] === "" || score > Number(this.#earlier[SCORE]));
+    return {
+      ...(![status, "passed"].includes(this.#earlier[STATUS]) && { [STATUS]: status }),
+      ...(isBetter && { "core.score.min": "0", "core.score.max": "100", [SCORE]: String(score) }),
+    };
   }
 
-  /** A system need not keep these, so its refusal is no failure. They are offered again next time. */
-  #reportPredictions() {
-    const { made, answers } = this.predictions;
-    for (const [step, choice] of [...made].slice(this.#reported)) {
-      const isSet = this.#set(`cmi.interactions.${this.#offset + this.#reported}`, {
+  /** The predictions that the system does not have yet. @returns {Report} */
+  #interactions() {
+    const { made, answers } = this.#predictions;
+    const letter = (/** @type {string} */ option) => "abcdefgh"[Number(option)];
+    const fields = [...made].slice(this.#reported).flatMap(([step, choice], place) =>
+      Object.entries({
         id: `step-${step}`,
         type: "choice",
-        "correct_responses.0.pattern": letter(Number(answers[step - 1])),
-        ...(choice !== SKIPPED && { student_response: letter(Number(choice)) }),
+        "correct_responses.0.pattern": letter(answers[step - 1]),
+        ...(choice !== SKIPPED && { student_response: letter(choice) }),
         result: choice === answers[step - 1] ? "correct" : "wrong",
-      });
-      if (!isSet) return;
-      this.#reported++;
+      }).map(([name, value]) => [`interactions.${this.#offset + this.#reported + place}.${name}`, value]),
+    );
+    return Object.fromEntries(fields);
+  }
+
+  /** Sends whatever has changed. @param {boolean} again Sends it all, since some of it may have been lost. */
+  save(again = this.status === "failed") {
+    const predictions = this.#predictions;
+    const progress = { suspend_data: predictions.pack(), "core.lesson_location": String(predictions.last) };
+    /** @type {Report} */
+    const report = { ...progress, "core.exit": "suspend", ...this.#grade() };
+    const isNew = Object.keys(report).some((name) => report[name] !== this.#lastSent[name]);
+    if (!this.isRecording || !(isNew || again)) return;
+    // Moodle sends only the values that differ from those it last tried to send. So they are
+    // changed and changed back after a failure, and at the end, in case one went unnoticed.
+    if (again || (report[STATUS] === "completed" && this.#lastSent[STATUS] !== "completed")) {
+      const others = Object.entries(this.#lastSent).map(([name, value]) => [name, otherValue(name, value)]);
+      this.#commit(Object.fromEntries(others));
     }
+    const withInteractions = { ...report, ...this.#interactions() };
+    const isSent = this.#commit(withInteractions) && navigator.onLine;
+    this.status = isSent ? "sent" : "failed";
+    this.#lastSent = isSent ? report : withInteractions;
+    if (isSent) this.#reported = predictions.made.size;
   }
 
-  /** @param {string} within @param {Record<string, string | number>} values */
-  #set(within, values) {
-    return Object.entries(values)
-      .map(([name, value]) => this.#call("LMSSetValue", `${within}.${name}`, String(value)))
-      .every((answer) => answer === "true");
+  /** A system need not keep interactions, so refusing those is no failure. @param {Report} report */
+  #commit(report) {
+    const refused = Object.keys(report).filter(
+      (name) => this.#call("LMSSetValue", `cmi.${name}`, report[name]) !== "true",
+    );
+    return this.#call("LMSCommit", "") === "true" && refused.every((name) => name.startsWith("interactions"));
   }
 
-  #finish() {
+  finish() {
     this.save();
-    if (this.isRecording) this.#set("cmi.core", { session_time: timespan(performance.now()) });
-    this.#call("LMSFinish", "");
+    if (this.isRecording) this.#call("LMSSetValue", "cmi.core.session_time", timespan(performance.now()));
+    if (this.status !== "unreachable") this.#call("LMSFinish", "");
   }
 }

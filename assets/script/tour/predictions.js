@@ -14,6 +14,8 @@ export class Predictions {
   ended = false;
   /** @type {number[]} The steps whose state may be on the stage, while a reply is late. */
   staged = [];
+  /** Whether they count towards a grade. */
+  areGraded = false;
 
   /**
    * @param {string} edition Of the lesson, since a site may hold several.
@@ -43,6 +45,42 @@ export class Predictions {
   /** @param {Standing[]} standings */
   count(...standings) {
     return this.answers.filter((_, place) => standings.includes(this.standing(place + 1))).length;
+  }
+
+  get isFinished() {
+    return this.ended && !this.count("open");
+  }
+
+  /** The share of the questions that were predicted right, from 0 to 100. */
+  get score() {
+    return Math.round((100 * this.count("right")) / this.answers.filter(Boolean).length);
+  }
+
+  /** For a learning system: each step's right answer, whether the end was reached, and each step's prediction. */
+  pack() {
+    const answers = this.answers.map((answer) => answer || "-").join("");
+    return [answers, Number(this.ended), ...[...this.made].map(([step, choice]) => step + choice)].join();
+  }
+
+  /**
+   * Takes up what `pack` gave, if the questions still have the same right answers. Steps of text
+   * may have come or gone since, so each step is found by the number of questions before it.
+   * @param {string} packed @param {number} last
+   */
+  unpack(packed, last) {
+    const [answers = "", ended, ...made] = packed.split(",").filter(Boolean);
+    Object.assign(this, { made: new Map(), last: 0, ended: false });
+    if (!answers || answers.replaceAll("-", "") !== this.answers.join("")) return;
+    const questions = this.answers.flatMap((answer, place) => (answer ? [place + 1] : []));
+    const stepNow = (/** @type {number} */ step) => {
+      if (step > answers.length) return this.answers.length + 1;
+      const before = answers.slice(0, step).split(/\d/);
+      const [question = 0, following = this.answers.length + 1] = [0, ...questions].slice(before.length - 1);
+      return Math.min(question + before[before.length - 1].length, following - 1);
+    };
+    this.made = new Map(made.map((each) => [stepNow(Number(each.slice(0, -1))), each.slice(-1)]));
+    this.last = stepNow(last);
+    this.ended = ended === "1";
   }
 
   save() {

@@ -165,11 +165,11 @@ export class Tour {
     this.#reveal(this.#route[0]?.target);
   }
 
-  /** What a clicker's forward key does next: follow a link, reveal the answer, or go on. */
+  /** What a clicker's forward key does next: follow a link, reveal an answer that is not graded, or go on. */
   forward() {
     const due = this.step?.querySelector("a.due");
     if (due instanceof HTMLElement) this.follow(due);
-    else if (this.isOpen) this.predict(SKIPPED);
+    else if (this.isOpen && !this.predictions.areGraded) this.predict(SKIPPED);
     else this.turnTo(this.at + 1);
   }
 
