@@ -32,7 +32,7 @@ class ModelFiles:
     def __init__(self, source: str | Path, progress: Progress | None = None) -> None:
         self.source, self.progress = str(source), progress or quietly
         self._folder = Path(source).expanduser()
-        self._hub = None if self._folder.is_dir() else Repository(self.source)
+        self._hub = None if self._folder.is_dir() else Repository(self.source, self._note_busy)
         self._wanted: dict[str, int] = {}  # the sizes of the files that are to be fetched
         self._fetched: dict[str, float] = {}  # and how much of each has come
         self._downloading = _("Downloading the model")  # Another thread may report it.
@@ -49,6 +49,9 @@ class ModelFiles:
         if self.progress is quietly:
             return self._hub.download(name, None)
         return self._hub.download(name, lambda count: self._note(name, count))
+
+    def _note_busy(self) -> None:
+        self.progress(_("The Hugging Face Hub is busy. Asking again"), None)
 
     def _note(self, name: str, count: float) -> None:
         """One share for all the files, which a restarted or twice-counted transfer cannot lower."""

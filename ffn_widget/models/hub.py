@@ -1,6 +1,7 @@
 """One revision of a model on the Hugging Face Hub, with the Hub's failures put into words."""
 
 import io
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -23,8 +24,9 @@ class Forbidden(InputError):
 class Repository:
     """Every file comes from the commit of the config, even if the model is changed meanwhile."""
 
-    def __init__(self, name: str) -> None:
-        self._name = name
+    def __init__(self, name: str, on_busy: Callable[[], None]) -> None:
+        """`on_busy` is called before a busy Hub is asked again. It may raise, to stop that."""
+        self._name, self._on_busy = name, on_busy
         self._commit: str | None = None
         self._sizes: dict[str, int] = {}
 
@@ -51,7 +53,7 @@ class Repository:
 
         revision = self._revision(file)
         if file not in self._sizes:
-            with self._explained(file):
+            with self._explained(file), _without_long_waits(self._on_busy):
                 url = hf_hub_url(self._name, file, revision=revision)
                 self._sizes[file] = get_hf_file_metadata(url, retry_on_errors=True).size or 0
         return self._sizes[file]
@@ -61,7 +63,7 @@ class Repository:
         from huggingface_hub import hf_hub_download
 
         self.size(file)
-        with self._explained(file):
+        with self._explained(file), _without_long_waits(self._on_busy):
             bar = _reporter(note) if note else None
             path = hf_hub_download(self._name, file, revision=self._commit, tqdm_class=bar)
         return self._pinned(path)
@@ -81,6 +83,28 @@ class Repository:
         except Exception as error:  # The HTTP client's own errors come through unwrapped.
             wrapped = isinstance(error, errors.LocalEntryNotFoundError) and error.__cause__
             raise _in_words(wrapped or error, quoted(self._name, 100), file) from error
+
+
+@contextmanager
+def _without_long_waits(on_busy: Callable[[], None]) -> Iterator[None]:
+    """The library would sleep for as long as the Hub tells it to, five times and in silence."""
+    from huggingface_hub import get_session
+
+    thread, hooks = threading.current_thread(), get_session().event_hooks["response"]
+
+    def inspect(response: Any) -> None:
+        if threading.current_thread() is not thread:  # The whole program shares the session.
+            return
+        if response.status_code == 429 or (response.is_error and "Retry-After" in response.headers):
+            response.raise_for_status()
+        if response.is_server_error:
+            on_busy()
+
+    hooks.append(inspect)
+    try:
+        yield
+    finally:
+        hooks.remove(inspect)
 
 
 def _in_words(error: BaseException, model: str, file: str) -> InputError:

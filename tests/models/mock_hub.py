@@ -22,7 +22,8 @@ class _Handler(BaseHTTPRequestHandler):
         hub.requests.append((self.command, name))
         commit = hub.main if revision == "main" else revision
         body = hub.commits.get(commit, {}).get(name)
-        status, code = hub.failures.get(name) or hub.failures.get("*") or (200, None)
+        failures = (hub.failures.get(each) for each in (name, self.command, "*"))
+        status, code = next(filter(None, failures), (200, None))
         if status == 200 and commit not in hub.commits:
             status, code = 404, "RevisionNotFound"
         elif status == 200 and body is None:
@@ -30,6 +31,8 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_response(status)
         if code:
             self.send_header("X-Error-Code", code)
+        for header in hub.advice.items() if status != 200 else ():
+            self.send_header(*header)
         body = body if status == 200 else b""
         self.send_header("X-Repo-Commit", commit)
         self.send_header("ETag", hashlib.sha1(body).hexdigest())
@@ -51,6 +54,7 @@ def mock_hub(folder):
         hub.url = f"http://127.0.0.1:{hub.server_port}"
         hub.commits, hub.main = {OLD: files_of(folder)}, OLD
         hub.failures, hub.absent, hub.requests = {}, (404, "EntryNotFound"), []
+        hub.advice = {}  # the headers that come with a failure
         threading.Thread(target=hub.serve_forever, args=[0.01], daemon=True).start()
         try:
             yield hub

@@ -64,7 +64,7 @@ def test_a_refusal_names_its_cause_and_only_a_busy_hub_is_asked_again(hub, file,
     with pytest.raises(InputError, match=cause):
         load_model(MODEL)
     assert set(fetched(hub)) <= {"config.json"}
-    assert bool(hub.pauses) == (failure[0] in (429, 503)) and sum(hub.pauses) < 30
+    assert bool(hub.pauses) == (failure[0] == 503) and sum(hub.pauses) < 30
     hub.failures.clear()
     is_tiny(load_model(MODEL), "gpt2")
 
@@ -73,6 +73,33 @@ def test_a_hub_that_is_busy_for_a_moment_is_waited_for(hub, monkeypatch):
     hub.failures["model.safetensors"] = (503, None)
     monkeypatch.setattr(_http.time, "sleep", lambda _: hub.failures.clear())
     is_tiny(load_model(MODEL), "gpt2")
+
+
+@pytest.mark.parametrize("when", ["*", "model.safetensors", "GET"])
+@pytest.mark.parametrize(
+    ("status", "advice", "cause"),
+    [
+        (429, {"RateLimit": '"resolvers";r=0;t=280'}, "limiting your requests"),
+        (429, {"Retry-After": "280"}, "limiting your requests"),
+        (503, {"Retry-After": "280"}, "unavailable"),
+    ],
+)
+def test_a_hub_that_asks_for_a_long_wait_is_reported_at_once(hub, when, status, advice, cause):
+    hub.failures[when], hub.advice = (status, None), advice
+    with pytest.raises(InputError, match=cause):
+        load_model(MODEL)
+    assert not hub.pauses
+
+
+def test_the_wait_for_a_busy_hub_is_shown_and_can_be_cancelled(hub):
+    def cancel(doing, share):
+        if "busy" in doing:
+            raise Abandoned
+
+    hub.failures["*"] = (503, None)
+    with pytest.raises(Abandoned):
+        ModelFiles(MODEL, cancel).config()
+    assert not hub.pauses
 
 
 @pytest.mark.parametrize("absent", [(404, "EntryNotFound"), (404, None), (403, None)])
