@@ -5,17 +5,17 @@ from collections.abc import Callable
 from ffn_widget.core.activations import Array
 from ffn_widget.core.block import layer_norm
 from ffn_widget.core.network import FeedForward
-from ffn_widget.models.checkpoint import Checkpoint
 from ffn_widget.models.layers import Attention, Block, Norm, Projection, Weights
+from ffn_widget.models.pretrained import Pretrained
 
 
-def plan(checkpoint: Checkpoint) -> Callable[[], Weights]:
+def reader(pretrained: Pretrained) -> Callable[[], Weights]:
     """Checks the config now, and gives the function that reads the weights."""
-    checkpoint.refuse_other_options(
+    pretrained.refuse_other_options(
         {"scale_attn_weights": [True], "scale_attn_by_inverse_layer_idx": [False]}
     )
-    a, read = checkpoint.architecture, checkpoint.read
-    eps = checkpoint.number("layer_norm_epsilon", 1e-5)
+    a, read = pretrained.architecture, pretrained.read
+    eps = pretrained.number("layer_norm_epsilon", 1e-5)
 
     def norm(name: str) -> Norm:
         return Norm(layer_norm, eps, read(f"{name}.weight", a.d), read(f"{name}.bias", a.d))
@@ -29,12 +29,12 @@ def plan(checkpoint: Checkpoint) -> Callable[[], Weights]:
         out = Projection(*layer(f"{name}.attn.c_proj", a.d, a.d))
         up = layer(f"{name}.mlp.c_fc", a.d, a.width)
         down = layer(f"{name}.mlp.c_proj", a.width, a.d)
-        ffn = FeedForward(*up, *down, checkpoint.activation)
+        ffn = FeedForward(*up, *down, pretrained.activation)
         attention = Attention(a.heads, a.heads, qkv, out)
         return Block(norm(f"{name}.ln_1"), attention, norm(f"{name}.ln_2"), ffn)
 
     def weights() -> Weights:
-        tokens, unembedding = checkpoint.embeddings("wte.weight", "lm_head.weight")
+        tokens, unembedding = pretrained.embeddings("wte.weight", "lm_head.weight")
         positions = read("wpe.weight", a.positions, a.d)
         blocks = [block(f"h.{index}") for index in range(a.blocks)]
         return Weights(tokens, positions, blocks, norm("ln_f"), unembedding, a.positions)

@@ -8,18 +8,18 @@ from ffn_widget.common.errors import InputError, quoted
 from ffn_widget.common.language import _
 from ffn_widget.models import gpt2, llama, neox
 from ffn_widget.models.arguments import check_type
-from ffn_widget.models.checkpoint import Checkpoint
 from ffn_widget.models.configs.counting import count
 from ffn_widget.models.files import TOKENIZER, ModelFiles
 from ffn_widget.models.model import Model
+from ffn_widget.models.pretrained import Pretrained
 from ffn_widget.models.vocabulary import Vocabulary
 
 _FAMILIES = {
-    "gpt2": gpt2.plan,
-    "gpt_neox": neox.plan,
-    "llama": llama.plan,
-    "qwen2": llama.plan,
-    "qwen3": llama.plan,
+    "gpt2": gpt2.reader,
+    "gpt_neox": neox.reader,
+    "llama": llama.reader,
+    "qwen2": llama.reader,
+    "qwen3": llama.reader,
 }
 
 
@@ -58,10 +58,10 @@ class Loader:
                 f"The architecture {quoted(family)} is not implemented. "
                 f"These run: {', '.join(_FAMILIES)}."
             )
-        self._files, self._checkpoint = files, Checkpoint(files, config)
-        self._checkpoint.refuse_other_options({"quantization_config": []})
-        self._read = _FAMILIES[family](self._checkpoint)
-        self.memory = 4 * count(self._checkpoint.architecture).total  # bytes, in float32
+        self._files, self._pretrained = files, Pretrained(files, config)
+        self._pretrained.refuse_other_options({"quantization_config": []})
+        self._read = _FAMILIES[family](self._pretrained)
+        self.memory = 4 * count(self._pretrained.architecture).total  # bytes, in float32
         self._free = psutil.virtual_memory().available
         if self.memory > self._free:
             raise self._too_big()
@@ -69,7 +69,7 @@ class Loader:
     def load(self) -> Model:
         self._files.download_size()  # A missing file is noticed before any is fetched.
         vocabulary = Vocabulary(self._files.path(TOKENIZER))
-        self._checkpoint.fetch()
+        self._pretrained.fetch()
         try:
             return Model(self._read(), vocabulary, self._files.source, self._files.identity())
         except MemoryError as error:

@@ -6,34 +6,34 @@ import numpy as np
 
 from ffn_widget.common.errors import InputError, quoted
 from ffn_widget.core.activations import Array
-from ffn_widget.models.checkpoint import Checkpoint
 from ffn_widget.models.encoder import MAX_TOKENS
+from ffn_widget.models.pretrained import Pretrained
 
 
 def rotary_tables(
-    checkpoint: Checkpoint, base_key: str, share: tuple[str, float] | None = None
+    pretrained: Pretrained, base_key: str, share: tuple[str, float] | None = None
 ) -> tuple[Array, Array]:
     """Cosines and sines, (positions, angles).
 
     Where a family turns only part of a head, `share` is its older key for that, and the default.
     """
     # Older files have "rope_scaling" beside loose keys; newer ones have all in "rope_parameters".
-    group = "rope_scaling" if checkpoint.option("rope_scaling") else "rope_parameters"
-    if not isinstance(checkpoint.option(group) or {}, dict):
+    group = "rope_scaling" if pretrained.option("rope_scaling") else "rope_parameters"
+    if not isinstance(pretrained.option(group) or {}, dict):
         raise InputError(
-            f"“{group}” is {quoted(checkpoint.option(group))}, but it must be an object."
+            f"“{group}” is {quoted(pretrained.option(group))}, but it must be an object."
         )
-    kind = checkpoint.option(f"{group}.rope_type") or checkpoint.option(f"{group}.type")
+    kind = pretrained.option(f"{group}.rope_type") or pretrained.option(f"{group}.type")
     if kind not in (None, "default", "llama3"):
         raise InputError(
             f"“{group}” asks for {quoted(kind)} scaling, which is not implemented: only llama3 is."
         )
-    number, size = checkpoint.number, checkpoint.architecture.head_size
+    number, size = pretrained.number, pretrained.architecture.head_size
     if share:
         size = int(size * min(1, number(f"{group}.partial_rotary_factor", number(*share))))
     else:
         whole: list[object] = [1]
-        checkpoint.refuse_other_options(
+        pretrained.refuse_other_options(
             {"partial_rotary_factor": whole, f"{group}.partial_rotary_factor": whole}
         )
     if size % 2:
@@ -42,22 +42,22 @@ def rotary_tables(
     base = number(f"{group}.rope_theta", number(base_key, 10000))
     speeds: Array = base ** -(np.arange(0, size, 2) / size)  # radians from one position to the next
     if kind == "llama3":
-        speeds = _slowed(speeds, checkpoint, group)
+        speeds = _slowed(speeds, pretrained, group)
     angles = np.outer(np.arange(MAX_TOKENS), speeds)
     return np.cos(angles).astype(np.float32), np.sin(angles).astype(np.float32)
 
 
-def _slowed(speeds: Array, checkpoint: Checkpoint, group: str) -> Array:
+def _slowed(speeds: Array, pretrained: Pretrained, group: str) -> Array:
     """Llama 3 slows the angles that made few turns in its first, shorter context."""
     factor, few, many = (
-        checkpoint.number(f"{group}.{key}")
+        pretrained.number(f"{group}.{key}")
         for key in ("factor", "low_freq_factor", "high_freq_factor")
     )
     if many <= few:
         raise InputError(f"In “{group}”, “high_freq_factor” must be above “low_freq_factor”.")
-    context = checkpoint.number(
+    context = pretrained.number(
         f"{group}.original_max_position_embeddings",
-        checkpoint.number("max_position_embeddings", 2048),
+        pretrained.number("max_position_embeddings", 2048),
     )
     kept = np.clip((context * speeds / (2 * math.pi) - few) / (many - few), 0, 1)
     slowed: Array = speeds * (kept + (1 - kept) / factor)

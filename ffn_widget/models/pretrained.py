@@ -1,4 +1,4 @@
-"""A checkpoint's config and tensors, checked as they are read."""
+"""The config and tensors of a model that transformers saved, checked as they are read."""
 
 import math
 import re
@@ -19,7 +19,7 @@ from ffn_widget.models.layers import Projection
 _PREFIX = re.compile(r"^(transformer|model|gpt_neox)\.")
 
 
-class Checkpoint:
+class Pretrained:
     def __init__(self, files: ModelFiles, config: dict[str, Any]) -> None:
         self._files, self._config = files, config
         self._tensors: dict[str, tuple[Path, str]] = {}
@@ -90,7 +90,7 @@ class Checkpoint:
 
         self._files.progress(_("Loading the model"), None)
         if name not in self._tensors:
-            raise InputError(f"The checkpoint has no tensor “{name}”, which its config calls for.")
+            raise InputError(f"The model has no tensor “{name}”, which its config calls for.")
         path, key = self._tensors[name]
         # Opened for each tensor: a file that stays mapped counts towards memory beside its copy.
         with safe_open(path, framework="numpy") as file:
