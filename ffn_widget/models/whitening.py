@@ -6,6 +6,7 @@ from cachetools import LRUCache
 from ffn_widget.common.language import _
 from ffn_widget.core.activations import Array
 from ffn_widget.models.files import Progress
+from ffn_widget.models.free_memory import require
 from ffn_widget.models.layers import Texts, Weights, spans
 
 KEPT_MEGABYTES = 80  # Each of GPT-2's blocks takes 38. The newest is kept, however large.
@@ -16,12 +17,15 @@ class Whitening:
         self._blocks, self._texts = weights.blocks, spans(texts)
         # A block, and the rows that enter it. Measuring a later block goes on from there.
         self._first = self._reached = 0, weights.embed(texts)
-        each = 4 * len(weights.blocks[0].ffn.w2) ** 2
-        self._kept: LRUCache[int, Array] = LRUCache(max(1, KEPT_MEGABYTES * 1e6 // each))
+        width = len(weights.blocks[0].ffn.w2)
+        # NumPy inverts in float64, with two copies, and a block makes several hidden arrays.
+        self._working_bytes = max(36 * width**2, 24 * width * self._texts[-1].stop)
+        self._kept: LRUCache[int, Array] = LRUCache(max(1, KEPT_MEGABYTES * 1e6 // (4 * width**2)))
 
     def matrix(self, block: int, progress: Progress) -> Array:
         """(C + λI)⁻¹, where C is the mean of hᵀh, and λ is a tenth of its diagonal's mean."""
         if block not in self._kept:
+            require(self._working_bytes)
             h = self._hidden_rows(block, progress)
             c = h.T @ h / len(h)  # (width, width)
             c[np.diag_indices_from(c)] += c.diagonal().mean() / 10
