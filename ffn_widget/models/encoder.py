@@ -9,6 +9,9 @@ from ffn_widget.models.vocabulary import Vocabulary
 
 MAX_TOKENS = 128
 MAX_CHARACTERS = 2000
+# These suit a model that has read anything at all. One of characters does best inside a word.
+_EXAMPLES = ("Every effort moves you", "It was one of the", "Once upon a")
+_CHARACTER_EXAMPLES = ("It was one of th", "Every effort moves yo", "What is the matte")
 
 
 def check_length(text: str) -> None:
@@ -32,8 +35,26 @@ class Encoder:
     known: int  # how many tokens the model has a row for
 
     def start_of(self, text: str) -> list[int]:
-        """As much of the text as the model can run."""
-        return self.vocabulary.encode(text, True)[: self.limit]
+        """As much of one of the lesson's own texts as the model can run."""
+        return self.vocabulary.encode(self.vocabulary.adapted(text), True)[: self.limit]
+
+    def fitted(self, text: str) -> str:
+        """One of the lesson's own prompts, as the model can spell it, less what does not fit."""
+        text = self.vocabulary.adapted(text)
+        while text and len(self.vocabulary.encode(text, True)) > self.limit:
+            text = text.partition(" ")[2] or text[1:]
+        return text
+
+    def fits(self, text: str) -> bool:
+        try:
+            return bool(self(text))
+        except InputError:
+            return False
+
+    def examples(self) -> list[str]:
+        """Prompts for a model of which nothing is recorded."""
+        prompts = _CHARACTER_EXAMPLES if self.vocabulary.is_characters else _EXAMPLES
+        return list(dict.fromkeys(map(self.fitted, prompts)))
 
     def __call__(self, text: str, add_special_tokens: bool = True) -> list[int]:
         check_type(text, str, "A prompt is text")

@@ -17,11 +17,19 @@ Progress = Callable[[str, float | None], None]
 WEIGHTS = "model.safetensors"
 INDEX = "model.safetensors.index.json"
 TOKENIZER = "tokenizer.json"
+CHECKPOINT_SUFFIXES = (".pt", ".pth", ".ckpt", ".safetensors")
+_FILE_SUFFIXES = (*CHECKPOINT_SUFFIXES, ".bin", ".json", ".pkl")
 
 
 def read_config(path: Path) -> dict[str, Any]:
     with path.open("rb") as file:
         return parse_config(file.read(MAX_CONFIG_BYTES + 1))
+
+
+def names_a_file(source: str) -> bool:
+    """Whether it is a file, or a mistyped path of one. Either way it must never go to the Hub."""
+    path = Path(source).expanduser()
+    return path.is_file() or (path.suffix.lower() in _FILE_SUFFIXES and not path.is_dir())
 
 
 def quietly(doing: str, share: float | None) -> None:
@@ -38,6 +46,10 @@ class ModelFiles:
         self._downloading = _("Downloading the model")  # Another thread may report it.
 
     def config(self) -> dict[str, Any]:
+        if not self._hub and not self._on_disk(CONFIG):
+            saved = [path for path in self._folder.iterdir() if path.suffix in CHECKPOINT_SUFFIXES]
+            advice = f" If it holds your own GPT, name the file: {min(saved)}." if saved else ""
+            raise MissingFile(f"{quoted(self.source, 100)} has no {CONFIG}.{advice}")
         return read_config(self.path(CONFIG))
 
     def path(self, name: str) -> Path:

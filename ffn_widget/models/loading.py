@@ -1,19 +1,23 @@
-"""From a Hub id or a folder to a model that runs."""
+"""From a Hub id, a folder or a checkpoint to a model that runs."""
 
 import logging
+from collections.abc import Mapping
 from os import PathLike, fsdecode
 from pathlib import Path
+from typing import Any
 
 from ffn_widget.common.errors import InputError, quoted
-from ffn_widget.common.language import _
 from ffn_widget.models import gpt2, llama, neox
 from ffn_widget.models.arguments import check_type
+from ffn_widget.models.checkpoints import load_checkpoint
 from ffn_widget.models.configs.counting import count
-from ffn_widget.models.files import TOKENIZER, ModelFiles
+from ffn_widget.models.files import TOKENIZER, ModelFiles, names_a_file
+from ffn_widget.models.free_memory import in_units, require, too_little
 from ffn_widget.models.model import Model
 from ffn_widget.models.pretrained import Pretrained
-from ffn_widget.models.vocabulary import Vocabulary
+from ffn_widget.models.vocabulary import TokenizerFile
 
+WORKING_BYTES = 300_000_000  # for the rows of its runs, and what is kept of them
 _FAMILIES = {
     "gpt2": gpt2.reader,
     "gpt_neox": neox.reader,
@@ -23,12 +27,29 @@ _FAMILIES = {
 }
 
 
-def load_model(source: str | Path) -> Model:
-    """Load a GPT-2, GPT-NeoX, Llama or Qwen model from a folder, or by its Hugging Face Hub id."""
-    check_type(source, str | PathLike, "A model is named by its Hub id or its folder")
-    if not str(source).strip():
-        raise InputError("The model’s name is empty. Give a Hub id or a folder.")
-    return load_files(ModelFiles(fsdecode(source)))
+def load_model(
+    source: str | PathLike[str] | Mapping[str, Any],
+    heads: int | None = None,
+    tokenizer: str | PathLike[str] | None = None,
+) -> Model:
+    """Load a GPT-2, GPT-NeoX, Llama or Qwen model from a folder or the Hub, or your own GPT.
+
+    That is a file or a state dict of nanoGPT or of Raschka's GPTModel. Where it does not say
+    them, give its number of `heads`, and its `tokenizer`: a meta.pkl, a tokenizer.json or a Hub id.
+    """
+    if isinstance(source, Mapping):
+        return load_checkpoint(source, heads, tokenizer)
+    rule = "A model is given by its state dict, its file, its Hub id or its folder"
+    check_type(source, str | PathLike, rule)
+    if not (name := fsdecode(source)).strip():
+        raise InputError("The model’s name is empty. Give a file, a Hub id or a folder.")
+    if names_a_file(name):
+        return load_checkpoint(Path(name).expanduser(), heads, tokenizer)
+    if heads is not None or tokenizer is not None:
+        raise InputError(
+            f"--heads and --tokenizer are for a checkpoint’s file, and {quoted(name, 100)} is none."
+        )
+    return load_files(ModelFiles(name))
 
 
 def load_files(files: ModelFiles) -> Model:
@@ -41,16 +62,10 @@ def load_files(files: ModelFiles) -> Model:
     return loader.load()
 
 
-def in_units(size: int) -> str:
-    return f"{size / 1e9:,.1f} GB" if size >= 1e9 else f"{max(1, size / 1e6):.0f} MB"
-
-
 class Loader:
     """Making one refuses all that the config alone can rule out, before any more is fetched."""
 
     def __init__(self, files: ModelFiles) -> None:
-        import psutil
-
         config = files.config()
         family = str(config.get("model_type"))
         if family not in _FAMILIES:
@@ -61,26 +76,15 @@ class Loader:
         self._files, self._pretrained = files, Pretrained(files, config)
         self._pretrained.refuse_other_options({"quantization_config": []})
         self._read = _FAMILIES[family](self._pretrained)
-        self.memory = 4 * count(self._pretrained.architecture).total  # bytes, in float32
-        self._free = psutil.virtual_memory().available
-        if self.memory > self._free:
-            raise self._too_big()
+        weights = 4 * count(self._pretrained.architecture).total  # bytes, in float32
+        self.memory = weights + min(weights // 2, WORKING_BYTES)
+        require(self.memory)
 
     def load(self) -> Model:
         self._files.download_size()  # A missing file is noticed before any is fetched.
-        vocabulary = Vocabulary(self._files.path(TOKENIZER))
+        vocabulary = TokenizerFile(self._files.path(TOKENIZER))
         self._pretrained.fetch()
         try:
             return Model(self._read(), vocabulary, self._files.source, self._files.identity())
         except MemoryError as error:
-            raise self._too_big() from error
-
-    def _too_big(self) -> InputError:
-        return InputError(
-            _(
-                "This model needs %(memory)s of memory, and %(free)s is free. "
-                "Free some memory, or choose a smaller model.",
-                memory=in_units(self.memory),
-                free=in_units(self._free),
-            )
-        )
+            raise too_little(self.memory) from error

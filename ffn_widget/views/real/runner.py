@@ -11,7 +11,8 @@ from ffn_widget.common.language import _
 from ffn_widget.jobs import work
 from ffn_widget.models.encoder import Encoder
 from ffn_widget.models.files import ModelFiles
-from ffn_widget.models.loading import Loader, in_units
+from ffn_widget.models.free_memory import in_units
+from ffn_widget.models.loading import Loader
 from ffn_widget.models.model_analysis import ModelAnalysis
 from ffn_widget.models.prompt_analysis import PromptAnalysis
 from ffn_widget.models.rewrite_analysis import RewriteAnalysis
