@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from ffn_widget.core.toy import ToyBlock
-from ffn_widget.jobs import stand_ins
 from ffn_widget.jobs.cache import Cache, remembered
 
 
@@ -38,16 +37,6 @@ def test_what_was_used_longest_ago_goes_first_and_a_large_key_counts():
         cache.put(name, "x" * 400_000)
     cache.get("a")
     cache.put("c" * 400_000, "")
-    assert "a" in cache and "b" not in cache
+    assert cache.get("a") and not cache.get("b")
     cache.put("too large", "x" * 2_000_000)
-    assert "too large" in cache and "a" not in cache
-
-
-def test_a_stand_in_is_not_remembered_by_any_caller():
-    inner = remembered(megabytes=1)(lambda: "stand-in" if stand_ins.use_one() else "real")
-    outer = remembered(megabytes=1)(lambda: inner().upper())
-    with stand_ins.allowed():
-        assert outer() == "STAND-IN"
-    assert outer() == "REAL"
-    with stand_ins.allowed():
-        assert outer() == "REAL"
+    assert cache.get("too large") and not cache.get("a")

@@ -4,10 +4,11 @@ import threading
 
 import pytest
 
-from ffn_widget.jobs import lanes, work
+from ffn_widget.jobs import lanes
+from ffn_widget.jobs.progress import report
 from ffn_widget.lesson.answers import Lesson
 from ffn_widget.live.visit import Visit
-from tests.test_work import settled, until
+from tests.test_lanes import settled, until
 
 LESSON = Lesson()
 
@@ -23,7 +24,7 @@ def exports(monkeypatch):
         calls.append((lesson, names, start))
         try:
             while len(names) > 1 and not calls.free.wait(0.002):
-                work.report("Exporting")
+                report("Exporting")
         finally:
             calls.ended.set()
         return first

@@ -11,7 +11,6 @@ import numpy as np
 import pytest
 from bokeh.models import ColumnDataSource, GlyphRenderer, HoverTool, Range1d
 
-from ffn_widget.jobs import work
 from ffn_widget.lesson.answers import Lesson
 from ffn_widget.views import VIEWS, Course
 from tests.helpers import Shown
@@ -144,8 +143,7 @@ def test_in_every_state_the_claims_hold_and_each_point_is_in_sight_or_counted(vi
         )
 
     for state in enumerable(LESSON.view(view), claims_or_draws):
-        with work.in_bulk():  # Training then trains in batches.
-            shown, states = Shown(view, LESSON, **state), states + 1
+        shown, states = Shown(view, LESSON, **state), states + 1
         captions = " ".join(text for slot, text in shown.pieces.items() if slot.startswith("html"))
         counted = dict(re.findall(r'data-outside="(\w+)">(\d+)', captions))
         try:

@@ -10,7 +10,7 @@ import pytest
 
 from ffn_widget.common.errors import InputError
 from ffn_widget.export.runtime import download
-from ffn_widget.jobs import work
+from ffn_widget.jobs.progress import reporting_to
 from tests.helpers import ROOT
 from tests.servers import static_site
 
@@ -48,7 +48,7 @@ def mirror(tmp_path, monkeypatch):
 @pytest.mark.parametrize("part", [PYODIDE, NUMPY], ids=["npm", "pypi"])
 def test_a_part_is_downloaded_with_progress_and_then_kept(mirror, part):
     shares = []
-    with work.reporting_to(lambda doing, share: shares.append(share)):
+    with reporting_to(lambda doing, share: shares.append(share)):
         assert download.fetch(part) == DATA
     assert (shares[0], shares[-1]) == (0, 1)
     (download.cache_folder() / part.file).write_bytes(b"damaged")

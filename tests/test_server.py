@@ -62,14 +62,14 @@ def test_panel_serve_can_be_told_the_same():
 @pytest.mark.parametrize(("number", "processes"), [(signal.SIGINT, 1), (signal.SIGTERM, 2)])
 def test_a_signal_ends_every_process_whatever_is_queued(number, processes):
     def is_worker(process):
-        return "worker_main" in process.cmdline()[-1]
+        return "multiprocessing" in " ".join(process.cmdline())
 
     async def interrupt(process):
         for seed in range(3):
             client = await Client.open(process.url)
             message = {"view": "collapse", "download": "lesson", "values": {"seed": str(seed)}}
             assert "waiting" in await client.send_message(message)
-        while not any(map(is_worker, process.children(recursive=True))):
+        while sum(map(is_worker, process.children(recursive=True))) < 2:  # and its tracker
             await asyncio.sleep(0.05)
         family = [process, *process.children(recursive=True)]
         assert sum(not is_worker(each) for each in family) == (1 if processes == 1 else 3)

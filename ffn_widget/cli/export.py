@@ -68,7 +68,7 @@ def export(
     from ffn_widget.export.links import as_choices
     from ffn_widget.export.runtime import bundle
     from ffn_widget.export.single_file import export_html
-    from ffn_widget.jobs import work
+    from ffn_widget.jobs.progress import reporting_to
     from ffn_widget.lesson.answers import Lesson
     from ffn_widget.lesson.tour import read_tour
     from ffn_widget.models.controls import read_controls
@@ -111,13 +111,13 @@ def export(
     own = {f"{name}.{key}": text for name in choices for key, text in choices[name] if text}
     cleared = {key: text for changed in choices.values() for key, text in changed if not text}
     settings = lesson.checked(views, settings | cleared) | own
-    with work.reporting_to(progress):
+    with reporting_to(progress):
         runtime = bundle.build(code) if python else None
 
     def in_english(doing: str, share: float | None) -> None:
         progress(doing if code == language.ORIGINAL else "Computing the views", share)
 
-    with work.reporting_to(in_english), language.using(code):
+    with reporting_to(in_english), language.using(code):
         what = lesson, names, settings, first, runtime, _warn
         if form == "site":
             site.write_site(path, files := site.export_site(*what))

@@ -22,7 +22,7 @@ def figure(
 ) -> None:
     """Write one figure as SVG, as Share's Save as SVG does."""
     from ffn_widget.export.drawing import figure_svg
-    from ffn_widget.jobs import work
+    from ffn_widget.jobs.progress import reporting_to
     from ffn_widget.lesson.answers import Lesson
     from ffn_widget.ui.link import Link
 
@@ -34,7 +34,7 @@ def figure(
             f"{quoted(link)} is not a link to a state. "
             "Give one in quotes, such as 'view=collapse&figure=output'."
         )
-    with work.reporting_to(Progress()):
+    with reporting_to(Progress()):
         svg = figure_svg(Lesson(), Link.parse(in_snippet[1] if in_snippet else link.strip()))
     write_file(out, svg.encode())
     typer.echo(f"Wrote {out}.")

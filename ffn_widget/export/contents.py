@@ -14,7 +14,7 @@ from ffn_widget.export.packing import content_name, packed
 from ffn_widget.export.plan import Plan
 from ffn_widget.export.runtime import Runtime, networks
 from ffn_widget.export.stored import shell_of, store
-from ffn_widget.jobs import work
+from ffn_widget.jobs.progress import report, stage
 from ffn_widget.lesson.answers import Lesson
 from ffn_widget.ui.link import Link
 from ffn_widget.views import showing
@@ -48,7 +48,7 @@ def prepare(
     ]
     layouts = {}
     for done, name in enumerate(names):
-        work.report(_("Preparing the views"), done / len(names))
+        report(_("Preparing the views"), done / len(names))
         layouts[lesson.view(name)] = shell_of(lesson.view(name), False)["html"]
     plan = Plan(layouts, start, routes)
     for warning in plan.warnings:
@@ -59,7 +59,7 @@ def prepare(
     network = _network_for(lesson, computed)
     if network is None:
         computed = [name for name in computed if name not in lesson.course.network_views]
-    with work.in_bulk():
+    with stage(_("Preparing the views")):
         views = {name: store(each, name in computed) for name, each in plan.views.items()}
     blocks = {name: data for view in views.values() for name, data in view.blocks.items()}
     if network:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from ffn_widget.common.language import _, translated
 from ffn_widget.export.links import LinkedState, Typed, links_in, state_after
 from ffn_widget.export.tables import PartTable, part_table
-from ffn_widget.jobs import work
+from ffn_widget.jobs.progress import stage
 from ffn_widget.ui.link import Link
 from ffn_widget.ui.view import View
 from ffn_widget.views import VIEWS
@@ -50,8 +50,7 @@ class Plan:
             doing = (
                 _("Computing the %(view)s view", view=title) if is_start else _("Following links")
             )
-            work.report(doing, share)
-            with work.in_bulk():
+            with stage(doing, share):
                 self._compute(plan, typed, state, is_start)
             done += 1
 

@@ -10,8 +10,8 @@ from ffn_widget.common.errors import InputError
 from ffn_widget.common.language import _
 from ffn_widget.export.links import Typed, links_in
 from ffn_widget.export.packing import Pieces, packed
-from ffn_widget.jobs import work
 from ffn_widget.jobs.cache import remembered
+from ffn_widget.jobs.progress import report
 from ffn_widget.ui.frame import Frame
 from ffn_widget.ui.settings import Setting, Settings, SettingsFunction, State
 from ffn_widget.ui.spelling import as_text
@@ -126,7 +126,7 @@ def _table(
     rows: list[dict[str, int]] = []
     for state in _states(inputs, dict(typed), {}):
         if len(rows) % _REPORT_EVERY == 0:
-            work.report(_("Computing"))
+            report(_("Computing"))
         rows.append({slot: pieces.number(piece) for slot, piece in row_of(state).items()})
         states.append(state)
     slots, absent = list(dict.fromkeys(slot for row in rows for slot in row)), pieces.number(None)

@@ -2,15 +2,15 @@
 
 import sys
 import threading
-from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from functools import wraps
+from operator import itemgetter
 from typing import Any, Generic, ParamSpec, TypeVar
 
 import numpy as np
+from cachetools import LRUCache
 
 from ffn_widget.common import language
-from ffn_widget.jobs import stand_ins
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -35,49 +35,36 @@ def size_of(value: object) -> int:
 
 
 class Cache(Generic[T]):
-    """Forgets what was used longest ago, but never the newest entry. Threads may share it."""
+    """cachetools' LRU cache, with its size in bytes. Threads may share it."""
 
     def __init__(self, megabytes: float) -> None:
-        self._room = megabytes * 1e6
-        self._entries: OrderedDict[Hashable, tuple[T, int]] = OrderedDict()
+        self._entries: LRUCache[Hashable, tuple[T, int]] = LRUCache(megabytes * 1e6, itemgetter(1))
         self._lock = threading.Lock()
-
-    def __contains__(self, key: Hashable) -> bool:
-        return key in self._entries
 
     def get(self, key: Hashable) -> T | None:
         with self._lock:
-            entry = self._entries.get(key)
-            if entry is None:
-                return None
-            self._entries.move_to_end(key)
-            return entry[0]
+            return self._entries.get(key, (None, 0))[0]
 
     def put(self, key: Hashable, value: T, size: int | None = None) -> None:
+        """An entry that is larger than the whole cache takes the place of all others."""
         size = _ENTRY + size_of(key) + (size_of(value) if size is None else size)
         with self._lock:
-            if key in self._entries:
-                self._room += self._entries.pop(key)[1]
-            self._entries[key] = value, size
-            self._room -= size
-            while self._room < 0 and len(self._entries) > 1:
-                self._room += self._entries.popitem(last=False)[1][1]
+            self._entries[key] = value, min(size, int(self._entries.maxsize))
 
 
-def remembered(megabytes: float) -> Callable[[Callable[P, T]], Callable[P, T]]:
-    """As `lru_cache`, for each language. A result that holds a stand-in is not kept."""
+def remembered(
+    megabytes: float, per_language: bool = True
+) -> Callable[[Callable[P, T]], Callable[P, T]]:
+    """Like `lru_cache`. A result may hold text, so each language has its own."""
 
     def decorate(function: Callable[P, T]) -> Callable[P, T]:
         cache: Cache[tuple[T]] = Cache(megabytes)
 
         @wraps(function)
         def recall(*arguments: P.args, **named: P.kwargs) -> T:
-            key: Any = (language.current(), arguments, *named.items())
+            key: Any = (per_language and language.current(), arguments, *named.items())
             if (found := cache.get(key)) is None:
-                before = stand_ins.used()
-                found = (function(*arguments, **named),)
-                if stand_ins.used() == before:
-                    cache.put(key, found)
+                cache.put(key, found := (function(*arguments, **named),))
             return found[0]
 
         return recall

@@ -1,7 +1,7 @@
 """The lesson's answer to a browser: from a request for a state to the frame that shows it."""
 
 import itertools
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,11 +9,12 @@ from ffn_widget.common import language
 from ffn_widget.common.errors import InputError, quoted
 from ffn_widget.common.language import ORIGINAL, find
 from ffn_widget.jobs.cache import remembered
+from ffn_widget.jobs.slow import Call, NotReady
 from ffn_widget.lesson.tour import Tour, built_in_tour, checked_tour
 from ffn_widget.ui import page
 from ffn_widget.ui.frame import Frame, compact
 from ffn_widget.ui.link import Link
-from ffn_widget.ui.settings import Offer, SettingsFunction
+from ffn_widget.ui.settings import Offer, SettingsFunction, State
 from ffn_widget.ui.spelling import as_text
 from ffn_widget.ui.view import View
 from ffn_widget.views import DEFAULT_VIEW, GROUPS, VIEWS, Course, build_view, showing
@@ -139,12 +140,15 @@ class Lesson:
         if link:
             self.checked([self.view(link.view or DEFAULT_VIEW)], link.settings)
 
-    def answer(self, request: Request) -> dict[str, Any]:
-        """The state that the request leads to, and whatever of it the browser does not show yet."""
-        with language.using(request.language):
-            return self._answer(request)
+    def answer(self, request: Request, placeholders: bool = False) -> dict[str, Any]:
+        """The state that the request leads to, and whatever of it the browser does not show yet.
 
-    def _answer(self, request: Request) -> dict[str, Any]:
+        A reply that holds `placeholders` says that it is `unfinished`.
+        """
+        with language.using(request.language):
+            return self._answer(request, placeholders)
+
+    def _answer(self, request: Request, placeholders: bool) -> dict[str, Any]:
         view = self.view(request.view)
         link = Link(view.name if request.afresh else "", request.changes)
         resolved = link.follow(view.settings, request.values)
@@ -170,12 +174,34 @@ class Lesson:
                 for s in view.settings
                 if s.options and stale(s.options)
             },
-            "parts": [
-                self._part_json(p, *(state[n] for n in p.reads)) for p in view.parts if stale(p)
-            ],
+            **self._parts(
+                filter(stale, view.parts), state, view.placeholders if placeholders else {}
+            ),
         }
         if request.shown is None:
             reply["shell"] = self.shell(view)
+        return reply
+
+    def _parts(
+        self,
+        parts: Iterable[SettingsFunction[Frame]],
+        state: State,
+        placeholders: Mapping[Callable[..., Frame], Callable[[], Frame]],
+    ) -> dict[str, Any]:
+        """Every part is tried, so that all of their slow calls can wait in line together."""
+        reply: dict[str, Any] = {"parts": []}
+        missing: list[Call] = []
+        for part in parts:
+            try:
+                reply["parts"].append(self._part_json(part, *(state[n] for n in part.reads)))
+            except NotReady as needed:
+                if part.function in placeholders and needed.args[0].optional:
+                    reply["parts"].append(compact(placeholders[part.function]().pieces()))
+                    reply["unfinished"] = True
+                else:
+                    missing += needed.args
+        if missing:
+            raise NotReady(*missing)
         return reply
 
 

@@ -9,7 +9,7 @@ from bokeh.core.templates import get_env
 
 from ffn_widget.common import language
 from ffn_widget.common.errors import InputError
-from ffn_widget.jobs import priority
+from ffn_widget.jobs import lanes
 from ffn_widget.lesson.answers import Lesson
 from ffn_widget.live.component import Widget, widget_class
 from ffn_widget.live.internals import load_panel_once
@@ -32,7 +32,7 @@ def _template(code: str) -> Any:
 def serve_page(lesson: Lesson | None = None) -> None:
     """Make the lesson the current visitor's page, in the state that their URL asks for."""
     load_panel_once()
-    priority.own_process()
+    lanes.allow_workers()
     query = {
         name.lower(): values[-1].decode(errors="replace")
         for name, values in pn.state.session_args.items()

@@ -7,7 +7,6 @@ import os
 import re
 import signal
 import sys
-import threading
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
@@ -16,10 +15,12 @@ from typing import NoReturn
 import panel as pn
 from bokeh.settings import settings
 from panel.io.resources import DIST_DIR
+from tornado.ioloop import IOLoop
 from tornado.process import task_id
 from tornado.web import RequestHandler
 
 from ffn_widget.common.errors import InputError, quoted
+from ffn_widget.jobs import lanes
 from ffn_widget.lesson.answers import Lesson
 from ffn_widget.live import serve_page
 
@@ -63,9 +64,9 @@ def _origins(host: str, own_port: int) -> list[str]:
 
 
 def _stop(*_: object) -> NoReturn:
-    """At once: the browsers hold the state, and a worker may be deep inside a download."""
-    sys.stdout.flush()
-    os._exit(0)
+    """Nothing needs saving, since the browsers hold the state."""
+    lanes.stop_all()
+    sys.exit(0)
 
 
 def _stop_on_signals() -> None:
@@ -76,7 +77,7 @@ def _stop_on_signals() -> None:
 def _stop_with_parent(lifeline: tuple[int, int]) -> None:
     """Only the parent keeps the pipe's writing end, so reading ends when the parent does."""
     os.close(lifeline[1])
-    threading.Thread(target=lambda: _stop(os.read(lifeline[0], 1)), daemon=True).start()
+    IOLoop.current().add_handler(lifeline[0], _stop, IOLoop.READ)
 
 
 def _collect_garbage_seldom() -> None:

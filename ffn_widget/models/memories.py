@@ -5,7 +5,7 @@ import io
 import json
 import zipfile
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -31,6 +31,7 @@ class Memories:
         self._model, self._sentences = model, sentences
         # Which text, where in it, and how far from 0. Each is (blocks, sign, CONTEXTS, width).
         self._best: dict[str, Any] = {}
+        self._reading, self._share = self._run(), 0.0
 
     @property
     def ready(self) -> bool:
@@ -45,12 +46,20 @@ class Memories:
         return self.ready
 
     def read(self, progress: Progress) -> None:
+        while not self.read_on():
+            progress(_("Reading the sentences"), self._share)
+
+    def read_on(self) -> bool:
+        """Reads the next batch of sentences, and says whether all have been read."""
         if not self.recall():
-            self._best = self._run(progress)
-            np.savez(stored := io.BytesIO(), **self._best)
-            with suppress(OSError, InputError):  # With nowhere to write, the next start reads anew.
-                self._path().parent.mkdir(parents=True, exist_ok=True)
-                write_file(self._path(), stored.getvalue())
+            self._share = next(self._reading, 1)
+        return self.ready
+
+    def _save(self) -> None:
+        np.savez(stored := io.BytesIO(), **self._best)
+        with suppress(OSError, InputError):  # With nowhere to write, the next start reads anew.
+            self._path().parent.mkdir(parents=True, exist_ok=True)
+            write_file(self._path(), stored.getvalue())
 
     def _path(self) -> Path:
         from huggingface_hub import constants
@@ -71,24 +80,26 @@ class Memories:
     def _texts(self) -> list[list[int]]:
         return [text for batch in self._batches for text in batch]
 
-    def _run(self, progress: Progress) -> dict[str, Any]:
+    def _run(self) -> Iterator[float]:
+        """Gives the share that is read, after each batch."""
         blocks, done = self._model.weights.blocks, 0
         shape = (len(blocks), 2, len(self._texts), len(blocks[0].ffn.w2))
         peaks, places = np.empty(shape, np.float32), np.empty(shape, np.uint8)
         for batch in self._batches:
             texts = slice(done, done := done + len(batch))
             for block, step in enumerate(self._model.walk(batch)):
-                progress(_("Reading the sentences"), texts.start / len(self._texts))
                 # The first token is left out: with nothing before it, many units are extreme there.
                 h = step.trace.hidden.reshape(len(batch), len(batch[0]), -1)[:, 1:]
                 peaks[block, :, texts] = h.max(1), -h.min(1)
                 places[block, :, texts] = h.argmax(1) + 1, h.argmin(1) + 1
+            yield done / len(self._texts)
         best = np.array([np.argsort(-p, axis=1, kind="stable")[:, :CONTEXTS].copy() for p in peaks])
-        return {
+        self._best = {
             "texts": best.astype(np.int16),
             "places": np.take_along_axis(places, best, 2),
             "peaks": np.take_along_axis(peaks, best, 2),
         }
+        self._save()
 
     def contexts(self, block: int, unit: int, sign: int) -> list[list[Any]]:
         """The text before, the token, and the unit's value there; the most extreme first."""

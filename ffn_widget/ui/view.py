@@ -33,8 +33,11 @@ class View:
         facts: Callable[[], Mapping[str, Any]] = dict,  # computed figures for layout and prose
         # Like a part, but gives the chosen token's `Trace`: the widget's input, hidden and output.
         arrays: Callable[..., Any] | None = None,
+        # For a part that needs an optional slow call, what is shown until that is done.
+        placeholders: Mapping[Callable[..., Frame], Callable[[], Frame]] = {},
     ) -> None:
         self.name = name
+        self.placeholders = placeholders
         self.settings = Settings(name, settings)
         self.parts = [
             part if isinstance(part, SettingsFunction) else SettingsFunction.of(part)

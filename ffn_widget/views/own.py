@@ -2,17 +2,18 @@
 
 import dataclasses
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from ffn_widget.common.errors import InputError
-from ffn_widget.common.language import N_
+from ffn_widget.common.language import N_, _
 from ffn_widget.core.activations import ACTIVATIONS, Array
 from ffn_widget.core.block import layer_norm
-from ffn_widget.core.network import FeedForward, GatedFeedForward
+from ffn_widget.core.network import FeedForward, GatedFeedForward, Linear
 from ffn_widget.core.toy import draw
-from ffn_widget.jobs import work
+from ffn_widget.jobs.slow import Call
 from ffn_widget.reading.tensors.shapes import as_floats
 from ffn_widget.ui.about import Material
 from ffn_widget.ui.markup import activation_label
@@ -64,9 +65,15 @@ class OwnNetwork:
     def kind(self) -> Material:
         return "gated network" if isinstance(self.ffn, GatedFeedForward) else "network"
 
-    def slow_if_large(self, doing: str) -> None:
-        if self.ffn.w2.size > 200_000:
-            work.slow("own network", doing)
+    @cached_property
+    def merged(self) -> Linear:
+        """The one layer that a plain network's two make."""
+        call = Call(self._merge, (), "own network", _("Merging the two layers"), local=True)
+        layer: Linear = call.result() if self.ffn.w2.size > 200_000 else self._merge()
+        return layer
+
+    def _merge(self) -> Any:
+        return self.ffn.collapse()
 
     def activation_setting(self) -> Any:
         labelled = {activation_label(name): name for name in ACTIVATIONS}

@@ -18,8 +18,8 @@ from pathlib import Path
 from ffn_widget.common import language
 language.FOLDER = Path(sys.argv.pop(1))
 from ffn_widget.cli import main
-from ffn_widget.jobs import workers
-workers.allow = lambda: None  # A worker would look for the language in the usual folder.
+from ffn_widget.jobs import lanes
+lanes.allow_workers = lambda: None  # A worker would look for the language in the usual folder.
 main()
 """
 

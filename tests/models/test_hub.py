@@ -3,13 +3,13 @@ from types import SimpleNamespace
 
 import psutil
 import pytest
+from ffn_widget.jobs.work import Abandoned
 from huggingface_hub import constants, file_download
 from huggingface_hub.utils import _http
 from numpy.testing import assert_array_equal
 
 from ffn_widget import load_model
 from ffn_widget.common.errors import InputError
-from ffn_widget.jobs.work import Abandoned
 from ffn_widget.lesson.answers import Lesson
 from ffn_widget.models.answers import SHIPPED_PROMPTS
 from ffn_widget.models.files import ModelFiles

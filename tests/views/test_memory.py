@@ -12,14 +12,17 @@ from numpy.testing import assert_allclose
 
 from ffn_widget import widget
 from ffn_widget.export.single_file import export_html
-from ffn_widget.jobs import stand_ins, work
+from ffn_widget.jobs.progress import reporting_to
+from ffn_widget.jobs.slow import NotReady, without_waiting
 from ffn_widget.lesson.answers import Request
+from ffn_widget.live.visit import Visit
 from ffn_widget.ui.link import Link
 from ffn_widget.views.memory.networks import Setup, at_every_width, train, trained
 from ffn_widget.views.memory.tables import BUILT_IN, built_in, elements
 from ffn_widget.views.memory.wall import wall_of
 from tests.claims.memory import check, sentences
 from tests.helpers import LESSON, Shown
+from tests.test_lanes import settled
 
 SEEDS = range(1, 9)
 GENDERS = "\n".join(f"word {n}\t{('der', 'die', 'das')[n * n % 7 % 3]}" for n in range(90))
@@ -117,14 +120,18 @@ def test_what_ships_is_what_the_core_trains(name):
 
 
 def test_a_built_in_table_never_waits_and_a_typed_seed_trains_one_network_first():
-    with work.on_event_loop():
+    with without_waiting({}):
         memory(table="random512", activation="gelu_tanh", expansion=7)
-        with pytest.raises(work.Deferred):
+        with pytest.raises(NotReady):
             Shown("memory", seed=404)
     shares = []
-    with work.reporting_to(lambda doing, share: shares.append(share)), stand_ins.allowed():
-        shown = memory(seed=404, show="widths")
-        assert stand_ins.used() and shown.column("widths", "width") == []
+    with reporting_to(lambda doing, share: shares.append(share)):
+        memory(seed=404)
+    visit, message = Visit(LESSON), {"view": "memory", "changes": {"seed": "404", "show": "widths"}}
+    reply = visit.answer(message)
+    assert reply["unfinished"] and '"data widths width":[]' in "".join(reply["parts"])
+    finished = settled(visit, {**message, "finish": True})
+    assert '"data widths width":[8,16,' in "".join(finished["parts"])
     assert len(shares) > 10 and shares[1:] == sorted(shares[1:])
 
 

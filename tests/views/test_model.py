@@ -9,13 +9,16 @@ import pytest
 from huggingface_hub import constants
 
 from ffn_widget import load_model
-from ffn_widget.jobs import stand_ins, work
+from ffn_widget.jobs.slow import without_waiting
 from ffn_widget.lesson.answers import Lesson
+from ffn_widget.live.visit import Visit
+from ffn_widget.ui.frame import compact
 from ffn_widget.views import Course
 from tests.claims.model import check, rows
 from tests.helpers import MARKUP, TINY, Shown, command
 from tests.models.folders import with_start_token
 from tests.models.visitor import Visitor
+from tests.test_lanes import settled
 
 RECORDED = Lesson(Course(models=[]))
 OFFERING = Lesson(Course(models=[str(TINY / "llama")]))
@@ -213,7 +216,7 @@ def test_setting_a_prompt_at_export_points_to_the_flag(tmp_path):
 
 
 def test_recorded_examples_never_wait_for_a_lane():
-    with work.on_event_loop():
+    with without_waiting({}):
         shown = Shown("model", Lesson(), model="smollm2-135m", silence=10, swap="relu", block=3)
     assert "goes from" in shown.text("verdict")
 
@@ -222,15 +225,14 @@ def test_a_first_prediction_comes_before_the_reading(tmp_path, monkeypatch):
     monkeypatch.setattr(constants, "HF_ASSETS_CACHE", str(tmp_path))
     course, state = Course(models=[str(TINY / "qwen3")]), {"model": "qwen3", "prompt": "A cat"}
     lesson = Lesson(course)
-    with stand_ins.allowed():
-        first = Shown("model", lesson, **state)
-    assert "predicts" in first.text("verdict") and "still reading" in first.text("contexts")
-    with work.on_event_loop(), pytest.raises(work.Deferred) as deferred:
-        Shown("model", lesson, **state)
-    assert deferred.value.lane == "reading qwen3"
+    visit, message = Visit(lesson), {"view": "model", "changes": state}
+    first = settled(visit, message)
+    assert first["unfinished"] and "still reading" in str(first["parts"])
+    assert "predicts" in str(first["parts"])
+    assert "<mark>" in str(settled(visit, {**message, "finish": True})["parts"])
     contexts = Shown("model", lesson, **state).pieces["html contexts"]
-    with stand_ins.allowed():  # as after a restart
-        assert Shown("model", Lesson(replace(course)), **state).pieces["html contexts"] == contexts
+    restarted = settled(Visit(Lesson(replace(course))), message)
+    assert "unfinished" not in restarted and compact(contexts) in "".join(restarted["parts"])
     assert "<mark>" in contexts
 
 

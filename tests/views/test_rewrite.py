@@ -1,6 +1,6 @@
 import pytest
 
-from ffn_widget.jobs import work
+from ffn_widget.jobs.slow import without_waiting
 from ffn_widget.lesson.answers import Lesson
 from ffn_widget.views import Course
 from tests.claims.controls import table
@@ -78,6 +78,6 @@ def test_what_cannot_be_run_is_refused_where_it_was_typed(name):
 
 
 def test_a_link_that_spells_out_an_example_needs_no_model_and_no_lane():
-    with work.on_event_loop():
+    with without_waiting({}):
         shown = Shown("rewrite", Lesson(), subject="Steve Jobs", like="Bill Gates", block=3)
     assert not shown.errors and shown.text("source") == "GPT-2, recorded"

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from ffn_widget.jobs import work
+from ffn_widget.jobs.slow import without_waiting
 from ffn_widget.views.training.runs import NETWORKS, STEPS, TASKS, runs, train_each_kind
 from tests.claims.training import check
 from tests.helpers import LESSON, Shown
@@ -61,10 +61,10 @@ def test_the_toy_blocks_seed_is_not_the_trainings():
 
 
 @pytest.mark.parametrize("task", TASKS)
-def test_a_run_is_the_same_alone_and_in_an_export(task):
+def test_a_run_is_the_same_alone_and_beside_others(task):
     state = (51, task, 4, "adam")  # At a rate of 1, one rounding would change everything.
-    [alone] = train_each_kind(*state, [(1.0, 0)])
-    exported = train_each_kind(*state, [(0.1, -2), (1.0, 0)])[1]
+    [alone] = train_each_kind(*state, ((1.0, 0),))
+    exported = train_each_kind(*state, ((0.1, -2), (1.0, 0)))[1]
     for kind in NETWORKS:
         assert np.array_equal(exported[kind].loss, alone[kind].loss)
         assert np.array_equal(exported[kind].fit, alone[kind].fit)
@@ -72,6 +72,6 @@ def test_a_run_is_the_same_alone_and_in_an_export(task):
 
 def test_once_a_run_is_trained_no_step_trains_again():
     runs(600, "xor", 4, "sgd", 0.1, 0)
-    with work.on_event_loop():
+    with without_waiting({}):
         for step in STEPS[::3]:
             check(Shown("training", seed=600, task="xor", width=4, optimiser="sgd", step=step))

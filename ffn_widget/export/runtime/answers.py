@@ -6,7 +6,7 @@ from typing import Any
 
 from ffn_widget.common.errors import InputError
 from ffn_widget.export.runtime import networks
-from ffn_widget.jobs import work
+from ffn_widget.jobs.progress import Cancelled, reporting_to
 from ffn_widget.lesson.answers import Lesson, Request
 from ffn_widget.ui.frame import compact
 from ffn_widget.ui.view import View
@@ -27,12 +27,12 @@ class BrowserLesson(Lesson):
 
         def listen(doing: str, share: float | None) -> None:
             if not is_wanted(doing, share):
-                raise work.Abandoned
+                raise Cancelled
 
         try:
-            with work.reporting_to(listen):
+            with reporting_to(listen):
                 return compact(self.answer(Request.from_message(json.loads(message))))
         except InputError as error:
             return compact({"problem": str(error)})
-        except work.Abandoned:
+        except Cancelled:
             return "{}"

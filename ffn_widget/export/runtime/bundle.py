@@ -11,14 +11,14 @@ from pathlib import Path
 
 from ffn_widget.common import language
 from ffn_widget.export.runtime import Runtime, contents, download
-from ffn_widget.jobs import work
+from ffn_widget.jobs.progress import report
 from ffn_widget.ui import markup
 
 
 def build(code: str = language.ORIGINAL) -> Runtime:
     """The licences, then a call with an archive: a line that lists the files, and their bytes."""
     files = contents.pyodide() | contents.numpy()
-    work.report("Packing Python for the browser")
+    report("Packing Python for the browser")
     files |= contents.libraries() | contents.lesson() | contents.translations(code)
     listing = json.dumps([[path, len(data)] for path, data in files.items()]).encode()
     archive = gzip.compress(b"".join([listing, b"\n", *files.values()]), 6, mtime=0)

@@ -20,6 +20,7 @@ LIBRARY = "/lib/python3.14"
 PACKAGES = f"{LIBRARY}/site-packages"
 # Copied from this installation, so that the browser has the same versions. Import name: project.
 PURE_PYTHON = {
+    "cachetools": "cachetools",
     "jinja2": "jinja2",
     "latex2mathml": "latex2mathml",
     "markdown_it": "markdown-it-py",

@@ -16,7 +16,7 @@ import httpx2
 
 from ffn_widget.common.errors import InputError
 from ffn_widget.common.saving import write_file
-from ffn_widget.jobs import work
+from ffn_widget.jobs.progress import report
 
 PYODIDE_VERSION = "314.0.8"
 _PAUSES = (0.5, 2)  # seconds before each further try
@@ -129,7 +129,7 @@ def _receive_patiently(download: Download, registry: str) -> bytes:
 
 def _receive(download: Download, registry: str) -> bytes:
     doing, data = f"Downloading {download.title} ({download.size / 1e6:.1f} MB)", bytearray()
-    work.report(doing, 0)
+    report(doing, 0)
     with httpx2.Client(follow_redirects=True, timeout=60) as client:
         address = download.address(client, registry, download.file)
         with client.stream("GET", address) as response:
@@ -137,7 +137,7 @@ def _receive(download: Download, registry: str) -> bytes:
                 data += chunk
                 if len(data) > download.size:
                     break
-                work.report(doing, len(data) / download.size)
+                report(doing, len(data) / download.size)
     if not download.matches(bytes(data)):
         raise InputError("what it sent does not have the expected SHA-256 hash")
     return bytes(data)

@@ -6,9 +6,8 @@ from functools import cached_property
 import numpy as np
 import param
 
-from ffn_widget.common.language import _
 from ffn_widget.core.activations import ACTIVATIONS, ActivationName
-from ffn_widget.core.network import FeedForward, Linear, Trace
+from ffn_widget.core.network import FeedForward, Trace
 from ffn_widget.ui.frame import Frame, around_zero, slots
 from ffn_widget.ui.view import Part, View
 from ffn_widget.views import toy
@@ -25,11 +24,6 @@ class Parts:
         return ffn
 
     @cached_property
-    def _merged(self) -> Linear:
-        self._own.slow_if_large(_("Merging the two layers"))
-        return self._ffn("none").collapse()
-
-    @cached_property
     def _window(self) -> grid.Window:
         first = list(range(min(len(self._own.ffn.b2), weights.SIDE)))
         planes = [grid.in_the_plane(self._ffn(name), first) for name in ACTIVATIONS]
@@ -37,11 +31,13 @@ class Parts:
 
     def arrays(self, token: int, activation: ActivationName, layers: int) -> Trace:
         x = self._own.rows[token]
-        return self._ffn(activation).trace(x) if layers == 2 else rows.unlayered(x, self._merged)
+        return (
+            self._ffn(activation).trace(x) if layers == 2 else rows.unlayered(x, self._own.merged)
+        )
 
     def bars(self, token: int, activation: ActivationName, layers: int) -> Frame:
         x, origin = self._own.rows[token], "seeded" if self._own.seeded else "given"
-        return rows.compared(self._ffn(activation), self._merged, x, layers, str(token), origin)
+        return rows.compared(self._ffn(activation), self._own.merged, x, layers, str(token), origin)
 
     def axes(self, token: int) -> Frame:
         """One row's, since a real model's rows differ a hundredfold. The toggles move no axis."""
@@ -57,7 +53,9 @@ class Parts:
     def heatmaps(self) -> Frame:
         """A few trained weights are far larger than the rest, and would hide them."""
         corner = np.abs(self._own.ffn.w1[: weights.SIDE, :DRAWN_UNITS])
-        return weights.heatmaps(self._own.ffn, self._merged, float(np.quantile(corner, 0.95)) or 1)
+        return weights.heatmaps(
+            self._own.ffn, self._own.merged, float(np.quantile(corner, 0.95)) or 1
+        )
 
     def marks(self, marked: int | str) -> Frame:
         width, outputs = self._own.ffn.w2.shape

@@ -14,6 +14,14 @@ def build(course: Course) -> View:
         frame.key,
         frame.one_fact,
         widths.every_width,
+        widths.heights,
         widths.cursor,
     ]
-    return View("memory", Settings, parts, facts=frame.figures, arrays=frame.arrays)
+    return View(
+        "memory",
+        Settings,
+        parts,
+        facts=frame.figures,
+        arrays=frame.arrays,
+        placeholders={widths.every_width: widths.still_training},
+    )

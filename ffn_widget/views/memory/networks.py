@@ -1,21 +1,22 @@
 """The trained networks. Those of the built-in tables at seed 0 ship, so a click waits for none."""
 
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ffn_widget.common.language import _
+from ffn_widget.common.language import N_, _
 from ffn_widget.common.resources import ASSETS
 from ffn_widget.core import memory
 from ffn_widget.core.activations import ActivationName, Array
 from ffn_widget.core.block import softmax
 from ffn_widget.core.network import FeedForward, Trace
 from ffn_widget.core.toy import D
-from ffn_widget.jobs import work, workers
-from ffn_widget.jobs.cache import Cache, remembered
+from ffn_widget.jobs.cache import remembered
+from ffn_widget.jobs.progress import report
+from ffn_widget.jobs.slow import slow
 from ffn_widget.views.memory.fast_training import memorise, network
 from ffn_widget.views.memory.tables import BUILT_IN, Table
 from ffn_widget.views.toy import EXPANSIONS, PLAIN_ACTIVATIONS
@@ -70,14 +71,11 @@ class Trained:
         return counts
 
 
-def train(setup: Setup, doing: str = "", done: int = 0, of: int = 1) -> Array:
-    """Its progress is reported as a share of so many networks, of which some are done."""
+@slow("training", N_("Training"), megabytes=64)
+def train(setup: Setup) -> Array:
     keys = memory.key_rows(setup.seed, len(setup.table.keys))
     start = memory.untrained(setup.seed, D * setup.expansion, setup.activation)
-
-    def progress(share: float) -> None:
-        work.report(doing, (done + share) / of)
-
+    progress = partial(report, _("Training"))
     return memorise(start, keys, setup.table.wanted, memory.learning_rates(), progress)
 
 
@@ -87,26 +85,9 @@ def _shipped() -> dict[str, Array]:
         return dict(file)
 
 
-_trained: Cache[Array] = Cache(megabytes=64)
-
-
-def is_ready(setup: Setup) -> bool:
-    return setup.is_shipped or _trained.get(setup) is not None
-
-
-def prepare(setups: list[Setup], lane: str, doing: str) -> None:
-    """Trains those that are not ready."""
-    if missing := [setup for setup in setups if not is_ready(setup)]:
-        work.slow(lane, doing, setups[0])
-    for done, setup in enumerate(missing):
-        _trained.put(setup, workers.call("training", train, setup, doing, done, len(missing)))
-
-
 @remembered(megabytes=24)
 def trained(setup: Setup) -> Trained:
-    prepare([setup], "memory", _("Training"))
-    weights = _shipped()[setup.name] if setup.is_shipped else _trained.get(setup)
-    assert weights is not None
+    weights = _shipped()[setup.name] if setup.is_shipped else train(setup)
     ffn, count = network(weights, setup.activation), len(setup.table.keys)
     keys, unseen = (memory.key_rows(setup.seed, count, name) for name in ("keys", "unseen"))
     return Trained(setup.table, ffn, ffn.trace(keys), ffn(unseen))

@@ -1,12 +1,11 @@
 """Recall against width, for each activation, beside two controls."""
 
-from typing import Any
-
-from ffn_widget.common.language import _
+from ffn_widget.common.language import N_, _
 from ffn_widget.core.activations import ActivationName
 from ffn_widget.core.toy import D
-from ffn_widget.jobs import stand_ins
 from ffn_widget.jobs.cache import remembered
+from ffn_widget.jobs.progress import stage
+from ffn_widget.jobs.slow import slow
 from ffn_widget.ui.frame import Frame, span
 from ffn_widget.ui.markup import captions
 from ffn_widget.views.memory import networks
@@ -19,32 +18,51 @@ COLUMNS = ("width", *PLAIN_ACTIVATIONS, "chosen", "commonest", "unseen")
 say = captions("memory")
 
 
-@remembered(megabytes=16)
-def _counts(setup: Setup) -> tuple[int, int]:
-    """Right answers to the keys that it was trained on, and to others."""
-    network = networks.trained(setup)
-    return int(network.is_right(network.trace.output).sum()), int(
-        network.is_right(network.unseen).sum()
-    )
+def _counts(setups: tuple[Setup, ...]) -> list[tuple[int, int]]:
+    """Each network's right answers to the keys that it was trained on, and to others."""
+    counts: list[tuple[int, int]] = []
+    for setup in setups:
+        with stage(_("Training at every width"), len(counts) / len(setups)):
+            network = networks.trained(setup)
+        outputs = network.trace.output, network.unseen
+        recalled, unseen = (int(network.is_right(each).sum()) for each in outputs)
+        counts.append((recalled, unseen))
+    return counts
+
+
+_shipped_counts = remembered(megabytes=1)(_counts)
+
+
+# It has a lane of its own, so that nobody's single network waits behind these.
+@slow("every width", N_("Training at every width"), megabytes=16, optional=True)
+def _trained_counts(setups: tuple[Setup, ...]) -> list[tuple[int, int]]:
+    return _counts(setups)
+
+
+def _blank(caption: str) -> Frame:
+    return Frame({"widths": {column: [] for column in COLUMNS}}, html={"widths": caption})
+
+
+def still_training() -> Frame:
+    return _blank(say.training(len(PLAIN_ACTIVATIONS) * len(EXPANSIONS)))
+
+
+def heights(table: str, facts: str, first_row: str) -> Frame:
+    count = len(table_of(table, facts, first_row).keys)
+    return Frame(props={"widths_plot_y": span(0, 1.05 * count)})
 
 
 def every_width(
     table: str, facts: str, first_row: str, seed: int, activation: ActivationName, show: str
 ) -> Frame:
     known = table_of(table, facts, first_row)
-    setups = networks.at_every_width(known, seed)
-    top = {"widths_plot_y": span(0, 1.05 * len(known.keys))}
-    blank: dict[str, Any] = {"widths": {column: [] for column in COLUMNS}}
+    setups = tuple(networks.at_every_width(known, seed))
     if show != "widths" and not setups[0].is_shipped:
-        return Frame(blank, top, {"widths": say.not_trained()})
-    if not all(map(networks.is_ready, setups)) and stand_ins.use_one():
-        return Frame(blank, top, {"widths": say.training(len(setups))})
-    # In a lane of its own, so that nobody's single network waits behind these.
-    networks.prepare(setups, "memory at every width", _("Training at every width"))
+        return _blank(say.not_trained())
+    counts = _shipped_counts(setups) if setups[0].is_shipped else _trained_counts(setups)
 
     columns: dict[str, list[int]] = {column: [] for column in COLUMNS}
-    for setup in setups:
-        recalled, unseen = _counts(setup)
+    for setup, (recalled, unseen) in zip(setups, counts, strict=True):
         columns[setup.activation].append(recalled)
         if setup.activation == activation:
             columns["unseen"].append(unseen)
@@ -55,7 +73,7 @@ def every_width(
         width for width, count in zip(widths, chosen, strict=True) if count == len(known.keys)
     ]
     caption = say.widths(activation, min(enough, default=None), max(chosen))
-    return Frame({"widths": columns}, top, {"widths": caption})
+    return Frame({"widths": columns}, html={"widths": caption})
 
 
 def cursor(expansion: int) -> Frame:

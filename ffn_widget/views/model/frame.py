@@ -99,10 +99,23 @@ class Parts:
             html={
                 "memory-title": say.memory_title(block, unit, sign, *firing[position]),
                 "firing": say.firing(firing),
-                "contexts": say.contexts(ask("contexts", block, unit, sign)),
                 "promoted": say.promoted([shown(token) for token in memory["promoted"]]),
             }
         )
+
+    def contexts(
+        self,
+        model: str,
+        example: int,
+        prompt: str,
+        block: int,
+        position: int,
+        unit: int,
+        any_unit: str,
+    ) -> Frame:
+        ask, unit = self._asker(model, example, prompt), int(any_unit or unit)
+        found = ask("contexts", block, unit, sign_of(ask, block, position, unit))
+        return Frame(html={"contexts": say.contexts(found)})
 
     def outcome(
         self,
@@ -141,6 +154,10 @@ class Parts:
         overview, result = ask("overview"), ask("collapse", block)
         tell = say.no_collapse if overview["gated"] else say.collapse
         return Frame(html={"collapse": tell(block, overview["activation"], **result)})
+
+
+def still_reading() -> Frame:
+    return Frame(html={"contexts": say.contexts(None)})
 
 
 def facts() -> dict[str, Any]:

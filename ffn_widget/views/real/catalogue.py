@@ -1,23 +1,23 @@
 """The models that visitors may use. Recorded answers come at once; others from the model's lane."""
 
-from collections.abc import Callable, Hashable
+import itertools
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import PurePath
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 from weakref import WeakValueDictionary
 
 from ffn_widget.common.errors import InputError
 from ffn_widget.common.language import _
-from ffn_widget.jobs import stand_ins, work, workers
 from ffn_widget.jobs.cache import remembered
+from ffn_widget.jobs.slow import Call
 from ffn_widget.models.answers import GPT2, SHIPPED_PROMPTS, Ask, key, shipped
 from ffn_widget.models.controls import Controls, standard
 from ffn_widget.models.encoder import Encoder
 from ffn_widget.models.rewrites import RewriteCase
 from ffn_widget.views import Course
 from ffn_widget.views.real.runner import Runner
-
-T = TypeVar("T")
 
 _TITLES = {GPT2: "GPT-2"}
 
@@ -47,9 +47,7 @@ class Catalogue:
         self._runners = {name: Runner(source) for name, source in self._sources.items()}
         self._encoders: dict[str, Encoder] = {}  # of the models that are loaded
         self._have_read: set[str] = set()  # the models that have read the sentences
-        self._answer = remembered(megabytes=32)(self._new_answer)
-        self._contexts = remembered(megabytes=4)(self._new_contexts)
-        self._rewrite = remembered(megabytes=8)(self._new_rewrite)
+        self._answer = remembered(megabytes=44)(self._run)
 
     @property
     def facts(self) -> dict[str, bool]:
@@ -97,15 +95,21 @@ class Catalogue:
                 )
             )
         if name not in self._encoders:
-            work.slow(f"model {name}", _("Looking for %(model)s", model=title), need=("load", name))
-            encoder, has_read = self._call(name, Runner.start, title, may_download)
+            doing = _("Looking for %(model)s", model=title)
+            encoder, has_read = self._call(name, doing, Runner.start, title, may_download).result()
             if has_read:
                 self._have_read.add(name)
             self._encoders[name] = encoder
         return self._encoders[name]
 
-    def _call(self, name: str, method: Callable[..., T], *arguments: Any) -> T:
-        return workers.call(f"model {self._sources[name]}", method, self._runners[name], *arguments)
+    def _call(self, name: str, doing: str, method: Callable[..., Any], *arguments: Any) -> Call:
+        return Call(
+            method, (self._runners[name], *arguments), f"model {self._sources[name]}", doing
+        )
+
+    def _run(self, name: str, method: Callable[..., Any], *arguments: Any) -> Any:
+        doing = _("Running %(model)s", model=self.titles[name])
+        return self._call(name, doing, method, *arguments).result()
 
     def ask(self, name: str, prompt: str) -> Ask:
         return partial(self._ask, name, prompt)
@@ -114,36 +118,22 @@ class Catalogue:
         if (recorded := self._recording(name, prompt).get(key(question, *arguments))) is not None:
             return recorded
         if question == "contexts":
-            return self._contexts(name, *arguments)
-        return self._answer(name, prompt, question, arguments)
+            self._read_sentences(name)
+            return self._answer(name, Runner.contexts, *arguments)
+        return self._answer(name, Runner.answer, prompt, question, arguments)
+
+    def _read_sentences(self, name: str) -> None:
+        """Each step is a call of its own, so that a prompt waits for no more than one."""
+        steps = itertools.count()
+        while name not in self._have_read:
+            call = self._call(name, _("Reading the sentences"), Runner.read_on, next(steps))
+            if replace(call, optional=True).result():
+                self._have_read.add(name)
 
     def recorded_rewrite(self, name: str, case: RewriteCase, block: int, whiten: bool) -> Any:
         recording = self._recorded.get(self._sources[name])
         return recording and recording.rewrites().get(case.key(block, whiten))
 
     def rewrite(self, name: str, case: RewriteCase, block: int, whiten: bool) -> Any:
-        asked = name, case, block, whiten
-        return self.recorded_rewrite(*asked) or self._rewrite(*asked)
-
-    def _new_rewrite(self, name: str, case: RewriteCase, block: int, whiten: bool) -> Any:
-        self._wait_for(name, need=(case, block, whiten))
-        return self._call(name, Runner.rewrite, case, block, whiten)
-
-    def _wait_for(self, name: str, need: Hashable) -> None:
-        work.slow(f"model {name}", _("Running %(model)s", model=self.titles[name]), need=need)
-
-    def _new_contexts(self, name: str, block: int, unit: int, sign: int) -> list[list[Any]] | None:
-        """None stands in while the sentences are read, in a lane that holds up no prompt."""
-        if name in self._have_read:
-            self._wait_for(name, need=None)
-        elif stand_ins.use_one():
-            return None
-        else:
-            work.slow(f"reading {name}", _("Reading the sentences"), need=name)
-        found = self._call(name, Runner.contexts, block, unit, sign)
-        self._have_read.add(name)
-        return found
-
-    def _new_answer(self, name: str, prompt: str, question: str, arguments: tuple[Any, ...]) -> Any:
-        self._wait_for(name, need=prompt)
-        return self._call(name, Runner.answer, prompt, question, arguments)
+        recorded = self.recorded_rewrite(name, case, block, whiten)
+        return recorded or self._answer(name, Runner.rewrite, case, block, whiten)

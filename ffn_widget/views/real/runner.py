@@ -8,7 +8,7 @@ from typing import Any
 from cachetools import LRUCache
 
 from ffn_widget.common.language import _
-from ffn_widget.jobs import work
+from ffn_widget.jobs.progress import report, reporter
 from ffn_widget.models.encoder import Encoder
 from ffn_widget.models.files import ModelFiles
 from ffn_widget.models.free_memory import in_units
@@ -42,14 +42,14 @@ class Runner:
         """Given the model's title, it offers a download instead of starting one."""
         with self._loading:
             if self._ready is None:
-                files = ModelFiles(self._source, work.reporter())
+                files = ModelFiles(self._source, reporter())
                 loader = Loader(files)
                 if unless_to_download and (size := files.download_size()):
                     raise _offer(unless_to_download, size, loader.memory)
                 model = loader.load()
                 self._ready = (
-                    ModelAnalysis(model, work.report),
-                    RewriteAnalysis(model, work.report),
+                    ModelAnalysis(model, report),
+                    RewriteAnalysis(model, report),
                 )
             return self._ready
 
@@ -66,9 +66,13 @@ class Runner:
     def rewrite(self, case: RewriteCase, block: int, whiten: bool) -> dict[str, Any]:
         return self._load()[1](case, block, whiten)
 
+    def read_on(self, step: int) -> bool:
+        """Reads some more sentences, and says whether all are read. `step` tells calls apart."""
+        return self._load()[0].memories.read_on()
+
     def contexts(self, block: int, unit: int, sign: int) -> list[list[Any]]:
         memories = self._load()[0].memories
-        memories.read(work.report)
+        memories.read(report)  # A new worker has not read them yet.
         return memories.contexts(block, unit, sign)
 
 

@@ -13,13 +13,13 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from ffn_widget.common.language import _
+from ffn_widget.common.language import N_, _
 from ffn_widget.core.activations import ACTIVATIONS, Array
 from ffn_widget.core.network import FeedForward, GatedFeedForward
 from ffn_widget.core.toy import draw
 from ffn_widget.core.training import Optimiser, train
-from ffn_widget.jobs import work, workers
-from ffn_widget.jobs.cache import Cache
+from ffn_widget.jobs.progress import report
+from ffn_widget.jobs.slow import slow
 
 Kind = Literal["none", "relu", "gelu", "swiglu"]
 
@@ -93,25 +93,16 @@ def starting_weights(kind: Kind, inputs: int, width: int, seed: int, bias: float
     return {"w1": w1, "b1": b1, "w2": w2, "b2": np.zeros((1, 1))}
 
 
-_trained: Cache[dict[Kind, Runs]] = Cache(megabytes=64)  # over 700 of the largest
-
-
 def runs(
     seed: int, task: str, width: int, optimiser: Optimiser, rate: float, bias: int
 ) -> dict[Kind, Runs]:
     """Each kind of network on several seeds, of which the first is `seed`."""
-    common = (seed, task, width, optimiser)
-    if found := _trained.get((*common, rate, bias)):
-        return found
-    work.slow("training", _("Training"), (*common, rate, bias))
-    # An export will ask for every rate and bias, and one stack of them is three times as quick.
-    pairs = list(product(RATES, BIASES)) if work.is_in_bulk() else [(rate, bias)]
-    results = workers.call("training", train_each_kind, *common, pairs)
-    for pair, result in zip(pairs, results, strict=True):
-        _trained.put((*common, *pair), result)
-    return results[pairs.index((rate, bias))]
+    # Every state of the default seed is stored, and a stack of six trains in the time of two.
+    pairs = tuple(product(RATES, BIASES)) if seed == 0 else ((rate, bias),)
+    return train_each_kind(seed, task, width, optimiser, pairs)[pairs.index((rate, bias))]
 
 
+@slow("training", N_("Training"), megabytes=64)
 def train_each_kind(
     seed: int, task: str, width: int, optimiser: Optimiser, pairs: Sequence[tuple[float, float]]
 ) -> list[dict[Kind, Runs]]:
@@ -148,7 +139,7 @@ def _train_stack(
         loss = np.square(trace.output - task.y).mean(axis=(1, 2))
         diverged |= loss > DIVERGED
         if step in STEPS:
-            work.report(_("Training"), (NETWORKS.index(kind) + step / STEPS[-1]) / len(NETWORKS))
+            report(_("Training"), (NETWORKS.index(kind) + step / STEPS[-1]) / len(NETWORKS))
             correct = (trace.output * task.y > 0.5).sum(axis=(1, 2))
             dead = (ACTIVATIONS[ffn.activation].slope(trace.pre) == 0).all(axis=1).sum(axis=1)
             snapshots.append((np.where(diverged, np.inf, loss), correct, dead, ffn(probe)[..., 0]))

@@ -1,44 +1,49 @@
 """Slow requests: their order, what they share, and what is dropped."""
 
-import subprocess
-import sys
 import threading
 import time
 from itertools import count
-from types import SimpleNamespace
 
 import pytest
 
 from ffn_widget.common.errors import InputError
-from ffn_widget.jobs import lanes, priority, stand_ins, work
-from ffn_widget.jobs.cache import remembered
+from ffn_widget.jobs import lanes
+from ffn_widget.jobs.progress import Cancelled, report
+from ffn_widget.jobs.slow import Call
 from ffn_widget.live.visit import Visit
+from ffn_widget.ui.settings import Offer
 
 _names = count()
 
 
 class Slow:
-    """A lesson whose work on a seed goes on until the test lets it end."""
+    """A lesson whose work on each of its seeds goes on until the test lets it end."""
 
-    def __init__(self, batch=0):
-        self.lane, self.batch, self.free = f"test {next(_names)}", batch, threading.Event()
-        self.known, self.started, self.dropped = set(), [], []
+    def __init__(self):
+        self.lane, self.free = f"test {next(_names)}", threading.Event()
+        self.started, self.dropped, self.ends = [], [], None
 
-    def answer(self, request):
-        seed = request.changes.get("seed")
-        if seed and seed not in self.known:
-            work.slow(self.lane, "Working", need=seed)
-            self.started.append(seeds := [seed, *work.other_needs(self.batch)])
+    def answer(self, request, placeholders=False):
+        for seed in request.changes.get("seed", "").split():
             try:
-                while not self.free.wait(0.002):
-                    work.report("Working", 0.5)
-            except work.Abandoned:
-                self.dropped.append(seed)
-                raise
-            if seed == "bad":
-                raise InputError("A bad seed.")
-            self.known.update(seeds)
+                Call(self.work, (seed,), self.lane, "Working").result()
+            except Offer as offer:
+                offer.changes.setdefault("text", request.changes["text"])
+                return offer.changes
         return {"values": dict(request.changes)}
+
+    def work(self, seed):
+        self.started.append(seed)
+        try:
+            while not self.free.wait(0.002) and seed != self.ends:
+                report("Working", 0.5)
+        except Cancelled:
+            self.dropped.append(seed)
+            raise
+        if seed == "bad":
+            raise InputError("A bad seed.")
+        if seed == "offer":
+            raise Offer("It needs a download.", "Download", {})
 
 
 @pytest.fixture
@@ -83,7 +88,7 @@ def test_250_wait_in_order_see_their_place_and_stall_nobody(slow):
     slow.free.set()
     for n, visit in enumerate(visits):
         assert settled(visit, asking(n)) == {"values": {"seed": str(n)}}
-    assert slow.started == [[str(n)] for n in range(250)]
+    assert slow.started == [str(n) for n in range(250)]
 
 
 def test_past_the_limit_a_page_is_told_to_try_again_and_then_gets_in(slow, monkeypatch):
@@ -103,20 +108,17 @@ def test_those_who_miss_the_same_share_the_work_and_its_progress(slow):
     first.close()
     slow.free.set()
     assert settled(same, asking(1, step="5"))["values"]["step"] == "5"
-    assert slow.started.count(["1"]) == 1 and not slow.dropped
+    assert slow.started.count("1") == 1 and not slow.dropped
 
 
-def test_the_next_in_line_are_batched_and_keep_the_batch_alive(slow):
-    first, second, third, _, fifth = lined_up(slow, 1, 2, 3, 3, 4)
-    slow.batch = 1
-    first.close()
+def test_a_request_keeps_its_place_for_its_next_call(slow):
+    first, _, _ = lined_up(slow, "quick 10", 2, 3)
+    slow.ends = "quick"
     until(lambda: len(slow.started) == 2)
-    second.close()
-    until(lambda: third.answer(asking(3))["share"] == 0.5)
-    assert fifth.answer(asking(4))["place"] == 1
+    assert first.answer(asking("quick 10"))["place"] == 1
     slow.free.set()
-    settled(fifth, asking(4))
-    assert slow.started == [["1"], ["2", "3"], ["4"]] and slow.dropped == ["1"]
+    until(lambda: len(slow.started) == 4)
+    assert slow.started == ["quick", "2", "10", "3"]
 
 
 @pytest.mark.parametrize(
@@ -129,7 +131,7 @@ def test_work_is_dropped_when_its_visitor(slow, leave):
     leave(queued)
     leave(running)
     until(lambda: len(slow.started) == 2)
-    assert slow.started == [["1"], ["3"]] and slow.dropped == ["1"]
+    assert slow.started == ["1", "3"] and slow.dropped == ["1"]
 
 
 def test_work_is_dropped_when_its_visitor_falls_silent_and_resumed_when_they_return(slow):
@@ -148,7 +150,7 @@ def test_a_change_of_mind_keeps_a_place_but_not_a_turn(slow):
     until(lambda: slow.dropped)
     slow.free.set()
     assert settled(first, asking(10))["values"] == {"seed": "10"}
-    assert slow.started == [["1"], ["20"], ["3"], ["10"]]
+    assert slow.started == ["1", "20", "3", "10"]
 
 
 def test_a_failure_reaches_only_those_who_asked_for_it(slow):
@@ -158,67 +160,11 @@ def test_a_failure_reaches_only_those_who_asked_for_it(slow):
     assert bad.answer(asking("bad")) == also_bad.answer(asking("bad")) == {"problem": "A bad seed."}
 
 
-def test_a_postponed_extra_follows_its_view():
-    @remembered(megabytes=1)
-    def extra():
-        if stand_ins.use_one():
-            return "not yet"
-        work.slow("test extra", "Reading")
-        return "read"
-
-    class Lesson:
-        def answer(self, request):
-            return {"parts": [extra()]}
-
-    visit = Visit(Lesson())
-    assert visit.answer({"view": "any"}) == {"parts": ["not yet"], "unfinished": True}
-    assert settled(visit, {"view": "any", "finish": True}) == {"parts": ["read"]}
-    assert visit.answer({"view": "any"}) == {"parts": ["read"]}
-
-
-def test_a_worker_pauses_for_a_click_but_never_for_longer_than_one(monkeypatch):
-    now, pauses = [time.monotonic() + 1], []
-    clock = SimpleNamespace(monotonic=lambda: now[0], sleep=pauses.append)
-    monkeypatch.setattr(priority, "time", clock)
-    monkeypatch.setattr(priority, "_clicked", 0)
-
-    def worked():
-        ticket, _ = lanes.lane("test pause").wait(
-            None, len(pauses), lambda: work.report("Working") or {}, work.Deferred("", "", None)
-        )
-        until(lambda: ticket.outcome)
-
-    worked()
-    assert pauses == []
-    for _ in range(100):
-        Visit(Slow()).answer({"view": "any"})
-    now[0] += 0.001
-    worked()
-    assert pauses == [pytest.approx(0.002, abs=1e-6)]
-
-
-TUNING = """
-import os, sys, threading
-from ffn_widget.jobs import lanes
-from ffn_widget.jobs import priority
-from ffn_widget.jobs import work
-
-def tuning():
-    nice = os.getpriority(os.PRIO_PROCESS, 0) if sys.platform == "linux" else 0
-    return {"tuning": (sys.getswitchinterval(), nice)}
-
-def in_a_worker(name):
-    ticket, _ = lanes.lane(name).wait(None, name, tuning, work.Deferred(name, "", None))
-    while not ticket.outcome:
-        threading.Event().wait(0.01)
-    return ticket.outcome.result()
-
-lanes.PATIENCE, before = 600, tuning()
-assert in_a_worker("in a host") == before == tuning()
-priority.own_process()
-assert in_a_worker("in our own") != before
-"""
-
-
-def test_only_the_lessons_own_process_is_retuned():
-    subprocess.run([sys.executable, "-c", TUNING], check=True)
+def test_what_one_visitor_adds_to_a_shared_error_reaches_no_other(slow):
+    visits = {text: Visit(slow) for text in ("mine", "yours")}
+    for text, visit in visits.items():
+        assert "waiting" in visit.answer(asking("offer", text=text))
+    slow.free.set()
+    for text, visit in visits.items():
+        assert settled(visit, asking("offer", text=text)) == {"text": text}
+    assert slow.started == ["offer"]
