@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -137,8 +138,10 @@ class Lesson:
         return good
 
     def check_link(self, link: Link | None) -> None:
+        """What waits for a learner to agree to a download cannot be checked yet."""
         if link:
-            self.checked([self.view(link.view or DEFAULT_VIEW)], link.settings)
+            with suppress(Offer):
+                self.checked([self.view(link.view or DEFAULT_VIEW)], link.settings)
 
     def answer(self, request: Request, placeholders: bool = False) -> dict[str, Any]:
         """The state that the request leads to, and whatever of it the browser does not show yet.

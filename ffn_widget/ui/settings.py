@@ -86,7 +86,7 @@ Kind = Literal[
     "radio", "chips", "list", "select", "slider", "switch", "hidden",
     "number", "text", "area", "matrix",
 ]  # fmt: skip
-_TYPED: tuple[Kind, ...] = ("number", "text", "area", "matrix")
+_TYPED: tuple[Kind, ...] = ("number", "text", "area", "matrix", "hidden")
 
 
 @dataclass(frozen=True)

@@ -3,18 +3,20 @@ from types import SimpleNamespace
 
 import psutil
 import pytest
-from ffn_widget.jobs.work import Abandoned
 from huggingface_hub import constants, file_download
 from huggingface_hub.utils import _http
 from numpy.testing import assert_array_equal
 
 from ffn_widget import load_model
 from ffn_widget.common.errors import InputError
+from ffn_widget.jobs.progress import Cancelled
 from ffn_widget.lesson.answers import Lesson
+from ffn_widget.lesson.tour import parse_tour
 from ffn_widget.models.answers import SHIPPED_PROMPTS
 from ffn_widget.models.files import ModelFiles
 from ffn_widget.models.loading import load_files
 from ffn_widget.views import Course
+from ffn_widget.views.quiz.questions import parse_quiz
 from tests.helpers import TINY, Shown
 from tests.models.mock_hub import NEW, OLD, files_of, mock_hub
 from tests.models.visitor import Visitor
@@ -94,10 +96,10 @@ def test_a_hub_that_asks_for_a_long_wait_is_reported_at_once(hub, when, status, 
 def test_the_wait_for_a_busy_hub_is_shown_and_can_be_cancelled(hub):
     def cancel(doing, share):
         if "busy" in doing:
-            raise Abandoned
+            raise Cancelled
 
     hub.failures["*"] = (503, None)
-    with pytest.raises(Abandoned):
+    with pytest.raises(Cancelled):
         ModelFiles(MODEL, cancel).config()
     assert not hub.pauses
 
@@ -188,9 +190,9 @@ def test_progress_rises_with_the_two_bars_of_xet(hub, monkeypatch):
 def test_a_download_that_nobody_waits_for_stops(hub, tmp_path):
     def leave(_, share):
         if share and share > 0.5:
-            raise Abandoned
+            raise Cancelled
 
-    with pytest.raises(Abandoned):
+    with pytest.raises(Cancelled):
         load_files(ModelFiles(MODEL, leave))
     assert not list(tmp_path.rglob("snapshots/*/model.safetensors"))
     is_tiny(load_model(MODEL), "gpt2")
@@ -223,6 +225,23 @@ def test_a_download_waits_for_consent(hub):
     )
 
 
+def test_no_link_quiz_or_lesson_file_starts_a_download(hub):
+    link = "?view=prediction&prompt=Hello&download=yes"
+    quiz = f"""
+        [[question]]
+        ask = "Which?"
+        answer = [
+            {{text = "This", right = true, why = "So.", link = "{link}"}},
+            {{text = "That", why = "No."}},
+        ]"""
+    course = Course(parse_quiz(quiz), models=["openai-community/gpt2"])
+    lesson = Lesson(course, parse_tour(f"# A lesson\n\n## A step\n\n[Try]({link}) it."))
+    offer = Shown("prediction", lesson, prompt="Hello", download="yes").reply["errors"]["prompt"]
+    assert set(fetched(hub)) == {"config.json"}
+    assert not Shown("prediction", lesson, prompt="Hello", **offer["offer"]["changes"]).errors
+    assert "model.safetensors" in fetched(hub)
+
+
 def test_a_link_into_a_prompt_gives_only_the_offer_and_then_its_state(hub):
     lesson = Lesson(Course(models=["openai-community/gpt2"]))
     link = {"prompt": "A rather long prompt", "position": 7, "others": "A dog"}
@@ -236,7 +255,8 @@ def test_a_link_into_a_prompt_gives_only_the_offer_and_then_its_state(hub):
 def test_what_was_typed_carries_on_through_another_models_download(hub, own):
     lesson = Lesson(Course(models=list(SHIPPED_PROMPTS)))
     typed = own | {"reworded": "One cat", "others": "A dog\nA cow", "unrelated": "Hello"}
-    visitor = Visitor("model", lesson, download="yes", **typed).change(model="smollm2-135m")
+    load_model("openai-community/gpt2")
+    visitor = Visitor("model", lesson, **typed).change(model="smollm2-135m")
     [(name, error)] = visitor.reply["errors"].items()
     visitor.change(model="smollm2-135m", **error["offer"]["changes"], **{name: error["earlier"]})
     assert not visitor.errors and visitor.values.items() >= typed.items()

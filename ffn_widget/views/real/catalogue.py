@@ -1,6 +1,7 @@
 """The models that visitors may use. Recorded answers come at once; others from the model's lane."""
 
 import itertools
+import secrets
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -16,10 +17,18 @@ from ffn_widget.models.answers import GPT2, SHIPPED_PROMPTS, Ask, key, shipped
 from ffn_widget.models.controls import Controls, standard
 from ffn_widget.models.encoder import Encoder
 from ffn_widget.models.rewrites import RewriteCase
+from ffn_widget.ui.settings import Offer
 from ffn_widget.views import Course
 from ffn_widget.views.real.runner import Runner
 
 _TITLES = {GPT2: "GPT-2"}
+# The button that offers a download sends this back. Whoever writes a link cannot know it.
+_CONSENT = secrets.token_hex(16)
+
+
+def consent(download: str) -> str:
+    """The setting `download` stays empty, unless the offer's button has set it."""
+    return download if download == _CONSENT else ""
 
 
 class Catalogue:
@@ -96,7 +105,12 @@ class Catalogue:
             )
         if name not in self._encoders:
             doing = _("Looking for %(model)s", model=title)
-            encoder, has_read = self._call(name, doing, Runner.start, title, may_download).result()
+            call = self._call(name, doing, Runner.start, title, may_download)
+            try:
+                encoder, has_read = call.result()
+            except Offer as offer:
+                offer.changes["download"] = _CONSENT
+                raise
             if has_read:
                 self._have_read.add(name)
             self._encoders[name] = encoder

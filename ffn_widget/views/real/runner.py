@@ -88,4 +88,4 @@ def _offer(title: str, size: int, memory: int) -> Offer:
         model=title,
         memory=in_units(memory),
     )
-    return Offer(message, _("Download %(size)s", size=in_units(size)), {"download": "yes"})
+    return Offer(message, _("Download %(size)s", size=in_units(size)), {})

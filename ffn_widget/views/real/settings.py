@@ -11,7 +11,7 @@ from ffn_widget.common.language import N_, _
 from ffn_widget.models.controls import CONTROL_KINDS, of_kind
 from ffn_widget.models.encoder import check_length
 from ffn_widget.ui.settings import Options, SettingsFunction, State, choice, control
-from ffn_widget.views.real.catalogue import Catalogue
+from ffn_widget.views.real.catalogue import Catalogue, consent
 
 _ADDED = {
     "reworded": (
@@ -27,8 +27,9 @@ _ADDED = {
 
 
 def download_setting() -> Any:
-    doc = "“yes” lets the server download a model that it does not have yet."
-    return choice("Download", ["", "yes"], "", doc=doc, kind="hidden", live_only=True)
+    doc = "Set by the button that agrees to a download. A link cannot set it."
+    metadata = control("hidden", check=consent)
+    return param.String(default="", label="Download", doc=doc, metadata=metadata)
 
 
 def model_setting(catalogue: Catalogue, clears: tuple[str, ...]) -> Any:
