@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from ffn_widget.cli.options import Language, LessonFile, NetworkFile, Quiz, read_course
+from ffn_widget.cli.own_model import Heads, Tokenizer, read_models
 from ffn_widget.common import language
 from ffn_widget.models.files import ModelFiles
 
@@ -24,10 +25,12 @@ def serve(
     model: Annotated[
         list[str] | None,
         typer.Option(
-            help="A Hub id or folder that visitors may run, or “none”. Repeatable.",
+            help="Your own checkpoint, a Hub id or a folder, to run; or “none”. Repeatable.",
             show_default="GPT-2 and SmolLM2-135M",
         ),
     ] = None,
+    heads: Heads = None,
+    tokenizer: Tokenizer = None,
     quiz: Quiz = None,
     lesson_file: LessonFile = None,
     network_file: NetworkFile = None,
@@ -38,10 +41,11 @@ def serve(
     from ffn_widget.lesson.tour.watching import Watched
     from ffn_widget.live import server
 
-    offered = None if model is None else [source for source in model if source != "none"]
-    for source in offered or []:
-        ModelFiles(source).config()  # A wrong name is the operator's to see, not a visitor's.
-    course = dataclasses.replace(read_course(quiz, network_file), models=offered)
+    offered = read_models([each for each in model or [] if each != "none"], heads, tokenizer)
+    for source in offered:
+        if isinstance(source, str):
+            ModelFiles(source).config()  # A wrong name is the operator's to see, not a visitor's.
+    course = dataclasses.replace(read_course(quiz, network_file), models=offered if model else None)
     usual = language.checked(code)
     lesson = Lesson(course, None, usual)
     watched = lesson_file and Watched(lesson_file, lambda tour: Lesson(course, tour, usual))

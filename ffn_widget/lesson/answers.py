@@ -88,7 +88,7 @@ class Lesson:
     @property
     def tour(self) -> Tour:
         """The built-in one loses the steps whose claims a teacher's material would make false."""
-        recorded = showing("models") if self.course.recordings else []
+        recorded = [] if self.course.has_shipped_examples else showing("models")
         return self.own_tour or built_in_tour(*self.course.network_views, *recorded)
 
     def view(self, name: str) -> View:

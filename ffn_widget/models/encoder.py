@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from ffn_widget.common.errors import InputError, quoted
 from ffn_widget.common.language import _
 from ffn_widget.models.arguments import check_flag, check_type
+from ffn_widget.models.controls import Controls
 from ffn_widget.models.vocabulary import Vocabulary
 
 MAX_TOKENS = 128
@@ -50,6 +51,11 @@ class Encoder:
             return bool(self(text))
         except InputError:
             return False
+
+    def usable(self, controls: Controls, prompt: str) -> Controls:
+        """Of the lesson's own controls, only unrelated text keeps its meaning when it is cut."""
+        cut = ((kind, self.fitted(t) if kind == "unrelated" else t) for kind, t in controls)
+        return tuple(dict.fromkeys(c for c in cut if self.fits(c[1]) and c[1] != prompt))
 
     def examples(self) -> list[str]:
         """Prompts for a model of which nothing is recorded."""

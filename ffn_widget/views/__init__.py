@@ -10,6 +10,7 @@ from ffn_widget.ui.about import Material, about
 
 if TYPE_CHECKING:
     from ffn_widget.models.answers import Recording
+    from ffn_widget.models.model import Model
     from ffn_widget.ui.view import View
     from ffn_widget.views.own import OwnNetwork
     from ffn_widget.views.quiz.questions import Question
@@ -53,7 +54,8 @@ class Course:
     """What a teacher may bring for the views to show. None stands for what ships."""
 
     quiz: "Sequence[Question] | None" = None
-    models: Sequence[str] | None = None  # Hub ids or folders that visitors may run
+    # What visitors may run: Hub ids, folders, and one's own models, which are already loaded.
+    models: "Sequence[str | Model] | None" = None
     recordings: "Sequence[Recording] | None" = None
     network: "OwnNetwork | None" = None  # in place of the toy block, in the views that fit it
 
@@ -63,8 +65,18 @@ class Course:
         return showing(self.network.kind) if self.network else []
 
     @property
+    def own_models(self) -> "list[Model]":
+        return [each for each in self.models or () if not isinstance(each, str)]
+
+    @property
+    def has_shipped_examples(self) -> bool:
+        """Whether what the lesson says of GPT-2 can be seen in it."""
+        return not (self.recordings or self.own_models)
+
+    @property
     def first_view(self) -> str:
-        return next(iter(self.network_views), DEFAULT_VIEW)
+        own = showing("models") if self.own_models else self.network_views
+        return next(iter(own), DEFAULT_VIEW)
 
     def network_in(self, view: str) -> "OwnNetwork | None":
         return self.network if view in self.network_views else None

@@ -13,9 +13,10 @@ from ffn_widget.common.errors import InputError
 from ffn_widget.common.language import _
 from ffn_widget.jobs.cache import remembered
 from ffn_widget.jobs.slow import Call
-from ffn_widget.models.answers import GPT2, SHIPPED_PROMPTS, Ask, key, shipped
+from ffn_widget.models.answers import GPT2, SHIPPED_PROMPTS, Ask, Recording, key, shipped
 from ffn_widget.models.controls import Controls, standard
 from ffn_widget.models.encoder import Encoder
+from ffn_widget.models.model import Model
 from ffn_widget.models.rewrites import RewriteCase
 from ffn_widget.ui.settings import Offer
 from ffn_widget.views import Course
@@ -42,35 +43,42 @@ class Catalogue:
         return cls._by_course.get(id(course)) or cls._by_course.setdefault(id(course), cls(course))
 
     def __init__(self, course: Course) -> None:
-        recordings = course.recordings or shipped()
-        offered = list(SHIPPED_PROMPTS) if course.models is None else course.models
         self._course = course  # While this lives, no other course can have its id.
-        self._sources: dict[str, str] = {}
-        for source in dict.fromkeys([*(each.model for each in recordings), *offered]):
-            name = PurePath(source).name.lower()
-            self._sources[f"{name}-{len(self._sources)}" if name in self._sources else name] = (
-                source
-            )
-        self._recorded = {each.model: each for each in recordings}
-        self._offered = offered
+        self._offered = list(SHIPPED_PROMPTS) if course.models is None else course.models
+        own = course.own_models
+        # One's own model comes first, and stands alone unless others were asked for too.
+        recordings = course.recordings or [
+            each for each in shipped() if not own or each.model in self._offered
+        ]
+        self._sources: dict[str, str | Model] = {}
+        self.titles: dict[str, str] = {}
+        for source in dict.fromkeys([*own, *(each.model for each in recordings), *self._offered]):
+            origin = source if isinstance(source, str) else source.name
+            title = PurePath(origin).name
+            title += f"-{len(self._sources)}" if title.lower() in self._sources else ""
+            self._sources[title.lower()] = source
+            self.titles[title.lower()] = _TITLES.get(origin, title)
+        self._recorded: dict[object, Recording] = {each.model: each for each in recordings}
         self._runners = {name: Runner(source) for name, source in self._sources.items()}
-        self._encoders: dict[str, Encoder] = {}  # of the models that are loaded
+        # Those of the models that are loaded.
+        self._encoders = {n: s.encoder for n, s in self._sources.items() if not isinstance(s, str)}
         self._have_read: set[str] = set()  # the models that have read the sentences
         self._answer = remembered(megabytes=44)(self._run)
 
     @property
     def facts(self) -> dict[str, bool]:
         """Whether the examples are the built-in ones, and whether any model can be run."""
-        return {"shipped": not self._course.recordings, "runs": bool(self._offered)}
+        return {"shipped": self._course.has_shipped_examples, "runs": bool(self._offered)}
 
     def runs(self, name: str) -> bool:
         return self._sources[name] in self._offered
 
-    @property
-    def titles(self) -> dict[str, str]:
-        return {name: _TITLES.get(s, PurePath(s).name) for name, s in self._sources.items()}
+    def is_own(self, name: str) -> bool:
+        return not isinstance(self._sources[name], str)
 
     def examples(self, name: str) -> list[str]:
+        if self.is_own(name):
+            return self._encoders[name].examples()
         return list(self._answers(name) or SHIPPED_PROMPTS[GPT2])
 
     def _answers(self, name: str) -> dict[str, dict[str, Any]]:
@@ -90,7 +98,8 @@ class Catalogue:
 
     def controls(self, name: str, prompt: str) -> Controls:
         recorded = self._recording(name, prompt).get(key("controls"))
-        return tuple(map(tuple, recorded)) if recorded else standard(prompt)
+        controls = tuple(map(tuple, recorded)) if recorded else standard(prompt)
+        return self._encoders[name].usable(controls, prompt) if self.is_own(name) else controls
 
     def load(self, name: str, may_download: bool) -> Encoder:
         """Each model has one lane with one thread, so it is loaded once."""
@@ -117,9 +126,9 @@ class Catalogue:
         return self._encoders[name]
 
     def _call(self, name: str, doing: str, method: Callable[..., Any], *arguments: Any) -> Call:
-        return Call(
-            method, (self._runners[name], *arguments), f"model {self._sources[name]}", doing
-        )
+        """One's own model stays in this process, which has its weights."""
+        arguments = self._runners[name], *arguments
+        return Call(method, arguments, f"model {name}", doing, local=self.is_own(name))
 
     def _run(self, name: str, method: Callable[..., Any], *arguments: Any) -> Any:
         doing = _("Running %(model)s", model=self.titles[name])

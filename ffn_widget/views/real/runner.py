@@ -13,6 +13,7 @@ from ffn_widget.models.encoder import Encoder
 from ffn_widget.models.files import ModelFiles
 from ffn_widget.models.free_memory import in_units
 from ffn_widget.models.loading import Loader
+from ffn_widget.models.model import Model
 from ffn_widget.models.model_analysis import ModelAnalysis
 from ffn_widget.models.prompt_analysis import PromptAnalysis
 from ffn_widget.models.rewrite_analysis import RewriteAnalysis
@@ -26,7 +27,7 @@ ANALYSES_BYTES = 80_000_000
 class Runner:
     """Each method loads the model if need be, so a new worker can take over from one that died."""
 
-    def __init__(self, source: str) -> None:
+    def __init__(self, source: str | Model) -> None:
         self._source = source
         self._loading = threading.Lock()
         self._ready: tuple[ModelAnalysis, RewriteAnalysis] | None = None
@@ -39,14 +40,10 @@ class Runner:
         return _of_this_process, (self._source,)
 
     def _load(self, unless_to_download: str = "") -> tuple[ModelAnalysis, RewriteAnalysis]:
-        """Given the model's title, it offers a download instead of starting one."""
         with self._loading:
             if self._ready is None:
-                files = ModelFiles(self._source, reporter())
-                loader = Loader(files)
-                if unless_to_download and (size := files.download_size()):
-                    raise _offer(unless_to_download, size, loader.memory)
-                model = loader.load()
+                source = self._source
+                model = _fetch(source, unless_to_download) if isinstance(source, str) else source
                 self._ready = (
                     ModelAnalysis(model, report),
                     RewriteAnalysis(model, report),
@@ -81,11 +78,16 @@ def _of_this_process(source: str) -> Runner:
     return Runner(source)
 
 
-def _offer(title: str, size: int, memory: int) -> Offer:
+def _fetch(source: str, unless_to_download: str) -> Model:
+    """Given the model's title, it offers a download instead of starting one."""
+    files = ModelFiles(source, reporter())
+    loader = Loader(files)
+    if not (unless_to_download and (size := files.download_size())):
+        return loader.load()
     message = _(
         "This needs %(model)s itself, which the server downloads once. "
         "It takes %(memory)s of memory.",
-        model=title,
-        memory=in_units(memory),
+        model=unless_to_download,
+        memory=in_units(loader.memory),
     )
-    return Offer(message, _("Download %(size)s", size=in_units(size)), {})
+    raise Offer(message, _("Download %(size)s", size=in_units(size)), {})
