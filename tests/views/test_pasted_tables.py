@@ -32,6 +32,17 @@ def facts(text, *first_row):
         f"\ufeff{CLEAN}".replace("ü", "u\u0308"),
         "\n".join(f"\t{line}".replace(",", "\t") for line in LINES),
         "\n".join(f'"{line}"'.replace(",", '", "') for line in LINES),
+        *(CLEAN.replace(",", each) for each in ("，", "， ", "；", "、", ": ", "\u3000", "│")),
+        CLEAN.replace(",", "，", 2),
+        *(
+            f"word|gender\n{rule}\n{CLEAN}".replace(",", "|")
+            for rule in (":-:|:-:", "-|-", "|:-|--:|", "| — | — |", "+----+----+", "====")
+        ),
+        f"German nouns\nword,gender\n{CLEAN}",
+        f"German nouns,,\nWeek 3,,\n,,\nword,gender\n{CLEAN}",
+        f"Nouns, week 3\nword,gender\n{CLEAN}",
+        f"Nomen, Woche 3, Teil 1\n\nWort,Artikel\n{CLEAN}",
+        "Nouns\n" + "\n".join(f"\t{line}" for line in LINES).replace(",", "\t"),
         f"```csv\n{CLEAN}\n```",
         f"Wort,Artikel\n{CLEAN}",
         f"sep=;\nword;gender\n{CLEAN}".replace(",", ";"),
@@ -70,6 +81,7 @@ def test_cells_stay_text():
         ("country,capital\nFrance,Paris\nPeru,Lima", {"header"}, 2),
         ("cat,animal\nrose,plant\noak,plant", {"no-header"}, 3),
         (f"{CLEAN}\nHund,der", {"repeats"}, 4),
+        ("land|river\n:-:|:-:\nChad|Chari\nMali|Niger", {"header"}, 2),
     ],
 )
 def test_it_says_how_it_read_a_first_row_that_could_be_either(text, said, count):
@@ -93,7 +105,8 @@ def test_the_learner_can_overrule_the_guess_and_loses_nothing_if_that_cannot_be(
         (f"{CLEAN}\n,die", "Line 5, “die”, needs both"),
         (f"{CLEAN}\nParis, Texas,das", "Line 5, .* more than two columns"),
         ("Hund\nKatze", "only one column"),
-        (f'{CLEAN}\n"Maus,die\n' + "Haus,das\n" * 40, "Line 5, .* close its quotation mark"),
+        (f"Maus die\n{CLEAN}", "Line 1, “Maus die”, needs both"),
+        (f'{CLEAN}\n"Maus,die\n' + "and so on\n" * 40, "Line 5, .* close its quotation mark"),
         (",,\n,,", "empty"),
         ("a,b", "from 2 to 1,000 facts.* has 1\\."),
         ("a,x\nb,x", "Every answer is “x”"),
@@ -101,11 +114,67 @@ def test_the_learner_can_overrule_the_guess_and_loses_nothing_if_that_cannot_be(
         ("\n".join(f"{n},{n % 8}" for n in range(1001)), "has 1,001"),
         ("a,b\n" * 25_001, "100,000 characters"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_what_cannot_be_read_is_named(text, named):
     with pytest.raises(InputError, match=named):
         read(text)
+
+
+@pytest.mark.parametrize("separator", "\t,;|")
+def test_a_quotation_mark_in_a_key_swallows_no_row(separator):
+    wanted = {"inch": "unit", '"Hello': "word", "foot": "unit", 'bye"': "word", "so": "word"}
+    assert facts("\n".join(map(separator.join, wanted.items()))) == wanted
+
+
+def test_what_was_passed_over_or_joined_is_named():
+    notes = read(f'Nouns\n{CLEAN}\n"Paris, Texas\nUSA",das').notes
+    assert "“Nouns”" in notes["title"] and "Line 6, “Paris, Texas USA | das”" in notes["joined"]
+    assert read(CLEAN).notes == {}
+
+
+def test_answers_that_differ_only_in_spelling_are_named_and_can_be_made_one():
+    reading = read("Land,Erdteil\nSpain,Europe\nItaly,europe\nMalta,Europe.\nLaos,Asia")
+    assert reading.has_header and "“Europe” and “europe”" in reading.notes["spellings"]
+    assert read(reading.respelled).table.labels == ("Europe", "Asia")
+    assert read("a,C\nb,C++\nc,-1\nd,1\ne,1.5\nf,15").notes == {}
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("Nouns\n" + "\n".join(f'{line},"a note, or two"' for line in LINES), FACTS),
+        ("a, b\tx\t1\nc, d\ty\t2\ne, f\tx\t3", {"a, b": "x", "c, d": "y", "e, f": "x"}),
+        (
+            "\n".join(f"{n},{answer}" for n, answer in enumerate("abcdeABCDE")),
+            {str(n): answer for n, answer in enumerate("abcde" * 2)},
+        ),
+    ],
+    ids=["a third column", "commas too", "too many spellings"],
+)
+def test_the_message_offers_a_table_that_can_be_read(text, wanted):
+    offer = Shown("memory", facts=text).reply["errors"]["facts"]["offer"]
+    assert facts(offer["changes"]["facts"]) == wanted
+
+
+@pytest.mark.parametrize(
+    ("text", "labels", "answers"),
+    [
+        ("\ufeffsep=;\r\nk;v;\r\na;x;\r\n;;\r\nb;y\r\nc;x\r\nd;y", "x y", "0101"),
+        ('"a, b\nc",x\n"5"" nail",y\nd,x', "x y", "010"),
+        ('"two\nlines"\tx\n猫，狗\ty\nc\tx', "x y", "010"),
+        ("12:30 noon\n6:15 dawn\n12:00 noon", "noon dawn", "010"),
+        ("pea,Aa\nbean,aa\ncorn,AA\nrye,Aa", "Aa aa AA", "0120"),
+        ("| - | T |\n|---|---|\n| -- | M |\n| t | T |\n| : | - |", "T M -", "0102"),
+        ("Hund,dog\nKlasse,class\nKatze,cat", "dog class cat", "012"),
+        ("```\na,x\nb,y\n```\nc,x", "x y", "010"),
+    ],
+    ids=range(8),
+)  # fmt: skip
+def test_a_table_in_a_released_link_keeps_its_answers(text, labels, answers):
+    """The network is trained on the answers' places, so these decide the link's numbers."""
+    table = read(text).table
+    assert (table.labels, table.answers) == (tuple(labels.split()), tuple(map(int, answers)))
 
 
 def test_the_stated_limits_are_reached():

@@ -1,9 +1,5 @@
-"""A learner's own table, read from two columns as a spreadsheet or a CSV file gives them."""
+"""A learner's own table of facts, with what they should know about how it was read."""
 
-import csv
-import io
-import re
-import unicodedata
 from collections import Counter
 from dataclasses import dataclass
 
@@ -11,28 +7,12 @@ from ffn_widget.common.errors import InputError, quoted
 from ffn_widget.common.language import _
 from ffn_widget.core.toy import D
 from ffn_widget.jobs.cache import remembered
+from ffn_widget.reading import tables
+from ffn_widget.reading.tables import MendableTable, Row
 from ffn_widget.views.memory.tables import Table
 
 MAX_FACTS = 1000
 MAX_ANSWERS = D  # one for each output
-MAX_CELL_CHARACTERS = 200
-MAX_CHARACTERS = 100_000
-
-# A cell may hold a later one of these unquoted: "Paris, Texas" in a row that tabs divide.
-_SEPARATORS = "\t;,|"
-_INVISIBLE = dict.fromkeys([0xFEFF, 0x200B, 0x200E, 0x200F]) | dict.fromkeys(
-    {*range(32), *range(127, 160)} - {*b"\t\n"}, " "
-)
-_USUAL_HEADINGS = re.compile(
-    r"answer|value|label|class|category|type|kind|group|gender|article|period|capital|translation",
-    re.IGNORECASE,
-)
-
-
-@dataclass(frozen=True)
-class Row:
-    line: int
-    cells: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -42,89 +22,63 @@ class Reading:
     has_header: bool
     is_certain: bool  # Another row has the first one's answer, so that is no heading.
     repeats: int  # rows that say again what an earlier one said
+    notes: dict[str, str]  # further sentences, by their names
+    respelled: str  # the table with each answer in one spelling, if it has several
 
 
-def _is_no_fact(line: str) -> bool:
-    """The line that tells Excel the separator, a code fence, or the rule in a Markdown table."""
-    return bool(re.fullmatch(r"sep=.\W*|```\w*", line)) or (
-        "---" in line and not line.strip(" |:-")
-    )
+@remembered(megabytes=8)
+def read(text: str, first_row: str = "guess") -> Reading:
+    """`first_row` is "header", "fact" or "guess"."""
+    titles, rows = tables.read_rows(text)
+    is_certain = tables.answer_recurs(rows)
+    has_header = first_row == "header"
+    others = {row.cells[1] for row in rows if row.cells != rows[0].cells}
+    # A table of one answer teaches nothing, so the only other answer is no heading.
+    if first_row == "guess" and not is_certain and len(others) > 1:
+        is_one_too_many = MAX_ANSWERS in (len(others), len({row.cells[1] for row in rows[1:]}))
+        has_header = is_one_too_many or tables.looks_like_header(rows)
+    # Two tables pasted one under the other repeat their header.
+    body = [row for row in rows if not (has_header and row.cells == rows[0].cells)]
+    facts = _facts(body)
 
-
-def _split(text: str, separator: str) -> list[Row]:
-    """The rows that hold something, without the columns that hold nothing."""
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    rows, line = [], 1
-    for cells in reader:
-        if any(tidy := tuple(" ".join(cell.split()) for cell in cells)):
-            rows.append(Row(line, tidy))
-        line = reader.line_num + 1
-    used = {place for row in rows for place, cell in enumerate(row.cells) if cell}
-    return [Row(r.line, tuple(c for place, c in enumerate(r.cells) if place in used)) for r in rows]
-
-
-def _is_pair(row: Row) -> bool:
-    return len(row.cells) >= 2 and all(row.cells[:2]) and not any(row.cells[2:])
-
-
-def _rows(text: str) -> list[Row]:
-    if len(text) > MAX_CHARACTERS:
-        most = f"{MAX_CHARACTERS:,}"
-        raise InputError(_("The table is over the limit of %(most)s characters.", most=most))
-    lines = unicodedata.normalize("NFC", text).splitlines()
-    tidy = (line.translate(_INVISIBLE).replace("\N{NO-BREAK SPACE}", " ") for line in lines)
-    text = "\n".join("" if _is_no_fact(line) else line for line in tidy)
-    if not text.strip(f'{_SEPARATORS} "\n'):
-        raise InputError(_("The table is empty."))
-    readings = [_split(text, separator) for separator in _SEPARATORS]
-    if not any(len(row.cells) > 1 for rows in readings for row in rows):
-        readings = [_split(text, " ")]  # typed by hand, with a space between two words
-        if not all(map(_is_pair, readings[0])):
-            raise InputError(
-                _(
-                    "The table has only one column. Put a tab, a comma or a semicolon between "
-                    "each key and its answer, and each fact on a line of its own."
-                )
-            )
-    rows = max(
-        readings,
-        key=lambda rows: (sum(len(row.cells) > 1 for row in rows), sum(map(_is_pair, rows))),
-    )
-    for row in rows:
-        _check(row)
-    return [Row(row.line, row.cells[:2]) for row in rows]
-
-
-def _check(row: Row) -> None:
-    where = {"line": f"{row.line:,}", "text": quoted(" | ".join(filter(None, row.cells)))}
-    if max(map(len, row.cells)) > MAX_CELL_CHARACTERS:
-        message = _(
-            "Line %(line)s, %(text)s, has a cell of over %(most)s characters. Shorten it, or close "
-            "its quotation mark.",
-            most=MAX_CELL_CHARACTERS,
-            **where,
+    notes, respelled = {}, []
+    if titles:
+        notes["title"] = _(
+            "%(text)s was passed over as a title. The table starts on line %(line)s.",
+            line=rows[0].line,
+            text=titles[0].named["text"],
         )
-    elif any(row.cells[2:]):
-        message = _(
-            "Line %(line)s, %(text)s, has more than two columns. Give only a key and its answer, "
-            "and put quotation marks around a cell that holds a comma.",
-            **where,
+    if joined := next((row for row in rows if row.last_line > row.line), None):
+        notes["joined"] = _(
+            "Line %(line)s, %(text)s, has a quotation mark that joins it to the next line.",
+            **joined.named,
         )
-    elif not _is_pair(row):
-        message = _("Line %(line)s, %(text)s, needs both a key and an answer.", **where)
-    else:
-        return
-    raise InputError(message)
-
-
-def _looks_like_header(rows: list[Row]) -> bool:
-    """For a first row whose answer no other row has."""
-    others = Counter(row.cells[1] for row in rows[1:])
-    return len(rows) > 2 and (
-        bool(_USUAL_HEADINGS.fullmatch(rows[0].cells[1]))
-        or len(others) == MAX_ANSWERS
-        or others.total() >= 2 * len(others)  # Answers repeat here, and this one does not.
+    usual = _usual_spellings(body)
+    if odd := next((answer for answer in usual if usual[answer] != answer), None):
+        notes["spellings"] = _(
+            "%(usual)s and %(odd)s count as different answers.",
+            usual=quoted(usual[odd]),
+            odd=quoted(odd),
+        )
+        respelled = [(r.cells[0], usual.get(r.cells[1], r.cells[1])) for r in rows]
+    try:
+        table = _table(facts)
+    except InputError as error:
+        if respelled and len(usual) > MAX_ANSWERS:
+            message = f"{error} {notes['spellings']}"
+            raise MendableTable(message, _("Spell them alike"), respelled) from error
+        raise
+    repeats = len(body) - len(facts)
+    return Reading(
+        table, rows[0].cells, has_header, is_certain, repeats, notes, tables.written(respelled)
     )
+
+
+def _usual_spellings(rows: list[Row]) -> dict[str, str]:
+    """Each answer's commonest spelling. Only the learner knows whether “A” and “a” are the same."""
+    answers = [answer for answer, _count in Counter(row.cells[1] for row in rows).most_common()]
+    commonest = {tables.gist(answer): answer for answer in reversed(answers)}
+    return {answer: commonest[tables.gist(answer)] for answer in answers}
 
 
 def _facts(rows: list[Row]) -> dict[str, str]:
@@ -177,20 +131,3 @@ def _table(facts: dict[str, str]) -> Table:
             )
         )
     return Table("own", tuple(facts), labels, tuple(map(labels.index, facts.values())))
-
-
-@remembered(megabytes=8)
-def read(text: str, first_row: str = "guess") -> Reading:
-    """`first_row` is "header", "fact" or "guess"."""
-    rows = _rows(text)
-    is_certain = any(
-        row.cells[1] == rows[0].cells[1] for row in rows[1:] if row.cells != rows[0].cells
-    )
-    has_header = first_row == "header"
-    if first_row == "guess" and not is_certain:
-        # A table of one answer teaches nothing, so the only other answer is no heading.
-        has_header = _looks_like_header(rows) and len({row.cells[1] for row in rows}) > 2
-    # Two tables pasted one under the other repeat their header.
-    facts = [row for row in rows if not (has_header and row.cells == rows[0].cells)]
-    table = _table(_facts(facts))
-    return Reading(table, rows[0].cells, has_header, is_certain, len(facts) - len(table.keys))

@@ -7,7 +7,8 @@ import param
 
 from ffn_widget.common.language import N_
 from ffn_widget.core.toy import D
-from ffn_widget.ui.settings import Options, choice, control
+from ffn_widget.reading.tables import MendableTable
+from ffn_widget.ui.settings import Offer, Options, choice, control
 from ffn_widget.views import toy
 from ffn_widget.views.memory import pasted
 from ffn_widget.views.memory.tables import RANDOM_SIZES, Table, built_in
@@ -24,7 +25,10 @@ def table_of(table: str, facts: str, first_row: str) -> Table:
 def _readable(facts: str) -> str:
     if not facts.strip():
         return ""
-    pasted.read(facts)
+    try:
+        pasted.read(facts)
+    except MendableTable as error:
+        raise Offer(str(error), error.button, {"facts": error.mended}) from error
     return facts
 
 
