@@ -1,5 +1,6 @@
 """`ffn-widget homework`."""
 
+import secrets
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -8,6 +9,8 @@ import typer
 from ffn_widget.cli.options import Quiz, read_course
 from ffn_widget.common import language
 from ffn_widget.common.saving import write_files
+
+MAX_SEED = 999_999
 
 
 def homework(
@@ -21,8 +24,15 @@ def homework(
         int, typer.Option(min=1, max=1000, metavar="N", help="Variants of each problem.")
     ] = 30,
     seed: Annotated[
-        int, typer.Option(min=0, max=999_999, metavar="S", help="Another seed gives another set.")
-    ] = 0,
+        int | None,
+        typer.Option(
+            min=0,
+            max=MAX_SEED,
+            metavar="S",
+            help="The seed of an earlier set, to make it again.",
+            show_default="a fresh one",
+        ),
+    ] = None,
     url: Annotated[
         str | None,
         typer.Option(
@@ -57,7 +67,7 @@ def homework(
         Lesson(course)  # It checks the quiz's links.
     work = Assignment(
         variants,
-        seed,
+        secrets.randbelow(MAX_SEED + 1) if seed is None else seed,
         url="" if url is None else lesson_address(url),
         quiz=course.quiz or (),
         problems=[problems.find(name) for name in problem or ()],
@@ -67,6 +77,10 @@ def homework(
     write_files(written := files(out, work))
     for path in written:
         typer.echo(f"Wrote {path}.")
+    if seed is None:
+        typer.echo(
+            f"--seed {work.seed} makes this set again. Keep it from learners: it gives the answers."
+        )
     links = (work.network_link(group.variants[0]) for group in work.groups)
     if link := next(filter(None, links), ""):
         typer.echo(f"Check that a link from the feedback opens its network: {link}")

@@ -1,3 +1,4 @@
+import re
 import sys
 
 import pytest
@@ -23,10 +24,19 @@ def homework(tmp_path, monkeypatch, capsys):
 
 
 def test_paper_is_two_files(homework, tmp_path):
-    status, said, _ = homework("Week 3.HTML", "--variants", 2)
+    status, said, _ = homework("Week 3.HTML", "--variants", 2, "--seed", 0)
     assert (status, said) == (0, "Wrote Week 3.HTML.\nWrote Week 3-key.HTML.\n")
     read = reading.paper(*((tmp_path / f"Week 3{key}.HTML").read_bytes() for key in ("", "-key")))
     assert len(read[5]) == 2
+
+
+def test_each_set_has_a_fresh_seed_which_the_teacher_is_told_and_the_key_holds(homework, tmp_path):
+    said = [homework(f"{name}.html", "--variants=1")[1] for name in "abc"]
+    seeds = [re.search(r"--seed (\d+) ", each)[1] for each in said]
+    assert len(set(seeds)) > 1 and f"seed {seeds[0]}." in (tmp_path / "a-key.html").read_text()
+    assert "seed" not in (tmp_path / "a.html").read_text()
+    homework("again.html", "--variants=1", "--seed", seeds[0])
+    assert (tmp_path / "again.html").read_bytes() == (tmp_path / "a.html").read_bytes()
 
 
 def test_sheets_are_not_replaced_when_their_key_cannot_be(homework, tmp_path):
