@@ -6,7 +6,7 @@ PARALLEL = -n 2 --dist loadfile
 .PHONY: run test test-quick test-ci test-all test-sweeps test-oracle test-real test-wheel test-deploy test-oldest test-newest lint bench recordings catalogues pictures
 
 run: .venv/ready
-	$(BIN)/panel serve app.py
+	$(BIN)/ffn-widget serve
 
 test: .venv/browser node_modules/ready
 	$(BIN)/pytest $(PARALLEL) -m 'not exhaustive'

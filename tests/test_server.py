@@ -4,6 +4,7 @@ import asyncio
 import re
 import secrets
 import signal
+import subprocess
 import urllib.request
 
 import psutil
@@ -12,7 +13,7 @@ from bokeh.util.token import get_token_payload
 from tornado.httpclient import HTTPClientError
 
 from tests.benchmarks.client import Client
-from tests.servers import free_port, panel_serve, run_async, widget_serve
+from tests.servers import BIN, ROOT, free_port, run_async, running, widget_serve
 
 PORT = free_port()
 
@@ -54,9 +55,22 @@ def test_no_cookie_or_header_is_copied_into_the_page(server):
     assert_no_secret_comes_back(server.url)
 
 
-def test_panel_serve_can_be_told_the_same():
-    with panel_serve("app.py", "--include-cookies", "none", "--include-headers", "Host") as process:
+def listens_on(process):
+    return {each.laddr.ip for each in process.net_connections() if each.status == "LISTEN"}
+
+
+def test_make_run_starts_this_server_and_it_listens_on_loopback_alone(server):
+    planned = subprocess.check_output(["make", "-n", "run"], cwd=ROOT, text=True)
+    assert re.search(r"^\S*ffn-widget serve$", planned, re.MULTILINE)
+    assert listens_on(server) == {"127.0.0.1"}
+
+
+def test_the_readmes_panel_serve_is_as_safe():
+    line = re.search(r"^panel (serve app.py.*)", (ROOT / "README.md").read_text("utf-8"), re.M)
+    port = free_port()
+    with running([BIN / "panel", *line[1].split(), "--port", port], port) as process:
         assert_no_secret_comes_back(process.url)
+        assert listens_on(process) == {"127.0.0.1"}
 
 
 @pytest.mark.parametrize(("number", "processes"), [(signal.SIGINT, 1), (signal.SIGTERM, 2)])
