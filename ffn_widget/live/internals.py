@@ -107,5 +107,6 @@ def _send_without_delay(document: Any) -> None:
     """
     session = getattr(document.session_context, "session", None)  # A notebook has none.
     for connection in session._subscribed_connections if session else ():
-        if socket := connection._socket.ws_connection:
+        # Under Panel's ASGI server the socket is not Tornado's, and already sends at once.
+        if socket := getattr(connection._socket, "ws_connection", None):
             socket.set_nodelay(True)
