@@ -96,3 +96,15 @@ def test_an_address_of_the_first_release_opens_whole(view):
     assert not shown.errors
     for name in shown.values.keys() & given.keys():
         assert shown.values[name] == given[name].replace(", ", ",")
+
+
+@pytest.mark.parametrize("view", [name for name in VIEWS if name != "quiz"])
+def test_after_the_collapse_each_button_of_a_views_first_screen_changes_what_it_shows(view):
+    earlier = {"shared.activation": "none", "shared.layers": "1"}
+    opened = LESSON.answer(Request(view, {}, earlier))
+    first_screen = opened["shell"]["html"].partition('class="stage"')[0]
+    values = {f"{view}.{name}": text for name, text in opened["values"].items()}
+    for name in re.findall(r'class="control radio" data-setting="(\w+)"', first_screen):
+        other = next(v for v, *_ in opened["options"][name] if v != opened["values"][name])
+        changed = LESSON.answer(Request(view, {name: other}, values))
+        assert changed["parts"] != opened["parts"], name

@@ -71,11 +71,12 @@ class ToySettings(param.Parameterized):
     seed = seed_setting()
 
 
-def activation_setting(names: tuple[ActivationName, ...] = PLAIN_ACTIVATIONS) -> Any:
+def activation_setting(
+    names: tuple[ActivationName, ...] = PLAIN_ACTIVATIONS, shared: bool = True, **details: Any
+) -> Any:
     labelled = {activation_label(name): name for name in names}
-    return choice(
-        N_("Activation"), labelled, "gelu", N_("What stands between the layers."), shared=True
-    )
+    doc = N_("What stands between the layers.")
+    return choice(N_("Activation"), labelled, "gelu", doc, shared=shared, **details)
 
 
 def layers_setting(options: Any = None) -> Any:

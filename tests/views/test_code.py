@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from tests.helpers import MARKUP, Shown
+from tests.helpers import LESSON, MARKUP, Shown
+from tests.models.visitor import Visitor
 
 STATES = [
     {"network": network, "layers": layers, "activation": activation, "expansion": expansion}
@@ -45,3 +46,10 @@ def test_the_self_check_can_fail():
 
 def test_a_sentence_never_reaches_the_code():
     assert "hacked" not in program(Shown("code", sentence=MARKUP, weights="these"))
+
+
+def test_after_the_collapse_choosing_an_activation_changes_what_the_program_prints():
+    merged = Visitor("code", LESSON, activation="none", layers=1)
+    printed = merged.text("output")
+    assert merged.change(activation="relu").text("output") != printed
+    assert merged.values["layers"] == "2"

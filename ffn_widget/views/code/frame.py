@@ -39,7 +39,8 @@ class Settings(toy.ToySettings):
         "plain",
         N_("Two matrices, or three with a gate."),
     )
-    activation = toy.activation_setting(tuple(ACTIVATIONS))
+    # One layer has no activation, so choosing one brings the two layers back.
+    activation = toy.activation_setting(tuple(ACTIVATIONS), clears=("layers",))
     layers = toy.layers_setting(_layer_options)
     expansion = toy.expansion_setting()
     token = toy.token_setting()
