@@ -121,6 +121,22 @@ def english_in(*markups):
     return {text.strip() for text in texts if re.search("[A-Za-z]{3}", NAMES.sub("", text))}
 
 
+def drawn_text(node, shown, is_text=False):
+    """What Bokeh writes: names of axes, ticks and categories, tooltips, and columns of labels."""
+    if isinstance(node, str) and is_text and node not in shown.values.get("sentence", "").split():
+        yield re.sub(r"[@$]\w+(\{.*?\})?", "", node)
+    elif isinstance(node, list):
+        for each in node:
+            yield from drawn_text(each, shown, is_text)
+    elif isinstance(node, dict):
+        for key, each in node.items():
+            if is_text and key == "field":
+                each = [v for k, v in shown.pieces.items() if re.fullmatch(f"data .* {each}", k)]
+            written = key in ("axis_label", "tooltips", "major_label_overrides", "text")
+            written |= node.get("name") == "FactorRange" and key == "attributes"
+            yield from drawn_text(each, shown, written or (is_text and key != "type"))
+
+
 @pytest.fixture(scope="module")
 def in_made_up(tmp_path_factory):
     made_up.install(folder := tmp_path_factory.mktemp("languages"))
@@ -139,9 +155,8 @@ def test_no_text_of_a_view_was_left_unmarked(in_made_up, view):
         shown = Shown(view, LESSON, **state)
         shell = shown.reply["shell"]
         found |= english_in(*(v for slot, v in shown.pieces.items() if slot.startswith("html ")))
-    plots = json.dumps(shell["plots"], ensure_ascii=False)
-    labels = map(json.loads, re.findall(r'"(?:axis_label|tooltips)": (".*?(?<!\\)")', plots))
-    found |= english_in(shell["html"], *(re.sub(r"[@$]\w+(\{.*?\})?", "", each) for each in labels))
+        found |= english_in(*drawn_text(shell["plots"], shown))
+    found |= english_in(shell["html"])
     assert found == set()
 
 

@@ -10,7 +10,7 @@ from typing import Any
 import param
 
 from ffn_widget.common.errors import InputError
-from ffn_widget.common.language import N_, _
+from ffn_widget.common.language import N_, _, translated
 from ffn_widget.common.resources import asset
 from ffn_widget.core.activations import ACTIVATIONS
 from ffn_widget.models.configs import Architecture, ConfigReader, parse_config
@@ -132,7 +132,7 @@ class _Totals:
         whole = self.held.total()
         shares = [self.held[group] / whole for group in GROUPS]
         return {
-            "group": list(GROUPS.values()),
+            "group": list(map(translated, GROUPS.values())),
             "share": rounded(shares, 4),
             "used": rounded([self.used[group] / whole for group in GROUPS], 4),
             "label": [percent(share) for share in shares],

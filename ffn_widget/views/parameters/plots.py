@@ -11,11 +11,10 @@ from ffn_widget.views.parameters.frame import GROUPS
 
 
 def build() -> list[figure]:
-    groups, plots = list(GROUPS.values()), []
+    groups, plots = list(map(translated, GROUPS.values())), []
     for name in ("block_shares", "model_shares"):
         plot = charts.chart(f"{name}_plot", x=(0, 1.3), y=groups[::-1], axes="y")
         plot.yaxis.update(major_tick_line_color=None, major_label_text_color=charts.INK)
-        plot.yaxis.major_label_overrides = {group: translated(group) for group in groups}
         shares = charts.source(name, "group", "share", "used", "label")
         colours = factor_cmap("group", [charts.FFN, charts.ATTENTION, *[charts.MUTED] * 2], groups)
         bar: dict[str, Any] = {"source": shares, "fill_color": colours, "line_color": None}
