@@ -83,6 +83,12 @@ def check(shown):
         misses = np.subtract(rows["outputs"], rows["wanted"])
         assert_allclose(np.mean(misses**2), error, atol=0.002, rtol=0.002)
         assert (said == "beaten") == (error < 0.25)
+    elif said in ("misses", "nothing-to-learn"):
+        target = [float(each) for each in shown.values["target"].split(",")]
+        assert_allclose([rows["output"], rows.get("target", output)], [output, target], **close)
+        if said == "misses":
+            loss = number(re.search(r"data-loss>. ([^<]*)", shown.pieces["html verdict"])[1])
+            assert_allclose(float(loss), np.sum(np.subtract(output, target) ** 2) / 2, **close)
     elif shown.values["preset"] == "fact":
         given = [rows[corner][0] for corner in "0123"]
         assert (said == "kept") == (given == [0, 0, 0, 1])

@@ -14,6 +14,7 @@ from numpy.testing import assert_allclose
 
 from ffn_widget.export.single_file import export_html
 from ffn_widget.lesson.answers import Request
+from ffn_widget.ui.link import Link
 from ffn_widget.ui.spelling import as_text
 from tests.claims.hand import check, check_line, lines, plain, results, rows_in
 from tests.helpers import LESSON, Shown
@@ -290,3 +291,13 @@ def test_its_frames_need_neither_bokeh_nor_scipy():
         "[part(state) for part in view.parts]"
     )
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+@pytest.mark.parametrize("state", ["preset=xor", "preset=fact", "preset=abs&point=2"])
+def test_a_backward_pass_with_nothing_to_learn_offers_a_state_that_has(state):
+    solved = Shown("hand", **Link.parse(f"?{state}&backward=1").settings)
+    assert solved.says() == {"nothing-to-learn"}
+    offer = Link.parse(re.search(r'href="([^"]*)', solved.pieces["html verdict"])[1])
+    spoiled = Shown(offer.view, **offer.settings)
+    assert spoiled.says() == {"misses"} and "Loss = 0.5." in spoiled.text("verdict")
+    assert spoiled.says("step") == {"step"}

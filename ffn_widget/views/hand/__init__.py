@@ -12,6 +12,7 @@ def build(course: Course) -> View:
         frame.points,
         frame.units,
         frame.rows,
+        frame.verdict,
         diagram.edges,
         diagram.nodes,
         planes.planes,

@@ -88,8 +88,8 @@ def gradients(
 def aim(preset: str, x: Row, backward: bool, target: Row) -> Frame:
     """A target stays when x is moved by hand, and may then be another than the task's."""
     given = PRESETS[preset]
-    strays = backward and given.wanted and x in CORNERS and target[0] != given.target_at(x)[0]
-    return Frame(html={"aim": say.other_target(written(given.target_at(x)[0])) if strays else ""})
+    is_other = backward and given.wanted and x in CORNERS and target[0] != given.target_at(x)[0]
+    return Frame(html={"aim": say.other_target(written(given.target_at(x)[0])) if is_other else ""})
 
 
 def _stepped(ffn: FeedForward, x: Row, target: Row, rate: float) -> FeedForward:

@@ -68,14 +68,6 @@ def rows(
     held = [network(w1, b1, w2, b2, each).trace(x) for each in (activation, "none", "relu")]
     scale = Window.around([3, *x, *held[0].pre, *(y for each in held for y in each.output)])
     reach = around_zero(scale.high)
-    if preset == "challenge":
-        verdict = _challenge(ffn, layers)
-    elif preset == "fact":
-        verdict = _fact(ffn, layers)
-    elif (len(b1), activation, layers) == (1, "relu", 2):
-        verdict = say.one_unit(shown.pre[0], written(shown.pre[0]), pair(shown.output), pair(other))
-    else:
-        verdict = _comparison(ffn, x, preset)
     return Frame(
         data={
             "input": _bars(shown.x),
@@ -86,8 +78,38 @@ def rows(
             **{f"{name}_plot_y": reach for name in ("input", "hidden", "output")},
             "hidden_plot_x": {end: at + 1 for end, at in slots(len(b1)).items()},
         },
-        html={"verdict": verdict, "gap": _gap(ffn, x)},
+        html={"gap": _gap(ffn, x)},
     )
+
+
+def verdict(
+    preset: str,
+    w1: Matrix,
+    b1: Row,
+    w2: Matrix,
+    b2: Row,
+    x: Row,
+    activation: ActivationName,
+    layers: int,
+    backward: bool,
+    target: Row,
+) -> Frame:
+    ffn, shown = network(w1, b1, w2, b2, activation), trace(w1, b1, w2, b2, x, activation, layers)
+    error = shown.output - target
+    if preset == "challenge":
+        text = _challenge(ffn, layers)
+    elif backward and not error.any():
+        text = say.nothing_to_learn(pair(target))
+    elif preset == "fact":
+        text = _fact(ffn, layers)
+    elif (len(b1), activation, layers) == (1, "relu", 2):
+        z, merged = shown.pre[0], ffn.collapse()(x)
+        text = say.one_unit(z, written(z), pair(shown.output), pair(merged))
+    elif backward:
+        text = say.misses(pair(shown.output), pair(target), equals(float(error @ error) / 2))
+    else:
+        text = _comparison(ffn, x, preset)
+    return Frame(html={"verdict": text})
 
 
 def _bars(values: Any) -> dict[str, Any]:
