@@ -22,7 +22,7 @@ app.command()(params.params)
 
 
 def main() -> None:
-    """Bad input gives one line on stderr, and exit status 2."""
+    """Bad input gives one line on stderr for each mistake, and exit status 2."""
     try:
         sys.exit(app(args=sys.argv[1:] or ["--help"], standalone_mode=False))
     except InputError as error:
@@ -30,6 +30,7 @@ def main() -> None:
     except OSError as error:
         problem = f"{error.filename}: {error.strerror}." if error.filename else str(error)
     except typer.TyperException as error:
-        problem = error.format_message()
-    typer.echo(f"ffn-widget: {' '.join(problem.split())}", err=True)
+        problem = " ".join(error.format_message().split())
+    for line in problem.splitlines():
+        typer.echo(f"ffn-widget: {' '.join(line.split())}", err=True)
     sys.exit(2)
