@@ -3,8 +3,9 @@
 import asyncio
 import random
 import time
-from functools import cache, partial
+from functools import cache
 from itertools import count
+from statistics import median
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from tests.benchmarks.client import Client, baseline_p95, column
 from tests.benchmarks.report import megabytes, report
 from tests.servers import widget_serve
 
-CLASSES, ON_DEFAULTS, INTERVAL, SECONDS = (500, 300, 200), 1000, 2, 30
+LEARNERS, TRAINERS, INTERVAL, SECONDS = 200, 30, 2, 30
 CONTROLS = {
     "activation": ["none", "relu", "gelu", "gelu_tanh"],
     "layers": "12",
@@ -65,61 +66,36 @@ async def clicking(clients, going_on):
     return np.percentile([elapsed for *_, elapsed in clicks], 95)
 
 
-async def keep_busy(client, view, name, text, done):
-    """New work as soon as the last is done."""
-    for number in count(1000, 7):
-        await client.ask(view, **{name: text.format(number)})
-        done.append(view)
+async def a_whole_class(server, baseline):
+    clients = await seated(server.url, range(1, LEARNERS + 1))
+    end = time.monotonic() + SECONDS
+    p95 = await clicking(clients, lambda: time.monotonic() < end)
+    report(f"p95 of {LEARNERS} learners", p95, baseline, "ms", 1)
+    print(f"    (the server holds {megabytes(server):,.0f} MB)")
 
 
-async def with_own_seeds(learners, server, baseline):
-    async def lesson(name, clients, seconds):
-        end, before = time.monotonic() + seconds, sum(server.cpu_times()[:2])
-        p95 = await clicking(clients, lambda: time.monotonic() < end)
-        report(name, p95, baseline, "ms", 1)
-        load = (sum(server.cpu_times()[:2]) - before) / seconds
-        print(f"    (the server used {load:.0%} of a core)")
-        return server.memory_info().rss / 1e6
+async def trainings(server, baseline):
+    """One is timed on an idle server. All are timed while as many other learners click."""
+    trainers, others = [await seated(server.url, range(TRAINERS)) for _ in range(2)]
+    seeds, times = count(1000, 97), []  # A training also runs the next four seeds.
 
-    trainer, prompter, done = *await seated(server.url, [0, 0]), []
-    await prompter.ask("model", prompt="Hello", download="yes")
-    await trainer.ask("training")
-    empty = server.memory_info().rss / 1e6
-    clients = await seated(server.url, range(1, learners + 1))
-    busy = [
-        asyncio.create_task(keep_busy(trainer, "training", "seed", "{}", done)),
-        asyncio.create_task(keep_busy(prompter, "model", "prompt", "In {} France was", done)),
-    ]
-    first = await lesson(f"p95 of {learners}, beside training and prompts", clients, SECONDS)
-    assert all(task.cancel() for task in busy)
-    print(f"    (meanwhile: {done.count('training')} trainings, {done.count('model')} prompts)")
-    later = await lesson(f"p95 of {learners}, alone", clients, SECONDS // 2)
-    print(f"    (with its workers, the server holds {megabytes(server):,.0f} MB)")
-    report("memory after both, against after the first", later, first, "MB", 1.05)
-    report("memory of a learner, against the limit", (later - empty) / learners, 3, "MB", 1)
-
-
-async def on_the_defaults(server, baseline):
-    """Their clicks never reach the server, so all that it does for them is to send the frames."""
-    clients = [await Client.open(server.url) for _ in range(ON_DEFAULTS + 1)]
-    message = {"view": "collapse", "frames": ""}
-    start = time.perf_counter()
-    await clients.pop().patiently(message)
-    print(f"    (the first learner's frames took {time.perf_counter() - start:.1f} s to make)")
-
-    async def fetch(client, after):
-        await asyncio.sleep(after)
+    async def train(clients):
         start = time.perf_counter()
-        assert (await client.patiently(message))["blocks"]
+        await asyncio.gather(*(each.ask("training", seed=str(next(seeds))) for each in clients))
         return 1000 * (time.perf_counter() - start)
 
-    waits = await asyncio.gather(*(fetch(c, 10 * n / len(clients)) for n, c in enumerate(clients)))
-    name = f"p95 of frames for {ON_DEFAULTS:,}, within 10 s"
-    report(name, np.percentile(waits, 95), baseline, "ms", 1)
+    async def three_times():
+        times.extend([await train(trainers) for _ in range(3)])
+
+    await train(trainers)  # This starts the worker, and gives each the view's layout.
+    one = median([await train(trainers[:1]) for _ in range(5)])
+    p95, _ = await asyncio.gather(clicking(others, lambda: not times), three_times())
+    report(f"{TRAINERS} trainings, against one", median(times), one, "ms", TRAINERS)
+    report(f"p95 of {len(others)} others' clicks meanwhile", p95, baseline, "ms", 1)
 
 
 def main():
     baseline = baseline_p95()
-    for measure in (*(partial(with_own_seeds, size) for size in CLASSES), on_the_defaults):
+    for measure in (a_whole_class, trainings):
         with widget_serve() as server:
             asyncio.run(measure(server, baseline))

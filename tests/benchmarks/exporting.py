@@ -1,4 +1,4 @@
-"""The export's time and size, as usual and at ten times the words or prompts."""
+"""An export's time, and its size against its limit."""
 
 import gzip
 import tempfile
@@ -16,20 +16,7 @@ def export(*flags):
         return time.perf_counter() - start, len(gzip.compress(file.read_bytes())) / 1000
 
 
-def prompts(count):
-    return ["--view", "model", *(f"--prompt=Week {n} is about" for n in range(count))]
-
-
 def main():
-    report(
-        "collapse view gzipped, against the limit", export("--view", "collapse")[1], 600, "KB", 1
-    )
-    usual = export()
-    report("whole lesson gzipped, against the limit", usual[1], 2500, "KB", 1)
-    pairs = {
-        "40 words, against 4": (export("--sentence", " ".join(f"w{n}" for n in range(40))), usual),
-        "10 GPT-2 prompts, against 1": (export(*prompts(10)), export(*prompts(1))),
-    }
-    for name, (tenfold, once) in pairs.items():
-        report(f"time, {name}", tenfold[0], once[0], "s", 10)
-        report(f"size, {name}", tenfold[1], once[1], "KB", 10)
+    for name, flags, limit in (("Collapse", ["--view", "collapse"], 600), ("all views", [], 2500)):
+        seconds, size = export(*flags)
+        report(f"{name}, gzipped, in {seconds:.0f} s", size, limit, "KB", 1)

@@ -7,8 +7,8 @@ def megabytes(server):
 
 
 def report(name, ours, baseline, unit, most):
-    """One figure beside its baseline. `most` is the target for their ratio."""
+    """One figure beside its baseline. `most` is the floor for their ratio."""
     ratio = ours / baseline
     verdict = "met" if ratio <= most else "MISSED"
     figures = f"{ours:8.1f} against {baseline:8.1f} {unit:<3}"
-    print(f"  {name:<44}{figures} ratio {ratio:6.3f}, target {most:.3f}: {verdict}", flush=True)
+    print(f"  {name:<44}{figures} ratio {ratio:6.3f}, floor {most:.3f}: {verdict}", flush=True)
