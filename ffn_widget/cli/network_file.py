@@ -5,17 +5,15 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import ml_dtypes  # noqa: F401 (teaches NumPy bfloat16)
 from safetensors import SafetensorError, safe_open
 
-from ffn_widget.common.errors import InputError, quoted
+from ffn_widget.common.errors import InputError
 from ffn_widget.core.network import FeedForward, GatedFeedForward
-from ffn_widget.models.checkpoints.files import PYTORCH, kind_of
+from ffn_widget.models.checkpoints.files import PYTORCH, kind_of, read_safetensors
 from ffn_widget.reading.tensors.state_dicts import is_gated
 from ffn_widget.views.own import MAX_WEIGHTS, OwnNetwork
 
 MAX_BYTES = 10 * MAX_WEIGHTS  # float64, and room for the rows
-_TOO_SHORT = re.compile("F[468](_|$)")  # safetensors' names for floats of 4, 6 and 8 bits
 _EMBEDDING = re.compile(r"\b(wte|wpe|tok_emb|pos_emb|embed_tokens|embed_in)\.weight$")
 
 
@@ -24,25 +22,12 @@ def read_network(path: Path) -> OwnNetwork:
     _refuse_whole_model(path)
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"{path} is over {MAX_BYTES // 10**6} MB. Save one FFN’s weights alone.")
-    try:
-        with safe_open(path, framework="numpy") as file:
-            names = file.keys()
-            for name in names:
-                if _TOO_SHORT.match(dtype := file.get_slice(name).get_dtype()):
-                    raise InputError(
-                        f"{path}: {quoted(name)} is quantised, as {dtype}. Apply its scales, "
-                        "and save it in floats of 16 bits or more."
-                    )
-            state, told = {name: file.get_tensor(name) for name in names}, file.metadata()
-    except (SafetensorError, OSError, TypeError) as error:
-        raise InputError(
-            f"{path} is not a whole safetensors file. Write one with safetensors.torch.save_file."
-        ) from error
+    state, told = read_safetensors(path)
     rows = state.pop("rows", None)
     try:
         kind: Any = GatedFeedForward if is_gated(state) else FeedForward
         known = ("activation", "layout") if kind is FeedForward else ("activation",)
-        options = {n: text.strip().lower() for n, text in (told or {}).items() if n in known}
+        options = {n: text.strip().lower() for n, text in told.items() if n in known}
         return OwnNetwork.of(kind.from_state_dict(state, **options), rows)
     except ValueError as error:
         where = " In a file, that goes in its metadata." if "layout=" in str(error) else ""

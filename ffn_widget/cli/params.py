@@ -29,14 +29,14 @@ def params(
 
 
 def _count(source: str) -> tuple[ParameterCount, Sequence[str]]:
-    from ffn_widget.models.checkpoints.files import PYTORCH, SAFETENSORS, kind_of, opened
-    from ffn_widget.models.checkpoints.layouts import Checkpoint
+    from ffn_widget.models.checkpoints.checkpoint import Checkpoint
+    from ffn_widget.models.checkpoints.files import PYTORCH, SAFETENSORS, kind_of
 
     path, is_file = Path(source).expanduser(), names_a_file(source)
     if is_file and (
         path.suffix.lower() in CHECKPOINT_SUFFIXES or kind_of(path) in (PYTORCH, SAFETENSORS)
     ):
-        return Checkpoint(opened(path)).count(), ()
+        return Checkpoint(path).count(), ()
     config = read_config(path) if is_file else ModelFiles(source).config()
     architecture = ConfigReader(config).architecture()
     return count(architecture), architecture.notes

@@ -1,6 +1,7 @@
 """A model's files, from a folder or from the Hugging Face Hub."""
 
 import json
+import re
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
@@ -24,6 +25,20 @@ _FILE_SUFFIXES = (*CHECKPOINT_SUFFIXES, ".bin", ".json", ".pkl")
 def read_config(path: Path) -> dict[str, Any]:
     with path.open("rb") as file:
         return parse_config(file.read(MAX_CONFIG_BYTES + 1))
+
+
+def read_tensor(path: Path, name: str) -> Any:
+    """The file is opened for each: one that stays mapped counts towards memory beside its copy."""
+    import ml_dtypes  # noqa: F401 (It teaches NumPy bfloat16.)
+    from safetensors import safe_open
+
+    with safe_open(path, framework="numpy") as file:
+        if re.match("F[468](_|$)", stored := file.get_slice(name).get_dtype()):
+            raise InputError(
+                f"{quoted(name, 80)} is quantised, as {stored}. Apply its scales, "
+                "and save it in floats of 16 bits or more."
+            )
+        return file.get_tensor(name)
 
 
 def names_a_file(source: str) -> bool:

@@ -12,7 +12,7 @@ from ffn_widget.common.errors import InputError, quoted
 from ffn_widget.common.language import _
 from ffn_widget.core.activations import ActivationName, Array
 from ffn_widget.models.configs import ACTIVATION_NAMES, ConfigReader
-from ffn_widget.models.files import ModelFiles
+from ffn_widget.models.files import ModelFiles, read_tensor
 from ffn_widget.models.layers import Projection
 
 # What a tensor's name may begin with, by family and by the class that saved it.
@@ -86,20 +86,12 @@ class Pretrained:
 
     def read(self, name: str, *shape: int, transpose: bool = False) -> Array:
         """One tensor, as read-only float32."""
-        from safetensors import safe_open
-
         self._files.progress(_("Loading the model"), None)
         if name not in self._tensors:
             raise InputError(f"The model has no tensor “{name}”, which its config calls for.")
-        path, key = self._tensors[name]
-        # Opened for each tensor: a file that stays mapped counts towards memory beside its copy.
-        with safe_open(path, framework="numpy") as file:
-            stored = file.get_slice(key).get_dtype()
-            if stored not in ("F64", "F32", "F16", "BF16"):
-                raise InputError(f"“{name}” is stored as {stored}, which is not implemented.")
-            if stored == "BF16":
-                import ml_dtypes  # noqa: F401 (teaches NumPy bfloat16, and is slow to import)
-            tensor = file.get_tensor(key)
+        tensor = read_tensor(*self._tensors[name])
+        if tensor.dtype.kind in "biu":
+            raise InputError(f"“{name}” is stored as {tensor.dtype}, which is not implemented.")
         if tensor.shape != shape:
             raise InputError(
                 f"“{name}” has shape {tensor.shape}, but the config calls for {shape}."

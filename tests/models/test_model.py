@@ -108,7 +108,7 @@ def test_a_wrong_argument_is_a_value_error_that_names_it(call, named):
 def test_weights_in_eight_bits_are_refused_by_name(copy):
     file = copy("gpt2") / "model.safetensors"
     save_file({n: w.astype(ml_dtypes.float8_e4m3fn) for n, w in load_file(file).items()}, file)
-    with pytest.raises(InputError, match="stored as F8_E4M3"):
+    with pytest.raises(InputError, match="quantised, as F8_E4M3"):
         load_model(file.parent)
 
 

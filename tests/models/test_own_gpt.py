@@ -86,7 +86,7 @@ def test_params_counts_a_checkpoint_with_no_heads_or_tokens(tmp_path, capsys):
         ({"pos_emb.weight": None}, {}, "no tensor “pos_emb.weight”"),
         ({"out_head.weight": np.ones((2, 12))}, {}, r"“out_head.weight” has shape \(2, 12\)"),
         ({"final_norm.scale": np.full(12, np.nan)}, {}, "diverged"),
-        ({"final_norm.scale": np.ones(12, np.int8)}, {}, "stored as int8"),
+        ({"final_norm.scale": np.ones(12, np.int8)}, {}, "is int8"),
     ],
     ids=range(12),
 )
@@ -110,7 +110,7 @@ def test_what_a_checkpoint_does_not_say_is_never_guessed(changes, options, named
             (TINY / "gpt2/model.safetensors").read_bytes(),
             "from transformers. Give its whole folder",
         ),
-        ((TINY / "gpt2/model.safetensors").read_bytes()[:-9], "cut short"),
+        ((TINY / "gpt2/model.safetensors").read_bytes()[:-9], "not a whole safetensors file"),
     ],
     ids=range(9),
 )

@@ -8,10 +8,8 @@ from numpy.testing import assert_allclose
 from safetensors.torch import save_model
 
 from ffn_widget import load_model
-from ffn_widget.models import checkpoints
-from ffn_widget.models.checkpoints import tokens
-from ffn_widget.models.checkpoints.files import opened
-from ffn_widget.models.checkpoints.layouts import Checkpoint
+from ffn_widget.models.checkpoints import checkpoint, tokens
+from ffn_widget.models.checkpoints.checkpoint import Checkpoint
 from tests.models.own_gpts import LETTERS, TOKENIZER, write_meta
 from tests.oracle.students import Book, Nano
 
@@ -41,13 +39,13 @@ def agree(model, module):
 
 
 def counted_as_in_pytorch(path, module):
-    assert Checkpoint(opened(path)).count().total == sum(p.numel() for p in module.parameters())
+    assert Checkpoint(path).count().total == sum(p.numel() for p in module.parameters())
 
 
 @pytest.mark.parametrize("prefix", ["", "_orig_mod."])
 @pytest.mark.parametrize("bias", [False, True])
 def test_nanogpts_file_needs_nothing_else(tmp_path, monkeypatch, bias, prefix):
-    monkeypatch.setattr(checkpoints, "_MOST_MAPPED", 10_000)  # It is read in several goes.
+    monkeypatch.setattr(checkpoint, "_MOST_MAPPED", 10_000)  # It is read in several goes.
     module, file = made(Nano, len(LETTERS), bias), tmp_path / "out/ckpt.pt"
     saved = {
         "optimizer": optimiser_state(module),

@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from ffn_widget.common.errors import InputError
+from ffn_widget.models.files import read_tensor
+from ffn_widget.models.free_memory import require
 
 SAFE_PYTORCH = (2, 10)  # Before this, a crafted file could get past weights_only=True.
 PYTORCH, SAFETENSORS = "a PyTorch file", "a safetensors file"
@@ -43,7 +45,11 @@ def opened(path: Path) -> Mapping[str, Any]:
         raise InputError(
             f"{path} is {kind}, and not a checkpoint that torch.save or safetensors wrote."
         )
-    saved = _open_pytorch(path) if kind == PYTORCH else _open_safetensors(path)
+    if kind == SAFETENSORS:
+        tensors, notes = read_safetensors(path)
+        # Of two tied tensors, save_model stores one, and notes which the other equals.
+        return tensors | {name: tensors[same] for name, same in notes.items() if same in tensors}
+    saved = _open_pytorch(path)
     if not isinstance(saved, Mapping):
         raise InputError(f"{path} holds a {type(saved).__name__}. Save model.state_dict() instead.")
     return saved
@@ -75,23 +81,19 @@ def _open_pytorch(path: Path) -> object:
         raise _damaged(path) from error
 
 
-def _open_safetensors(path: Path) -> dict[str, Any]:
-    import ml_dtypes  # noqa: F401 (It teaches NumPy bfloat16.)
+def read_safetensors(path: Path) -> tuple[dict[str, Any], dict[str, str]]:
+    """The file's tensors, and its metadata."""
     from safetensors import SafetensorError, safe_open
 
     try:
         with safe_open(path, framework="numpy") as file:
             names, notes = file.keys(), file.metadata() or {}
-        tensors = {}
-        for name in names:  # A file that stays open would count towards memory beside its copy.
-            with safe_open(path, framework="numpy") as file:
-                tensors[name] = file.get_tensor(name)
-    except (TypeError, AttributeError) as error:  # NumPy has no such type.
-        raise InputError(f"{path} is quantised. Save it in floats of 16 bits or more.") from error
     except SafetensorError as error:
-        raise _damaged(path) from error
-    # Of two tied tensors, save_model stores one, and notes which the other equals.
-    return tensors | {name: tensors[same] for name, same in notes.items() if same in tensors}
+        raise InputError(
+            f"{path} is not a whole safetensors file. Write one with safetensors.torch.save_model."
+        ) from error
+    require(path.stat().st_size)
+    return {name: read_tensor(path, name) for name in names}, notes
 
 
 def _damaged(path: Path) -> InputError:
