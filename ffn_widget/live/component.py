@@ -12,9 +12,9 @@ from ffn_widget.common import language
 from ffn_widget.export.packing import packed
 from ffn_widget.jobs.cache import remembered
 from ffn_widget.lesson.answers import Lesson, Request
-from ffn_widget.live.bound import Bound
 from ffn_widget.live.internals import class_attributes
 from ffn_widget.live.parameters import declare, python_name
+from ffn_widget.live.settings_component import SettingsComponent
 from ffn_widget.live.visit import Visit
 from ffn_widget.ui import page
 from ffn_widget.ui.about import about
@@ -31,7 +31,7 @@ def _packed(value: object) -> str:
 _packed_page = remembered(megabytes=32)(_packed)
 
 
-class Widget(Bound):
+class Widget(SettingsComponent):
     """One view of the lesson.
 
     The page keeps its own state, and sends it with each request. `_edition` counts the changes to

@@ -2,8 +2,8 @@
 
 param checks and sets one parameter at a time, but settings depend on each other: `token=5` is
 good only with a sentence that is long enough. So every way of setting one (an argument, an
-assignment, `param.update`, a reference that changes) leads to `Bound.around_update`. That checks
-the whole update first, then sets all that follows from it, and only then lets the watchers run.
+assignment, `param.update`, a reference that changes) leads to `around_update`. That checks the
+whole update first, then sets all that follows from it, and only then lets the watchers run.
 """
 
 from collections.abc import Collection, Iterator, Mapping
@@ -26,7 +26,7 @@ from ffn_widget.ui.view import View
 Values = dict[str, Any]  # by the parameter's name
 
 
-class Bound(Component):
+class SettingsComponent(Component):
     """Each view has a subclass, whose parameters are that view's settings."""
 
     _view_name: ClassVar[str]
