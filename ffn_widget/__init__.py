@@ -31,7 +31,8 @@ def widget(view: str = "collapse", **settings: object) -> "Viewable":
     """One view as a Panel component, whose settings are its parameters.
 
     Each takes a value, as in `activation="none"`, or a reference, such as a Panel widget. With
-    `ffn`, and perhaps `rows`, it shows your own network.
+    `ffn`, and perhaps `rows`, it shows your own network. With `model`, from `load_model`, the
+    views of a real model show that one.
     """
     from ffn_widget.live import single_view  # Panel and Bokeh load only when they are needed.
 

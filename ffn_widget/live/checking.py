@@ -11,10 +11,12 @@ import param
 from ffn_widget.common.errors import InputError
 from ffn_widget.lesson.answers import Lesson
 from ffn_widget.live.parameters import python_name
+from ffn_widget.models.model import Model
 from ffn_widget.ui.about import about
 from ffn_widget.ui.settings import Setting, State
 from ffn_widget.ui.spelling import as_text
 from ffn_widget.ui.view import View
+from ffn_widget.views import Course
 from ffn_widget.views.own import NETWORK_CLASSES, OwnNetwork
 
 
@@ -28,6 +30,15 @@ def lesson_showing(ffn: Any, rows: Any, lesson: Lesson, view: str) -> Lesson:
             f"{type(ffn).__name__}. {kind.__name__}.from_state_dict reads PyTorch’s weights."
         )
     return Lesson(dataclasses.replace(lesson.course, network=OwnNetwork.of(ffn, rows)))
+
+
+def lesson_running(model: object) -> Lesson:
+    """The lesson whose only real model is this one."""
+    if not isinstance(model, Model):
+        raise InputError(
+            f"model= takes a short name, or what load_model returns, not {type(model).__name__}."
+        )
+    return Lesson(Course(models=[model]))
 
 
 def state_after(

@@ -16,9 +16,10 @@ from param.parameterized import batch_call_watchers, discard_events, resolve_ref
 
 from ffn_widget.common.errors import InputError, quoted
 from ffn_widget.lesson.answers import Lesson
-from ffn_widget.live.checking import lesson_showing, state_after
+from ffn_widget.live.checking import lesson_running, lesson_showing, state_after
 from ffn_widget.live.internals import Component, Update, keeping_references
 from ffn_widget.live.parameters import NETWORK, ROWS, objects, python_name, python_value, read_only
+from ffn_widget.ui.about import about
 from ffn_widget.ui.settings import State
 from ffn_widget.ui.spelling import as_text
 from ffn_widget.ui.view import View
@@ -30,7 +31,7 @@ class SettingsComponent(Component):
     """Each view has a subclass, whose parameters are that view's settings."""
 
     _view_name: ClassVar[str]
-    _first_lesson: ClassVar[Lesson]  # with no network of one's own
+    _first_lesson: ClassVar[Lesson]  # with no network or model of one's own
     _ours: ClassVar[frozenset[str]]  # the parameters that are not Panel's
 
     def __init__(self, /, **params: Any) -> None:
@@ -68,6 +69,8 @@ class SettingsComponent(Component):
         names = [python_name(s.name) for s in self._view.settings] + [*NETWORK & self._ours]
         names += [n for n, p in self.param.objects().items() if not (n in self._ours or p.readonly)]
         kept = {name: getattr(self, name) for name in names if name != "name"}
+        if own := self._lesson.course.own_models:
+            kept["model"] = own[0]
         if "width" in params:
             del kept["sizing_mode"]
         ours, panels = self._split(params)
@@ -100,6 +103,8 @@ class SettingsComponent(Component):
         lesson, network, earlier = self._lesson, self._network(plain), self._view
         if network:
             lesson = lesson_showing(**network, lesson=self._first_lesson, view=self._view_name)
+        if not isinstance(plain.get("model", ""), str) and about(self._view_name).shows == "models":
+            lesson, plain["model"] = lesson_running(plain["model"]), ""  # It is the default there.
         settings = {name: value for name, value in plain.items() if name not in NETWORK}
         state = state_after(settings, lesson.view(self._view_name), earlier, self._values)
 

@@ -3,7 +3,7 @@
 import pytest
 from safetensors.numpy import save_file
 
-from ffn_widget import load_model
+from ffn_widget import load_model, widget
 from ffn_widget.lesson.answers import Lesson
 from ffn_widget.models.answers import GPT2
 from ffn_widget.views import Course, showing
@@ -34,6 +34,20 @@ def test_a_view_shows_the_models_own_prediction(tmp_path, view, characters, cont
     best = model.run(model.encoder.examples()[0]).probabilities.max()
     assert not shown.errors
     assert f"{100 * best:.0f}" in str(shown.pieces) or f"{100 * best:.1f}" in str(shown.pieces)
+
+
+def test_a_widget_takes_a_model_and_later_another(tmp_path):
+    first = widget("model", model=own(tmp_path), prompt="A cat", block=1)
+    assert (first.model, first.prompt, first.block) == ("mine.safetensors", "A cat", 1)
+    twin = first.clone()
+    assert (twin.model, twin.block) == ("mine.safetensors", 1)
+    first.param.update(model=own(tmp_path, "ACGT"), prompt="GATTACA")
+    assert list(first.param.position.objects) == list(range(7))
+    with pytest.raises(ValueError, match="no token for “c”"):
+        first.prompt = "Ac"
+    twin.prompt = "Ac"
+    with pytest.raises(ValueError, match="what load_model returns, not dict"):
+        widget("prediction", model=nanogpt())
 
 
 @pytest.mark.parametrize(
