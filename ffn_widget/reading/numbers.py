@@ -7,6 +7,7 @@ from itertools import zip_longest
 from ffn_widget.common.errors import InputError, quoted
 from ffn_widget.common.language import _
 from ffn_widget.reading.data_frames import without_labels
+from ffn_widget.reading.pasted import clean_lines
 
 MAX_ROW_CHARACTERS = 1000
 MAX_MATRIX_CHARACTERS = 4000
@@ -16,7 +17,7 @@ _UNSIGNED = r"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 _NUMBER = re.compile(rf"([-+]?{_UNSIGNED})(?:/([-+]?{_UNSIGNED}))?")
 _DECIMAL_COMMA = re.compile(r"[-+]?\d+,\d+([eE][-+]?\d+)?")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?(?!\d)")
-# What Python prints around numbers: x = tensor([…], dtype=…, grad_fn=<…>), np.float64(…).
+# Python prints these around numbers: x = tensor([…], dtype=…, grad_fn=<…>), np.float64(…).
 _NAME = re.compile(r"^\s*[^\W\d][\w.]*\s*[=:]")
 _OPTION = re.compile(r",\s*(dtype|device|grad_fn|requires_grad|shape)\s*=(\([^)]*\)|[^,)]*)")
 _SCALAR = re.compile(r"\b(?:\w+\.)*(?:(?:float|u?int)\d*|tensor)\(([^][(),]*)\)")
@@ -27,11 +28,7 @@ _CALL = re.compile(r"(?<![\w.])[\w.]+[(\[][^)\]]*[)\]]?")
 _INNERMOST = re.compile(r"[\[({]([^][(){}]*)[])}]")
 _BRACKETS = re.compile(r"[][(){}]")
 _GAP = re.compile(r"[^\s,;] *([,;\t]) *\1[ \t,;]*[^\s,;]")  # an empty cell between two others
-_CHARACTERS = str.maketrans(
-    dict.fromkeys("−–—‐‑", "-")
-    | dict.fromkeys("\ufeff\u200b", "")
-    | {"⁄": "/", "'": '"', "&": "\t"}
-)
+_SIGNS = str.maketrans(dict.fromkeys("−–—‐‑", "-") | {"⁄": "/", "'": '"', "&": "\t"})
 
 
 class WrongLength(InputError):
@@ -115,13 +112,12 @@ def _unwrapped(text: str) -> str:
                 number=pair.replace(",", ".")[:40],
             )
         )
-    # Normalising would turn 2² into 22, and 1½ into 11/2.
-    lines = "".join(
+    # Normalising every character would turn 2² into 22, and 1½ into 11/2.
+    text = "".join(
         unicodedata.normalize("NFKC", c) if unicodedata.category(c) != "No" else c for c in text
-    ).splitlines()
-    lines = [line.translate(_CHARACTERS) for line in lines]
-    lines = [line for line in lines if line.strip() and not line.startswith(("```", "# "))]
-    lines = without_labels(lines)
+    )
+    lines = clean_lines(text.translate(_SIGNS))
+    lines = without_labels([line for line in lines if line.strip() and not line.startswith("# ")])
     while len(lines) > 1 and _is_heading(lines[0]):
         lines = lines[1:]
     text = re.sub(r"\\(begin|end)\{\w*matrix\}", "", "\n".join(lines)).replace("\\\\", "\n")

@@ -7,7 +7,7 @@ import unicodedata
 _OTHER_SPACES = re.compile("[\u00a0\u1680\u2000-\u200a\u202f\u205f\u3000]")
 _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f]")
 _CONTROLS = re.compile("[\0-\x08\x0e-\x1f\x7f-\x9f]")
-_FENCE = re.compile(r"^[ \t]*(?:```|~~~)\w*[ \t]*$", re.MULTILINE)
+_FENCE = re.compile(r"^[ \t]*(?:```+ ?|~~~)[\w{}.+-]*[ \t]*$", re.MULTILINE)
 _BLOCK = re.compile(rf"{_FENCE.pattern}\n(.*?)(?:```|~~~)", re.MULTILINE | re.DOTALL)
 _WHOLLY_FENCED = re.compile(r"(\s*)```(\w*) *(\r?\n.*\n) *```\s*", re.DOTALL)
 

@@ -8,15 +8,13 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from ffn_widget.common.errors import InputError, quoted
+from ffn_widget.reading.pasted import as_typed as as_typed
 
-MAX_BYTES = 200_000
+MAX_CHARACTERS = 200_000
 T = TypeVar("T")
 
 _TOML_HINT = 'Use straight "quotes", and true in small letters.'
 _BACKSLASH_HINT = "Put text that has a backslash, such as LaTeX, in 'single quotes'."
-# Web pages and word processors put these where a space was typed.
-_OTHER_SPACES = re.compile("[\u00a0\u1680\u2000-\u200a\u202f\u205f\u3000]")
-_IN_A_FENCE = re.compile(r"(\s*)```(\w*) *(\r?\n.*\n) *```\s*", re.DOTALL)
 _ESCAPES = {"\b": r"\b", "\f": r"\f", "\r": r"\r", "\t": r"\t", "\n": r"\n", "\x1b": r"\e"}
 # What TOML makes of \beta, \frac, \rho and \times. A \n before most words is meant as a new line.
 _EATEN_BACKSLASH = re.compile(
@@ -28,37 +26,21 @@ _EATEN_BACKSLASH = re.compile(
 def read_file(path: Path, parse: Callable[[str], T]) -> T:
     """What `parse` makes of the file's text. Every message names the file."""
     try:
-        with path.open("rb") as file:
-            saved = file.read(MAX_BYTES + 1)
-        if len(saved) > MAX_BYTES:
-            raise InputError(f"The file may be at most {MAX_BYTES // 1000} KB.")
-        return parse(_decoded(saved))
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(MAX_CHARACTERS + 1)
+        if len(text) > MAX_CHARACTERS:
+            raise InputError(f"The file may be at most {MAX_CHARACTERS // 1000} KB.")
+        if "\0" in text:  # UTF-16 of plain letters passes for UTF-8.
+            raise UnicodeError
+        return parse(text)
+    except UnicodeError as error:
+        raise InputError(
+            f"{path}: This is not UTF-8 text. Save it as plain text, in UTF-8."
+        ) from error
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
-
-
-def _decoded(saved: bytes) -> str:
-    refusal = InputError("This is not UTF-8 text. Save it as plain text, in UTF-8.")
-    if b"\0" in saved:  # UTF-16 of plain letters would pass for UTF-8.
-        raise refusal
-    try:
-        return re.sub(r"\r\n?", "\n", saved.decode("utf-8-sig"))
-    except UnicodeDecodeError as error:
-        raise refusal from error
-
-
-def as_typed(text: str, *languages: str) -> str:
-    """The text without what pasting adds: odd spaces, and a code fence around the whole of it.
-
-    With `languages`, only a fence that names one of them is taken off. Lines keep their numbers.
-    """
-    text = _OTHER_SPACES.sub(" ", text)
-    fenced = _IN_A_FENCE.fullmatch(text)
-    if fenced and (not languages or fenced[2].lower() in languages):
-        return fenced[1] + fenced[3]
-    return text
 
 
 def parse_toml(text: str, entry: str) -> dict[str, Any]:

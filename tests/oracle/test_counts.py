@@ -12,8 +12,9 @@ from llms_from_scratch import ch04, qwen3
 from transformers.models.auto import modeling_auto as auto
 
 from ffn_widget import count_parameters
-from ffn_widget.models.configs import ConfigReader, UnknownFamily, parse_config
+from ffn_widget.models.configs import ConfigReader, parse_config
 from ffn_widget.models.configs.table import FAMILIES, MULTIMODAL
+from ffn_widget.models.configs.unknown_family import ffn_size
 from tests.helpers import cases
 from tests.oracle.built import counts
 
@@ -140,11 +141,11 @@ def test_qwens_text_model_is_tied_by_default_alone_but_not_within_its_whole():
 )
 def test_the_size_given_for_an_unknown_family_is_that_of_its_ffn(family):
     config = transformers.AutoConfig.for_model(family)
-    with pytest.raises(UnknownFamily) as refusal:
+    ffn = ffn_size(config.to_dict())
+    with pytest.raises(ValueError, match=f"is unknown here.* {ffn.d:,} → {ffn.width:,} → "):
         count_parameters(config.to_dict())
     with torch.device("meta"):
         shapes = {p.shape for p in transformers.AutoModel.from_config(config).parameters()}
-    ffn = refusal.value.ffn
     assert (*[ffn.experts] * bool(ffn.experts), ffn.d, ffn.width) in shapes
 
 

@@ -6,7 +6,7 @@ from ffn_widget.common.language import N_
 from ffn_widget.models.configs.architecture import Experts, Sheet
 from ffn_widget.models.configs.keys import MAX_BLOCKS, Keys
 
-# Which blocks have experts.
+# The first four functions say which blocks have experts.
 
 
 def every_block(keys: Keys, blocks: int) -> Iterable[int]:

@@ -9,13 +9,12 @@ from typing import Any
 from ffn_widget.common.errors import InputError
 from ffn_widget.common.language import N_, _
 from ffn_widget.core.activations import ActivationName
-from ffn_widget.models.configs import ends, strays
+from ffn_widget.models.configs import extra_keys, outer_layers, unknown_family
 from ffn_widget.models.configs.architecture import Architecture, Sheet
 from ffn_widget.models.configs.attention import check_groups
 from ffn_widget.models.configs.ffn import beside_experts, read_experts
 from ffn_widget.models.configs.keys import MAX_BLOCKS, Keys, as_json, shown
 from ffn_widget.models.configs.table import FAMILIES, MULTIMODAL, TEACHING
-from ffn_widget.models.configs.unknown import UnknownFamily
 
 ACTIVATION_NAMES: dict[str, ActivationName] = {
     "linear": "none",
@@ -50,10 +49,8 @@ def _family_name(config: Mapping[str, Any]) -> str:
                 return "Raschka’s Qwen3"
             is_llama = "hidden_dim" in config and "qkv_bias" not in config
             return "Raschka’s Llama" if is_llama else "Raschka’s GPT"
-        if config.keys() & {"n_embd", "block_size"} and not config.keys() & {
-            "n_ctx",
-            "n_positions",
-        }:
+        is_transformers = "n_ctx" in config or "n_positions" in config
+        if ("n_embd" in config or "block_size" in config) and not is_transformers:
             return "nanoGPT"
         raise InputError(
             _(
@@ -69,7 +66,7 @@ def _family_name(config: Mapping[str, Any]) -> str:
     else:
         near = difflib.get_close_matches(str(name)[:40], _BY_LETTERS.values(), n=3, cutoff=0)
         advice = _("The nearest known names are %(names)s.", names=", ".join(near))
-    raise UnknownFamily(name, config, advice)
+    raise unknown_family.refusal(name, config, advice)
 
 
 class ConfigReader:
@@ -111,7 +108,7 @@ class ConfigReader:
         keys.notes.clear()
         head = self._head()
         a = self._sizes(head)
-        strays.check(keys, a, bool(self._multimodal), self.name in TEACHING)
+        extra_keys.check(keys, a, bool(self._multimodal), self.name in TEACHING)
         self._check_outer_keys()
         if head is None:
             raise InputError(
@@ -124,7 +121,7 @@ class ConfigReader:
             )
         sheet = Sheet.of(replace(a, **changes))
         sheet.add_norms(N_("in the block"), family.norms)
-        for part in (family.ffn, family.attention, ends.embeddings, *family.more):
+        for part in (family.ffn, family.attention, outer_layers.embeddings, *family.more):
             part(sheet, keys)
         for part in family.heads[head]:
             part(sheet, keys)

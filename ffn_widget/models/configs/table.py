@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from ffn_widget.models.configs import attention, ends, ffn
+from ffn_widget.models.configs import attention, ffn, outer_layers
 from ffn_widget.models.configs.keys import Keys
 
 
@@ -23,16 +23,16 @@ class Family:
     qk_norms: bool | str = False
     norms: int = 2  # in a block
     experts_in: Callable[[Keys, int], Iterable[int]] | None = None
-    ffn: ends.Part = ffn.plain
-    attention: ends.Part = attention.plain
-    more: tuple[ends.Part, ...] = (ends.final_norm,)
-    heads: ends.Heads = field(default_factory=ends.DECODER_HEADS.copy)
+    ffn: outer_layers.Part = ffn.plain
+    attention: outer_layers.Part = attention.plain
+    more: tuple[outer_layers.Part, ...] = (outer_layers.final_norm,)
+    heads: outer_layers.Heads = field(default_factory=outer_layers.DECODER_HEADS.copy)
     activations: Mapping[str, str] = field(default_factory=dict)  # its own meanings of names
 
     def but(self, defaults: Mapping[str, Any], **changes: Any) -> "Family":
         return replace(self, defaults={**self.defaults, **defaults}, **changes)
 
-    def plus(self, part: ends.Part) -> "Family":
+    def plus(self, part: outer_layers.Part) -> "Family":
         return replace(self, more=(*self.more, part))
 
 
@@ -53,7 +53,7 @@ _TIED = {"tie_word_embeddings": True}
 _SWITCH: dict[str, Any] = {"qkv_bias": "attention_bias", "out_bias": "attention_bias"}
 _BIASES = ("qkv_bias", "out_bias", "ffn_bias", "norm_bias")
 
-# The classic block: two matrices in the FFN, and a bias on everything.
+# The classic block has two matrices in the FFN, and a bias on everything.
 _CLASSIC = Family({"hidden_act": "gelu", **_TIED}, gated=False).but(
     {}, **dict.fromkeys(_BIASES, True)
 )
@@ -72,8 +72,8 @@ _BERT = _CLASSIC.but(
     _sizes(30522, 768, 3072, 12, 12, positions=512, type_vocab_size=2),
     names={"positions": "max_position_embeddings"},
     fixed={"position_embedding_type": "absolute"},
-    more=(ends.first_norm,),
-    heads=ends.ENCODER_HEADS,
+    more=(outer_layers.first_norm,),
+    heads=outer_layers.ENCODER_HEADS,
 )
 _T5 = Family(
     _sizes(32128, 512, 2048, 6, 8, head_dim=64, num_decoder_layers=None, **_TIED)
@@ -88,10 +88,10 @@ _T5 = Family(
     },
     attention=attention.encoder_and_decoder,
     more=(),
-    heads=ends.T5_HEADS,
+    heads=outer_layers.T5_HEADS,
 )
 
-# Today's block: a gated FFN, grouped queries, and few biases.
+# Today's block has a gated FFN, grouped queries, and few biases.
 _GATED = Family({"hidden_act": "silu", "tie_word_embeddings": False, **_heads(None)})
 _SWITCHED = _GATED.but({"attention_bias": False}, **_SWITCH)
 _LLAMA = _SWITCHED.but(_sizes(32000, 4096, 11008, 32, 32, mlp_bias=False), ffn_bias="mlp_bias")
@@ -113,7 +113,7 @@ _GEMMA2 = _SWITCHED.but(
     norms=4,
 )
 
-# Mixtures of experts.
+# These families are mixtures of experts.
 _STEPS = {"decoder_sparse_step": 1, "mlp_only_layers": None}
 _ONE_WIDTH = {"moe_intermediate_size": "intermediate_size"}
 _MIXTRAL = _MISTRAL.but(
@@ -225,7 +225,7 @@ FAMILIES = {
         experts_in=ffn.if_enabled,
         ffn=ffn.beside_experts,
         attention=attention.local_and_global,
-    ).plus(ends.block_embeddings),
+    ).plus(outer_layers.block_embeddings),
     "deepseek_v2": _DEEPSEEK_V3.but(
         _sizes(102400, 4096, 11008, 32, 32, mlp_bias=False)
         | _experts(64, None, 1407, n_shared_experts=2, first_k_dense_replace=0),
@@ -266,7 +266,7 @@ class Multimodal:
     """A model that also takes pictures or sound. Its text_config describes its text model."""
 
     text: str  # the family of a text_config that names none
-    # Whose tie_word_embeddings counts, where both the config and its text_config have one.
+    # This says whose tie_word_embeddings counts, if the config and its text_config both have one.
     tying: Literal["outer", "inner", "either"] = "outer"
     tied: bool | None = None  # where neither has one, if that is not the text family's default
 

@@ -8,15 +8,14 @@ from typing import Any
 
 from ffn_widget.common.errors import InputError, quoted
 from ffn_widget.common.language import _
+from ffn_widget.reading.pasted import clean, code_blocks
 
 MAX_CONFIG_BYTES = 100_000
 
-_FENCED = re.compile(r"^[ \t]*(?:```|~~~)\w*[ \t]*\n(.*?)(?:```|~~~)", re.MULTILINE | re.DOTALL)
 _PRINTED = re.compile(r"\A\s*\w+Config\s*(?=\{)")  # what print(config) puts before the JSON
 _COMMENT = re.compile(r"(^|[,{])[ \t]*//.*", re.MULTILINE)
 _MODEL_NAME = re.compile(r"(?:(?:https?://)?(?:huggingface|hf)\.co/)?([\w.-]+(?:/[\w.-]+)?)(/\S*)?")
-# What web pages and word processors put in place of plain spaces and quotes.
-_PLAIN = str.maketrans("\xa0\u2009\u202f“”‘’", "   \"\"''", "\ufeff\u200b")
+_STRAIGHT_QUOTES = str.maketrans("“”‘’", "\"\"''")
 _JSON_WORDS = {"true": True, "false": False, "null": None}
 
 
@@ -29,7 +28,7 @@ def parse_config(source: str | bytes) -> dict[str, Any]:
         try:
             config = json.loads(text)
         except json.JSONDecodeError:
-            config = _pasted("\n".join(text.translate(_PLAIN).splitlines()))
+            config = _pasted(clean(text).translate(_STRAIGHT_QUOTES))
     except InputError:
         raise
     except UnicodeDecodeError as error:
@@ -42,7 +41,7 @@ def parse_config(source: str | bytes) -> dict[str, Any]:
 
 
 def _pasted(text: str) -> Any:
-    fenced = _FENCED.findall(text)
+    fenced = code_blocks(text)
     if len(fenced) > 1:
         raise InputError(_("This holds several blocks of code. Give one config at a time."))
     text = textwrap.dedent(_PRINTED.sub("", fenced[0] if fenced else text))

@@ -13,7 +13,8 @@ from ffn_widget.reading.tensors.shapes import Array, as_floats
 Layout = Literal["out_in", "in_out"]  # as nn.Linear stores a matrix, and as GPT-2's Conv1D does
 Names = tuple[str, ...]  # how the layers' names end
 
-# The layer that expands, and the one that projects back. Numbered layers go by their numbers.
+# Each line names the layer that expands, and the one that projects back.
+# Layers that are only numbered go by their numbers.
 _PLAIN: list[Names] = [
     ("c_fc", "c_proj"),
     ("up_proj", "down_proj"),
@@ -21,7 +22,7 @@ _PLAIN: list[Names] = [
     ("intermediate.dense", "output.dense"),  # BERT
     ("wi", "wo"),  # T5
 ]
-# Gate, up and down. Where two lines have the same names, the shapes choose.
+# These are gate, up and down. Where two lines have the same names, the shapes choose.
 _GATED: list[Names] = [
     ("gate_proj", "up_proj", "down_proj"),
     ("gate", "up", "down"),
@@ -30,9 +31,10 @@ _GATED: list[Names] = [
     ("w1", "w2", "w3"),  # xFormers
     ("fc1", "fc2", "fc3"),  # Raschka
 ]
-# The gate and then up in one matrix, and down.
+# These have the gate and then up in one matrix, and then down.
 _FUSED: list[Names] = [("gate_up_proj", "down_proj"), ("w13", "w2"), ("w12", "w3"), ("Wi", "Wo")]
-# BERT and T5 keep the block's norm in a module with the FFN's layers: their sign, and its name.
+# BERT and T5 keep the block's norm in a module with the FFN's layers.
+# Each entry is a layer that shows this, and then the norm's name.
 _NORMS_BESIDE = {"intermediate.dense": "output.LayerNorm", "DenseReluDense.wo": "layer_norm"}
 _MATRICES: dict[str, Layout] = {"weight": "out_in", "kernel": "in_out"}
 _DEEPEST = 20  # dicts within dicts
@@ -46,7 +48,7 @@ class _Layer:
     layout: Layout  # as the matrix's name suggests
 
     def matrix(self, layout: Layout | None = None) -> Array:
-        """(in, out)"""
+        """The weights as (in, out)."""
         return self.stored.T if (layout or self.layout) == "out_in" else self.stored
 
 
@@ -58,7 +60,7 @@ def plain_weights(state: Mapping[str, Any], layout: Layout | None) -> dict[str, 
         raise InputError(f"{quoted(fused[0].name)} holds a gate. Use GatedFeedForward.")
     _check_count(layers, 2)
     first, second = next(_orders(layers, _PLAIN), None) or _by_number(layers)
-    if layout is None and _ends(first.name, "c_fc"):
+    if layout is None and _ends_with(first.name, "c_fc"):
         layout = _layout_by_shape(first, second)
     if not _fits(first, second, layout):
         doubled = first.matrix(layout).shape[1] == 2 * len(second.matrix(layout))
@@ -109,8 +111,8 @@ def _layers(state: Mapping[str, Any]) -> list[_Layer]:
         name, _, kind = key.rpartition(".")
         parts.setdefault(name, {})[kind] = values
     for sign, norm in _NORMS_BESIDE.items():
-        if any(_ends(name, sign) for name in parts):
-            parts = {name: each for name, each in parts.items() if not _ends(name, norm)}
+        if any(_ends_with(name, sign) for name in parts):
+            parts = {name: each for name, each in parts.items() if not _ends_with(name, norm)}
     return [_layer(name, each) for name, each in parts.items()]
 
 
@@ -126,8 +128,8 @@ def _flattened(state: Mapping[Any, Any], path: Names = ()) -> Iterator[tuple[str
 
 def _layer(name: str, parts: dict[str, Any]) -> _Layer:
     matrix = next((kind for kind in _MATRICES if kind in parts), "weight")
-    if strays := parts.keys() - {matrix, "bias"}:
-        key = f"{name}.{min(strays)}".lstrip(".")
+    if others := parts.keys() - {matrix, "bias"}:
+        key = f"{name}.{min(others)}".lstrip(".")
         raise InputError(f"{quoted(key, 80)} is neither a layer’s weight nor its bias.")
     arrays = {kind: as_floats(f"{name}.{kind}", values) for kind, values in parts.items()}
     if matrix not in arrays or arrays[matrix].ndim != 2:
@@ -140,21 +142,21 @@ def _layer(name: str, parts: dict[str, Any]) -> _Layer:
 
 def _check_count(layers: Sequence[_Layer], count: int) -> None:
     if len(layers) != count:
-        cure = {2: "Use FeedForward.", 3: "If one is a gate, use GatedFeedForward."}
+        advice = {2: "Use FeedForward.", 3: "If one is a gate, use GatedFeedForward."}
         raise InputError(
             f"This network has {count} layers, and the state dict has {len(layers)}: "
-            f"{_names(layers)}. " + cure.get(len(layers), "Pass the state dict of one FFN alone.")
+            f"{_names(layers)}. " + advice.get(len(layers), "Pass the state dict of one FFN alone.")
         )
 
 
-def _ends(name: str, ending: str) -> bool:
+def _ends_with(name: str, ending: str) -> bool:
     return f".{name}".endswith(f".{ending}")
 
 
 def _orders(layers: Sequence[_Layer], known: list[Names]) -> Iterator[list[_Layer]]:
     """The layers in the order of each line of `known` that names them all."""
     for names in known:
-        found = [next((each for each in layers if _ends(each.name, n)), None) for n in names]
+        found = [next((each for each in layers if _ends_with(each.name, n)), None) for n in names]
         if len(names) == len(layers) and all(found):
             yield [each for each in found if each]
 

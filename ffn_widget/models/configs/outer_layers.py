@@ -74,7 +74,7 @@ def _labels(keys: Keys) -> int:
     return labels
 
 
-# By how the name of the model's class ends. The first is taken when the config names none.
+# A key is how the name of a model's class ends. The first is taken when the config names none.
 Heads = dict[str, tuple[Part, ...]]
 DECODER_HEADS: Heads = {
     "ForCausalLM": (_output_layer,),

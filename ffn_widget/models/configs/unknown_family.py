@@ -33,26 +33,24 @@ class FfnSize:
     gated: bool  # False where no key says so: only the family's code tells
 
 
-class UnknownFamily(InputError):
-    """`ffn` is None where the keys do not settle it. The message says all that is known."""
-
-    def __init__(self, family: object, config: Mapping[str, Any], advice: str) -> None:
-        self.ffn = None
-        text = config.get("text_config")
-        try:
-            self.ffn = _size(text if isinstance(text, Mapping) else config)
-            known = _described(self.ffn)
-        except InputError as missing:
-            known = str(missing)
-        refusal = _(
-            "The family %(family)s is unknown here, so its total is not counted.",
-            family=quoted(family),
-        )
-        super().__init__(f"{refusal} {known} {advice}")
+def refusal(family: object, config: Mapping[str, Any], advice: str) -> InputError:
+    """The message says all that is known."""
+    try:
+        known = _described(ffn_size(config))
+    except InputError as missing:
+        known = str(missing)
+    unknown = _(
+        "The family %(family)s is unknown here, so its total is not counted.", family=quoted(family)
+    )
+    return InputError(f"{unknown} {known} {advice}")
 
 
-def _size(config: Mapping[str, Any]) -> FfnSize:
-    def one(names: tuple[str, ...]) -> int:
+def ffn_size(config: Mapping[str, Any]) -> FfnSize:
+    """Raises InputError where the keys do not settle it."""
+    if isinstance(text := config.get("text_config"), Mapping):
+        config = text
+
+    def agreed(names: tuple[str, ...]) -> int:
         given = [config[name] for name in names if config.get(name)]
         agree = all(type(n) is int and 0 < n <= MAX_SIZE and n == given[0] for n in given)
         if not (given and agree):
@@ -61,18 +59,18 @@ def _size(config: Mapping[str, Any]) -> FfnSize:
             )
         return int(given[0])
 
-    one(_HEADS)  # A model with no attention, such as Mamba, means something else by these keys.
+    agreed(_HEADS)  # A model with no attention, such as Mamba, means something else by these keys.
     if any("expert" in key and type(n) is int and n > 1 for key, n in config.items()):
-        experts, width = one(_EXPERTS), one(_EXPERT_WIDTH)
+        experts, width = agreed(_EXPERTS), agreed(_EXPERT_WIDTH)
     else:
-        experts, width = 0, one(_WIDTH)
+        experts, width = 0, agreed(_WIDTH)
         for key, value in config.items():
             if value and key not in _WIDTH + _EXPERT_WIDTH and _OTHER_WIDTH.search(key):
                 raise InputError(_("The FFN’s size may depend on %(key)s.", key=quoted(key)))
     gated = any(re.search("glu$|^gated", str(config.get(key))) for key in _ACTIVATION)
     if config.get("model_type") in _HALVED:
         width, gated = width // 2, True
-    return FfnSize(one(_D), width, experts, gated)
+    return FfnSize(agreed(_D), width, experts, gated)
 
 
 def _described(ffn: FfnSize) -> str:
@@ -88,12 +86,9 @@ def _described(ffn: FfnSize) -> str:
         shape = _("By its keys, one FFN is %(sizes)s.", sizes=sizes)
     if ffn.gated:
         return shape + " " + _("It is gated, so it has %(gated)s weights.", gated=gated)
-    return (
-        shape
-        + " "
-        + _(
-            "That is %(plain)s weights, or %(gated)s if it is gated, which no key says.",
-            plain=plain,
-            gated=gated,
-        )
+    either = _(
+        "That is %(plain)s weights, or %(gated)s if it is gated, which no key says.",
+        plain=plain,
+        gated=gated,
     )
+    return f"{shape} {either}"

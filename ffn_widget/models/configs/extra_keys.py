@@ -27,7 +27,7 @@ _MORE_TOKENS = (
 _SAME_WEIGHTS = ("full_attention", "sliding_attention", "chunked_attention")
 # transformers lets these be in any config, and heeds them only in the families that have them.
 _SWITCHES = {"attention_bias": "qkv_bias", "mlp_bias": "ffn_bias"}
-# Other names for what was counted. Such a key is fine as long as it agrees.
+# These are other names for what was counted. Such a key is fine as long as it agrees.
 _RESTATED = {
     name: size
     for size, names in {
