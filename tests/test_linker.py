@@ -1,6 +1,6 @@
 import pytest
 
-from ffn_widget.ui.linker import link
+from ffn_widget.ui.linker import as_expression, link
 
 
 def test_each_module_comes_once_after_its_imports_and_only_the_last_exports():
@@ -14,6 +14,15 @@ def test_each_module_comes_once_after_its_imports_and_only_the_last_exports():
     assert (
         code.index("const a = 1") < code.index("const { a: one } = $a_js") < code.index("class C")
     )
+
+
+@pytest.mark.parametrize("before", ["", 'f("`");', "f('`');", "f(/[/`]/);", "f(1 / 2); // `"])
+def test_the_text_of_a_template_literal_is_left_alone(before):
+    text = '\n// Kept.\n/** So is this. */\nimport { x } from "./x.js";\nexport const y = \\`;\n'
+    literal = f"`{text}${{ f({{ a: `{text}` }}) }}{text}`"
+    module = f"{before}\n// Gone.\nexport const a = {literal};\n// Gone.\n"
+    code = as_expression(link(["a.js", "b.js"], lambda name: module))
+    assert code.count(literal) == 2 and "Gone" not in code
 
 
 @pytest.mark.parametrize(
