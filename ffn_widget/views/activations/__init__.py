@@ -13,7 +13,7 @@ def build(course: Course) -> View:
     return View(
         "activations",
         settings,
-        [frame.curves, frame.chosen_curve, units],
+        [frame.curves, frame.compared, frame.chosen_curve, units],
         facts=lambda: frame.facts() | (own.facts() if own else {}),
         arrays=arrays,
     )

@@ -19,7 +19,7 @@ from ffn_widget.core.activations import (
 from ffn_widget.core.network import FeedForward, Trace
 from ffn_widget.ui.frame import Frame, rounded, significant
 from ffn_widget.ui.markup import captions
-from ffn_widget.ui.settings import control
+from ffn_widget.ui.settings import choice, control
 from ffn_widget.ui.view import Part
 from ffn_widget.views import toy
 from ffn_widget.views.activations.units import REACH, drawn, shifted
@@ -39,11 +39,17 @@ def _shift_setting() -> Any:
     )
 
 
+def _compare_setting() -> Any:
+    labels = {N_("all four"): "all", N_("ReLU and GELU"): "relu-gelu"}
+    return choice(N_("Curves"), labels, "all", doc="Which activations are drawn as curves.")
+
+
 class Settings(toy.ToySettings):
     activation = toy.activation_setting(tuple(ACTIVATIONS))
     expansion = toy.expansion_setting()
     token = toy.token_setting()
     shift = _shift_setting()
+    compare = _compare_setting()
 
 
 def curves() -> Frame:
@@ -63,6 +69,16 @@ def curves() -> Frame:
             },
         }
     )
+
+
+def compared(compare: str) -> Frame:
+    names = CURVED if compare == "all" else CURVED[:2]
+    lines = {
+        f"{name}_{column}_line": {"visible": name in names}
+        for name in CURVED
+        for column in ("value", "slope")
+    }
+    return Frame(props=lines, html={"curves-key": say.curves_key(names)})
 
 
 def chosen_curve(activation: ActivationName) -> Frame:
@@ -94,6 +110,7 @@ def of_own(own: OwnNetwork) -> tuple[type[param.Parameterized], Part, Callable[.
         activation = own.activation_setting()
         token = own.token_setting()
         shift = _shift_setting()
+        compare = _compare_setting()
 
     return (
         OwnSettings,

@@ -24,7 +24,9 @@ def build() -> list[figure]:
         plot = _on_z(f"{column}_plot", REACH, y, label)
         plot.line("z", column, source=chosen, line_color=RULE, line_width=8, line_alpha=0.7)
         for name in CURVED:
-            plot.line("z", name + suffix, source=curves, **LINES[name])
+            plot.line(
+                "z", name + suffix, source=curves, name=f"{name}_{column}_line", **LINES[name]
+            )
         points = plot.scatter("pre", column, source=units, size=8, fill_color=INK, line_color=PAPER)
         # Without a format, Bokeh gives a small number its significant digits.
         charts.hover(plot, points, f"{unit}: z = @pre, {label} @{column}")
