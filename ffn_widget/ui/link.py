@@ -12,7 +12,7 @@ from urllib.parse import parse_qsl, urlencode
 from ffn_widget.ui.settings import Offer, Resolved, Settings
 
 # These parameters are about the page. All others but `view` are settings.
-PAGE_PARAMETERS = ("embed", "theme", "tour", "present", "figure", "notation", "lang")
+PAGE_PARAMETERS = ("embed", "theme", "tour", "present", "figure", "settings", "notation", "lang")
 
 _BEFORE_QUERY = re.compile(r"^(\w+://[^?]*|[^=?]*)\?")  # A later ? belongs to a sentence.
 _ANCHOR = re.compile(r"#([A-Za-z][\w-]*)$")

@@ -121,14 +121,16 @@ def test_the_snippet_embeds_a_figure_that_fits_and_works(visit, url, course_page
     teacher = visit(f"{url}?activation=none")
     open_share(teacher)
     teacher.frame.select_option("#share-figure", "output")
+    teacher.frame.get_by_role("checkbox", name="Expansion factor").uncheck()
     snippet = teacher.frame.input_value("#share-figure-snippet")
     learner = framed(course_page(f'<div style="width: 700px">{snippet}</div>'))
     assert in_sight(learner)["plots"] == ["output_plot"]
     assert learner.frame.evaluate("document.documentElement.scrollHeight <= innerHeight")
     assert learner.role("radio", "none").is_checked()
+    assert in_sight(learner)["settings"] == ["activation", "layers", "token"]
     assert learner.frame.locator("button:visible").count() == 0
     learner.see_the_collapse()
-    assert "figure" not in learner.frame.get_attribute("[data-full-size]", "href")
+    assert not re.search("figure|settings", learner.frame.get_attribute("[data-full-size]", "href"))
 
 
 def test_a_wrong_name_gets_the_right_ones(visit, live):

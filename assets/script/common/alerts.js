@@ -19,6 +19,13 @@ export class Alerts {
     find(notice, "div").replaceChildren(...lines.map((line) => element("p", {}, ...line)));
   }
 
+  /** Adds a line to the notice that is on show, or begins one. @param {string} text */
+  add(text) {
+    const notice = find(this.root, "[data-notice]");
+    if (notice.hidden) this.notice([text]);
+    else find(notice, "div").append(element("p", {}, text));
+  }
+
   /** @param {"view" | "download"} what @param {Status} status */
   progress(what, { waiting, share, place } = {}) {
     const line = find(this.root, `[data-waiting=${what}]`);

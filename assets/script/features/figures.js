@@ -1,94 +1,86 @@
-// `figure=NAME` shows one figure with its controls. Share offers its snippet, and its SVG.
+// `figure=NAME` shows one figure alone, and `settings=NAME,NAME` chooses the controls that it offers.
 
 /** @import { Lesson } from "../state/lesson.js" */
 /** @import { View } from "../drawing/view.js" */
-import { element, find } from "../common/dom.js";
 import { _ } from "../common/language.js";
-import { companions, figuresOf, findFigures, isolate } from "../figures/figure.js";
-import { saveFile } from "../figures/saving.js";
-import { figureAsSvg } from "../figures/sheet.js";
+import { companions, figuresOf, findFigures, isolate, STAGE, withholdOthers } from "../figures/figure.js";
 import { features } from "../state/lesson.js";
-import { showSnippets, tell } from "./share.js";
 
-/** @param {Lesson} lesson @param {View} view */
-function refuse({ root, page, navigation }, view) {
-  const names = figuresOf(view).map(({ name }) => name);
-  const values = {
-    view: navigation.titles[view.name],
-    name: page.figure.slice(0, 40),
-    names: names.join(", "),
-  };
-  const text = names.length
+/** @typedef {{figure?: string, settings?: string}} Selection The two parameters, as text. */
+
+/** The figure of that name. If there is none, the author is told. @param {Lesson} lesson @param {View} view @param {string} text */
+function namedFigure(lesson, view, text) {
+  const figures = figuresOf(view);
+  const found = figures.find(({ name }) => name === text.trim().toLowerCase());
+  if (found || !text.trim()) return found;
+  const names = figures.map(({ name }) => name).join(", ");
+  const values = { view: lesson.navigation.titles[view.name], name: text.slice(0, 40), names };
+  const cause = names
     ? _("%(view)s has no figure “%(name)s”. Use one of: %(names)s.", values)
     : _("%(view)s has no figures.", values);
-  const notice = find(root, "[data-notice]");
-  if (notice.hidden) find(notice, "div").replaceChildren();
-  find(notice, "div").append(element("p", {}, `${text} ${_("The whole view is shown instead.")}`));
-  notice.hidden = false;
+  lesson.alerts.add(`${cause} ${_("The whole view is shown instead.")}`);
 }
 
-/** Shows the figure that the address names, or else the whole view. @param {Lesson} lesson @param {View} view */
-function showAlone(lesson, view) {
-  const { root, page } = lesson;
-  const wanted = page.figure?.trim().toLowerCase();
-  const figure = figuresOf(view).find(({ name }) => name === wanted);
-  if (wanted && !figure) refuse(lesson, view);
-  page.figure = figure?.name ?? "";
-  root.classList.toggle("alone", Boolean(figure));
-  root.classList.toggle("embed", lesson.embed || Boolean(figure));
-  if (page.figure === (view.section.dataset.figure ?? "")) return;
-  view.section.dataset.figure = page.figure;
-  isolate(view.section, figure?.shows, figure && companions(figure));
+/** The settings in a list. If one has no control here, the author is told. @param {Lesson} lesson @param {View} view @param {string} text */
+function namedSettings(lesson, view, text) {
+  const names = text
+    .toLowerCase()
+    .match(/[^\s,;]+/g)
+    ?.filter((name) => name !== "none");
+  const wrong = names?.find((name) => !Object.hasOwn(view.controls, name));
+  if (!wrong) return names;
+  const values = { name: wrong.slice(0, 40), names: [...Object.keys(view.controls), "none"].join(", ") };
+  lesson.alerts.add(_("This view has no control for “%(name)s”. Use one of: %(names)s.", values));
 }
 
-/** @param {Lesson} lesson */
-function chosenFigure({ root, open }) {
-  const { value } = /** @type {HTMLSelectElement} */ (find(root, "#share-figure"));
-  return figuresOf(open).find(({ name }) => name === value);
+/**
+ * Shows what is selected, or else the whole view, and gives the selection without what was wrong in it.
+ * @param {Lesson} lesson @param {View} view @param {Selection} selection
+ */
+function show(lesson, view, selection) {
+  const named = namedFigure(lesson, view, selection.figure ?? "");
+  const offered = namedSettings(lesson, view, selection.settings ?? "");
+  const figure = named ?? (offered && STAGE);
+  const shown = { figure: named?.name ?? "", settings: offered ? offered.join() || "none" : "" };
+  lesson.root.classList.toggle("alone", Boolean(figure));
+  withholdOthers(view, offered);
+  const key = figure ? JSON.stringify(shown) : "";
+  if (key !== (view.section.dataset.selection ?? "")) {
+    view.section.dataset.selection = key;
+    isolate(view.section, figure?.shows, figure && companions({ ...figure, offered }));
+  }
+  return shown;
 }
 
-/** @param {Lesson} lesson */
-function showOffer(lesson) {
-  const { root, open } = lesson;
-  const figures = figuresOf(open);
-  const list = /** @type {HTMLSelectElement} */ (find(root, "#share-figure"));
-  const chosen = lesson.page.figure || (list.dataset.of === open?.name ? list.value : "");
-  list.replaceChildren(
-    ...figures.map((each) => new Option(each.title, each.name, false, each.name === chosen)),
-  );
-  list.dataset.of = open?.name;
-  find(root, ".share-figure").hidden = !figures.length;
-  showSnippet(lesson);
-}
-
-/** @param {Lesson} lesson */
-function showSnippet(lesson) {
-  const figure = chosenFigure(lesson);
-  if (figure) showSnippets(lesson, "share-figure", figure.title, figure);
-}
+/** @param {Selection} selection */
+const selects = ({ figure, settings }) => Boolean(figure || settings);
 
 features.push((lesson) => {
-  const { root } = lesson;
-  if (lesson.page.figure) root.classList.add("alone", "embed");
-  // Before Share's own listener, whose links must not name a figure that has been left.
+  /** @type {Selection & {view?: string}} What the author chose. It returns whenever its view does. */
+  let authors = {};
+  let earlierView = "";
+  if (selects(lesson.page)) lesson.root.classList.add("alone", "embed");
+
+  // This comes before Share's own listener, whose links must not name a figure that has been left.
   lesson.onShown.unshift((view, answer, asked) => {
     findFigures(view, answer);
+    const wasAlone = selects(lesson.page);
+    const isInAddress = wasAlone && (asked.opening || asked.travelled);
+    if (isInAddress) authors = { ...lesson.page, view: view.name };
+    const returns = view.name !== earlierView || asked.fresh === "reset";
+    earlierView = view.name;
+
+    let shown = show(lesson, view, view.name === authors.view && (wasAlone || returns) ? authors : {});
+    if (isInAddress) Object.assign(authors, shown);
     const target = asked.reveal?.includes("data-anchor") && view.all(asked.reveal)[0];
-    const isElsewhere =
-      view.section.dataset.figure !== lesson.page.figure || (target && !target.offsetParent);
-    const leaves = lesson.page.figure && !asked.opening && !asked.travelled && isElsewhere;
-    if (leaves) Object.assign(lesson, { embed: true }).page = { ...lesson.page, figure: "", embed: "1" };
-    showAlone(lesson, view);
-    if (leaves) lesson.keepUrl();
+    if (selects(shown) && !isInAddress && target && !target.offsetParent) shown = show(lesson, view, {});
+
+    const leaves = wasAlone && !isInAddress && !selects(shown);
+    lesson.embed ||= leaves;
+    lesson.root.classList.toggle("embed", lesson.embed || selects(shown));
+    if (!wasAlone && !selects(shown)) return;
+    Object.assign(lesson.page, shown, leaves && { embed: "1" });
+    if (wasAlone !== selects(shown)) lesson.keepUrl();
     if (leaves && asked.reveal) lesson.navigation.reveal(view, asked.reveal);
   });
-
-  root.addEventListener("share-drawn", () => showOffer(lesson));
-  root.querySelector("#share-figure")?.addEventListener("change", () => showSnippet(lesson));
-  lesson.actions["save-figure"] = async (button) => {
-    const [view, figure] = [lesson.open, chosenFigure(lesson)];
-    if (!view || !figure) return;
-    const name = `ffn-${view.name}-${figure.name}.svg`;
-    tell(button, saveFile(name, await figureAsSvg(root, view, figure)) || _("Saved as %(name)s.", { name }));
-  };
 });

@@ -4,10 +4,11 @@
 /** @import { Lesson } from "../state/lesson.js" */
 /** @import { Values } from "../common/types.js" */
 /** @import { View } from "../drawing/view.js" */
-import { find, findAll, within } from "../common/dom.js";
+import { element, find, findAll, within } from "../common/dom.js";
 import { _ } from "../common/language.js";
+import { companions, figuresOf } from "../figures/figure.js";
 import { copyText, saveFile } from "../figures/saving.js";
-import { frameHeight } from "../figures/sheet.js";
+import { figureAsSvg, frameHeight } from "../figures/sheet.js";
 import { elementSnippet, iframeSnippet } from "../figures/snippets.js";
 import { pick } from "../state/choices.js";
 import { features } from "../state/lesson.js";
@@ -35,11 +36,14 @@ function portableUrl(lesson, view, page) {
  * Fills the fields of one kind: for the open view, or for one of its figures.
  * @param {Lesson} lesson @param {string} prefix Of their ids. @param {string} title @param {Figure} [figure]
  */
-export function showSnippets(lesson, prefix, title, figure) {
+function showSnippets(lesson, prefix, title, figure) {
   const { root, open } = lesson;
   if (!open) return;
   const page = { embed: figure ? "" : "1", figure: figure?.name ?? "", tour: "", present: "" };
-  const url = portableUrl(lesson, open, page);
+  const url = portableUrl(lesson, open, {
+    ...page,
+    settings: figure?.offered ? figure.offered.join() || "none" : "",
+  });
   const value = iframeSnippet(url, title, frameHeight(root, open, figure));
   Object.assign(find(root, `#${prefix}-snippet`), { value });
   const script = root.parentElement?.dataset.script; // Only a site has the element's.
@@ -49,11 +53,49 @@ export function showSnippets(lesson, prefix, title, figure) {
   field.closest(".field")?.toggleAttribute("hidden", !script);
 }
 
+/** The figure in Share's list. If one of its controls is unticked, it offers the others. @param {Lesson} lesson */
+function chosenFigure({ root, open }) {
+  const { value } = /** @type {HTMLSelectElement} */ (find(root, "#share-figure"));
+  const figure = figuresOf(open).find(({ name }) => name === value);
+  const boxes = /** @type {HTMLInputElement[]} */ (findAll(root, ".share-settings input"));
+  const ticked = boxes.filter((box) => box.checked).map((box) => box.value);
+  return figure && { ...figure, offered: ticked.length < boxes.length ? ticked : undefined };
+}
+
+/** The lists are made anew only for another view or figure, so that what was chosen stays. @param {Lesson} lesson @param {View} view */
+function listFigures(lesson, view) {
+  const list = /** @type {HTMLSelectElement} */ (find(lesson.root, "#share-figure"));
+  if (list.dataset.of !== view.name) {
+    list.replaceChildren(...figuresOf(view).map(({ title, name }) => new Option(title, name)));
+    list.dataset.of = view.name;
+  }
+  const figure = figuresOf(view).find(({ name }) => name === list.value);
+  find(lesson.root, ".share-figure").hidden = !figure;
+  if (!figure) return;
+  const settings = find(lesson.root, ".share-settings");
+  if (settings.dataset.of !== `${view.name} ${figure.name}`) {
+    const kept = companions(figure);
+    const names = Object.keys(view.controls).filter(
+      (name) => kept && view.all(`[data-setting="${name}"]`)[0].closest(kept),
+    );
+    const tick = (/** @type {string} */ value) =>
+      element(
+        "label",
+        { className: "control switch" },
+        element("input", { type: "checkbox", checked: true, value }),
+        view.specs[value].label,
+      );
+    settings.replaceChildren(find(settings, "span"), ...names.map(tick));
+    Object.assign(settings, { hidden: !names.length }).dataset.of = `${view.name} ${figure.name}`;
+  }
+  showSnippets(lesson, "share-figure", figure.title, chosenFigure(lesson));
+}
+
 /** @param {Lesson} lesson */
 function showLinks(lesson) {
   const { root, open } = lesson;
   if (!open) return;
-  const here = portableUrl(lesson, open, { embed: "", figure: "" });
+  const here = portableUrl(lesson, open, { embed: "", figure: "", settings: "" });
   const elsewhere = root.parentElement?.dataset.address; // An element's whole view is on its site's page.
   const whole = elsewhere ? elsewhere + here.search : here.href;
   find(root, "[data-full-size]").setAttribute("href", whole);
@@ -65,7 +107,7 @@ function showLinks(lesson) {
   find(root, "[data-local-address]").hidden = !isLocal;
   find(root, "[data-long-address]").hidden = whole.length <= LONGEST_ADDRESS;
   find(root, "[data-long-address] [data-length]").textContent = whole.length.toLocaleString("en");
-  root.dispatchEvent(new Event("share-drawn"));
+  listFigures(lesson, open);
 }
 
 /** @param {Lesson} lesson @param {boolean} shown */
@@ -87,7 +129,20 @@ export function tell(button, text) {
 features.push((lesson) => {
   const { root, actions } = lesson;
   actions.share = () => showShare(lesson, Boolean(find(root, ".share").hidden));
-  actions.copy = async (button) => tell(button, await copyText(find(root, button.dataset.from ?? "")));
+  actions.copy = async (button) => {
+    showLinks(lesson); // The link then has edits that are not answered yet.
+    tell(button, await copyText(find(root, button.dataset.from ?? "")));
+  };
+  actions["save-figure"] = async (button) => {
+    const [view, figure] = [lesson.open, chosenFigure(lesson)];
+    if (!view || !figure) return;
+    const name = `ffn-${view.name}-${figure.name}.svg`;
+    tell(button, saveFile(name, await figureAsSvg(root, view, figure)) || _("Saved as %(name)s.", { name }));
+  };
+  find(root, ".share-figure").addEventListener(
+    "change",
+    () => lesson.open && listFigures(lesson, lesson.open),
+  );
   actions.save = (button) =>
     tell(button, saveFile(button.value, find(root, button.dataset.from ?? "").textContent));
   root.addEventListener("page-changed", () => showLinks(lesson));

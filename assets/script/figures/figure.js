@@ -3,6 +3,7 @@
 /** @import { View } from "../drawing/view.js" */
 /** @import { Answer } from "../common/types.js" */
 import { findAll } from "../common/dom.js";
+import { parameters } from "../state/link.js";
 
 /**
  * @typedef {object} Declared One table of a figures.toml.
@@ -13,8 +14,9 @@ import { findAll } from "../common/dom.js";
  */
 
 /**
- * @typedef {Declared & {name: string, reads: string[], controls: string[]}} Figure
+ * @typedef {Declared & {name: string, reads: string[], controls: string[], offered?: string[]}} Figure
  * It is a function of `reads`. Its `controls` are those, and the settings that they follow.
+ * An author who names the controls that are `offered` gets those in their place.
  */
 
 /**
@@ -81,10 +83,34 @@ export function findFigures(view, { parts }) {
   );
 }
 
-/** What an embed keeps besides the figure. Fields under More settings are left to the whole view. @param {Figure} figure */
-export function companions({ controls, beside }) {
-  const boxes = controls.map((name) => `[data-setting="${name}"]:not(.refinements .field)`);
+/** The whole stage, for an author who names controls but no figure. @type {Figure} */
+export const STAGE = {
+  name: "",
+  title: "",
+  shows: ".pinned > :not(.controls, .more, .prose)",
+  reads: [],
+  controls: [],
+};
+
+/** What an embed keeps besides the figure. Fields under More settings are left out unless they are named. @param {Figure} figure */
+export function companions({ controls, offered, beside }) {
+  const boxes = offered
+    ? offered.map((name) => `[data-setting="${name}"], [data-transport="${name}"]`)
+    : controls.map((name) => `[data-setting="${name}"]:not(.refinements .field)`);
   return [...boxes, beside].filter(Boolean).join(", ");
+}
+
+/**
+ * Some controls stand within a figure or its captions. A matrix is part of the picture, so it stays in sight.
+ * @param {View} view @param {string[]} [offered] Without it, all of them are offered.
+ */
+export function withholdOthers(view, offered) {
+  for (const each of view.all(offered ? "[data-setting], [data-transport], button[data-set]" : ".withheld")) {
+    const { setting, transport, set } = each.dataset;
+    const names = set ? Object.keys(parameters(set)) : [setting ?? transport ?? ""];
+    each.inert = Boolean(offered) && !names.some((name) => offered?.includes(name));
+    each.classList.toggle("withheld", each.inert);
+  }
 }
 
 /**
