@@ -1,14 +1,24 @@
 """An <ffn-widget> on someone's page, used as a reader uses it."""
 
+import re
+
 import numpy as np
 
 from tests.driver import READY
+from tests.helpers import ROOT
 
 _COLUMN = """(host, source) => {
     const within = host.shadowRoot.querySelector("[data-plot] > *");
-    const plot = Bokeh.index.roots.find((view) => view.el === within);
+    const plot = host.constructor.Bokeh.index.roots.find((view) => view.el === within);
     return Array.from(plot.model.document.get_model_by_name(source).data.value);
 }"""
+
+
+def recipe(language, containing=""):
+    """The first block of code in docs/embedding.md that is in this language and has this text."""
+    page = (ROOT / "docs/embedding.md").read_text(encoding="utf-8")
+    blocks = re.findall(rf"```{language}\n(.*?)```", page, re.DOTALL)
+    return next(block for block in blocks if containing in block)
 
 
 class Element:

@@ -11,13 +11,12 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-import bokeh
-
 from ffn_widget.common.errors import InputError
 from ffn_widget.common.language import _
 from ffn_widget.common.resources import asset
 from ffn_widget.common.saving import write_file
-from ffn_widget.export.contents import bokeh_scripts, prepare
+from ffn_widget.export.bokeh_library import private_bokeh
+from ffn_widget.export.contents import prepare
 from ffn_widget.export.packing import content_name
 from ffn_widget.export.runtime import Runtime
 from ffn_widget.lesson.answers import Lesson
@@ -25,10 +24,8 @@ from ffn_widget.ui import linker, markup, page
 
 PAGE, SCRIPT, PARTS = "index.html", "ffn-widget.js", "ffn-parts"
 _OUR_PART = re.compile(r"(ffn-python-)?[0-9a-f]{12}\.js")
-# Parts of BokehJS that the lesson never shows: its tools' icons, which are 4% of its size, and two
-# empty boxes, for notices and dialogs, which it would lay over the host page.
-_TOOL_ICON = re.compile(r'url\("data:image/[^"]*"\)')
-_BOX_ON_PAGE = re.compile(r"document\.body\.append\(\w\)")
+_PAGE_PARTS = ("bokeh", "code", "contents", "pageBody")
+_MODEL = re.compile(r'"type":"object","name":"(\w+)"')  # in a Bokeh document
 _SIGNATURE = "Written by ffn-widget export"
 _HAND_OVER = "document.currentScript.contents = "
 
@@ -55,14 +52,12 @@ def export_site(
         files[f"{PARTS}/{(name := content_name(data))}.js"] = data
         return name
 
-    licences = f"/*\n{markup.render('licences/page.txt')}\n*/"
-    library, *set_up = bokeh_scripts()
-    library = _BOX_ON_PAGE.sub("null", _TOOL_ICON.sub("none", library))
-    # The host page may have another version under the global name.
-    ours = f"((Bokeh) => {{ {''.join(set_up)}; return Bokeh; }})(Bokeh['{bokeh.__version__}'])"
-    site = {
+    licences = f"/*\n{markup.render('licences/page.txt')}\n*/\n"
+    plots = _json([lesson.shell(lesson.view(name))["plots"] for name in names])
+    models = set(_MODEL.findall(plots))
+    manifest = {
         "parts": f"{PARTS}/",
-        "bokeh": part(ours, before=f"{licences}\n{library};\n"),
+        "bokeh": part(private_bokeh(models), before=licences),
         "code": part(linker.as_expression(page.script("element/site"))),
         "contents": part(
             _json({**contents.boot, "stylesheet": re.sub(r"(?s)/\*.*?\*/", "", page.stylesheet())})
@@ -71,6 +66,7 @@ def export_site(
         "elementBody": part(_json(lesson.body(names, live=False))),
         "messages": {
             "loading": _("Loading an interactive figure…"),
+            "notPrinted": _("Wait a moment, and print again."),
             "notLoaded": _(
                 "A part of the lesson could not be loaded. "
                 "Check the connection, and reload the page."
@@ -81,19 +77,20 @@ def export_site(
             ),
         },
     }
-    element = f"/* {_SIGNATURE} */\n{_loader('element/element')}.define({_json(site)});\n"
+    loader = linker.as_expression(linker.link(["element/element.js"], _script))
+    element = _encoded(f"/* {_SIGNATURE} */\n{loader}.define({_json(manifest)});\n")
     index = markup.render(
         "page/site.html",
         title=page.TITLE,
         signature=_SIGNATURE,
-        loader=_loader("element/parts"),
-        site=site,
+        script=f"{SCRIPT}?{content_name(element)}",  # A browser may have kept an earlier one.
+        parts=[f"{PARTS}/{manifest[name]}.js" for name in _PAGE_PARTS],
     )
-    return files | {SCRIPT: _encoded(element), PAGE: index.encode()}
+    return files | {SCRIPT: element, PAGE: index.encode()}
 
 
-def _loader(module: str) -> str:
-    return linker.as_expression(linker.link([f"{module}.js"], lambda name: asset(f"script/{name}")))
+def _script(name: str) -> str:
+    return asset(f"script/{name}")
 
 
 def _json(value: object) -> str:

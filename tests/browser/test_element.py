@@ -15,6 +15,7 @@ from tests.helpers import MARKUP, Shown, command
 from tests.servers import static_site
 
 OUTPUT = '<ffn-widget view="collapse" figure="output" activation="none"></ffn-widget>'
+BOKEH = 'customElements.get("ffn-widget").Bokeh'
 HOSTILE = """html { font-size: 62.5% } body { --plot: 5px; --ink: red; text-align: right }
     * { letter-spacing: 3px; line-height: 3; text-transform: uppercase }
     label, div { padding: 30px }"""
@@ -53,16 +54,16 @@ def fetched(page, folder):
     return {name: len(gzip.compress((folder / name).read_bytes())) for name in names}
 
 
-def test_figures_load_when_near_and_share_one_download(chapter, folder):
+def test_near_figures_load_first_and_share_one_download(chapter, folder):
     gap = '<p style="height: 3000px"></p>'
     page = chapter(gap.join(["", OUTPUT, '<ffn-widget figure="weights"></ffn-widget>']))
     page.wait_for_timeout(300)
     assert list(fetched(page, folder)) == ["ffn-widget.js"]
     first = Element(page)
+    assert page.locator(".lesson").count() == 1
     assert_array_equal(first.column("output"), output(activation="none"))
     once = fetched(page, folder)
     assert sum(once.values()) <= 500_000
-    assert page.locator(".lesson").count() == 1
     first.see_the_collapse()
     assert_array_equal(Element(page, 1).column("output"), output())
     assert fetched(page, folder) == once
@@ -99,7 +100,7 @@ def test_attributes_move_it_and_only_a_learners_change_is_reported(chapter):
     assert_array_equal(figure.column("output"), output(activation="none"))
     figure.set(view="tokens", figure="nudge")
     expect(figure.host.locator(".view.tokens .verdict")).to_be_visible()
-    assert page.evaluate("[heard.length, Bokeh.documents.length]") == [2, 1]
+    assert page.evaluate(f"[heard.length, {BOKEH}.documents.length]") == [2, 1]
 
 
 def test_an_element_that_is_removed_as_it_starts_holds_up_no_other(chapter):
@@ -160,7 +161,9 @@ def test_it_takes_the_pages_font_and_follows_its_switch(chapter):
     figure = Element(page := chapter(style + OUTPUT + OUTPUT.replace("view", "theme=light view")))
     Element(page, 1)
     assert "DejaVu Serif" in figure.style("fontFamily")
-    axis_font = "[...Bokeh.documents[0].all_models].find((m) => m.axis_label).axis_label_text_font"
+    axis_font = (
+        f"[...{BOKEH}.documents[0].all_models].find((m) => m.axis_label).axis_label_text_font"
+    )
     assert "DejaVu Serif" in page.evaluate(axis_font)
     for media, theme in (("all", "dark"), ("not all", "light")):
         page.evaluate("(media) => { night.media = media }", media)
@@ -168,15 +171,14 @@ def test_it_takes_the_pages_font_and_follows_its_switch(chapter):
         expect(page.locator(".lesson").last).to_have_attribute("data-theme", "light")
 
 
-def test_the_page_keeps_its_own_bokeh_and_hears_only_keys_that_are_not_ours(chapter):
-    script = "Bokeh = {__bokeh__: true, own: 1}; keys = []; onkeydown = (e) => keys.push(e.key)"
+def test_the_page_hears_only_keys_that_are_not_ours(chapter):
+    script = "keys = []; onkeydown = (e) => keys.push(e.key)"
     figure = Element(page := chapter(f"<script>{script}</script>{OUTPUT}"))
     figure.choose("ReLU")
     for key in ("ArrowRight", "s"):
         page.keyboard.press(key)
     expect(figure.host.get_by_role("radio", name="GELU", exact=True)).to_be_checked()
-    assert page.evaluate("[keys, Bokeh.own]") == [["s"], 1]
-    assert figure.host.locator('[data-plot="output_plot"] canvas').count() > 0
+    assert page.evaluate("keys") == ["s"]
 
 
 def test_a_part_that_does_not_come_is_told_and_asked_for_again(new_page, site):

@@ -1,7 +1,6 @@
 """The recipes of docs/embedding.md, taken from that page and run."""
 
 import json
-import re
 import shlex
 import shutil
 import subprocess
@@ -10,19 +9,10 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.driver import Learner, framed
-from tests.elements import Element
-from tests.helpers import ROOT
+from tests.elements import Element, recipe
 from tests.servers import BIN, free_port, running, static_site, widget_serve
 
-
-def recipe(language, containing=""):
-    page = (ROOT / "docs/embedding.md").read_text(encoding="utf-8")
-    return next(
-        b for b in re.findall(rf"```{language}\n(.*?)```", page, re.DOTALL) if containing in b
-    )
-
-
-ELEMENT = recipe("html").splitlines()[-1]
+ELEMENT = recipe("html", "figure=").splitlines()[-1]
 CHAPTER = [
     ELEMENT,
     '<ffn-widget view="collapse" figure="weights"></ffn-widget>',
@@ -64,7 +54,7 @@ def built(exported, new_page, tmp_path):
 
 
 def test_plain_html(built):
-    html = recipe("html") + recipe("html", "setAttribute") + recipe("html", "iframe")
+    html = recipe("html", "figure=") + recipe("html", "setAttribute") + recipe("html", "iframe")
     figure = Element(page := built({"index.html": html}, "ffn")("index.html"))
     figure.see_the_collapse()
     expect(page.locator("#chosen")).to_have_text("gelu")
@@ -95,16 +85,21 @@ def test_a_quarto_chapter_reads_as_one_page_on_both_screens_in_both_themes(built
 
 
 @pytest.mark.parametrize("option", ["", "embed-resources: true\n"])
-def test_quarto_slides_turn_after_a_click_in_the_frame(built, option):
-    deck = recipe("qmd").replace("resources:", f"{option}resources:") + "\n## The end\n"
+def test_quarto_slides_hold_an_element_and_a_frame_and_turn_after_a_click_in_each(built, option):
+    deck = recipe("qmd").replace("\nresources:", f"\n{option}resources:") + "\n## The end\n\n"
+    deck += recipe("html", "iframe").replace("<iframe", '<iframe data-external="1"')
     files = {"_quarto.yml": "project:\n  output-dir: site\n", "deck.qmd": deck}
-    learner = framed(page := built(files, "ffn", "quarto", "render")("site/deck.html"))
-    learner.see_the_collapse()
+    page = built(files, "ffn", "quarto", "render")("site/deck.html", width=1920, height=1080)
+    (figure := Element(page)).see_the_collapse()
+    for plot in figure.host.locator("[data-plot]:visible").all():
+        canvas = plot.locator("canvas").first.bounding_box()
+        assert canvas == pytest.approx(plot.bounding_box(), abs=2)
     page.keyboard.press("ArrowLeft")
-    assert learner.role("radio", "2 layers").is_checked()
+    expect(figure.host.get_by_role("radio", name="2 layers")).to_be_checked()
     page.keyboard.press("PageDown")
     expect(page.locator("section.present h2")).to_have_text("The end")
-    page.keyboard.press("ArrowLeft")
+    framed(page).see_the_collapse()
+    page.keyboard.press("PageUp")
     expect(page.locator("section.present h2")).to_have_text("Two layers, or one?")
 
 

@@ -1,20 +1,26 @@
-// ffn-widget.js: the <ffn-widget> element. This is all that a page loads until one nears the screen.
+// ffn-widget.js: the <ffn-widget> element. It is small, and loads the rest when that is needed.
 
 /** @import { Guest } from "./guest.js" */
 /** @import { Manifest } from "./parts.js" */
 import { pause } from "../common/dom.js";
 import { Parts } from "./parts.js";
+import { newStyleSheet } from "./styles.js";
 
 const NEAR = "200% 0px"; // two screens
-const PATIENCE = 3000; // ms. An element that is hidden or removed while it starts never finishes.
+const LONGEST_START = 3000; // ms. An element that is hidden or removed while it starts never finishes.
+const QUIET = 2000; // ms. After this long with nothing to start, the far elements start too.
 const STYLE = `
-:host { display: block; box-sizing: border-box; width: 100%; margin-block: 1.25em; }
+:host { display: block; box-sizing: border-box; width: 100%; margin-block: min(1.25em, 24px); }
 :host([hidden]) { display: none; }
 .room { all: initial; display: flow-root; position: relative; isolation: isolate; color: inherit; font-family: inherit; visibility: inherit; direction: ltr; }
 .room[aria-busy] { overflow: hidden; }
 .room[aria-busy] > div { opacity: 0; }
 .room > p { position: absolute; inset: 0; display: grid; place-content: center; margin: 0; padding: 12px; border-radius: 10px; background: #8881; text-align: center; }
-.room:not([aria-busy]) > p { display: none; }`;
+.room:not([aria-busy]) > p { display: none; }
+@media print {
+  :host { break-inside: avoid; }
+  .room > p::after { content: attr(data-on-paper); }
+}`;
 
 /** As in page/browser_check.html. */
 const isSupported = () =>
@@ -48,28 +54,54 @@ function distanceFromScreen(host) {
   return Math.max(0, top - innerHeight, -bottom);
 }
 
+/** @param {Parts} parts */
+async function openPage(parts) {
+  const loaded =
+    isSupported() && (await parts.ready("pageBody", new URLSearchParams(location.search).get("view")));
+  if (loaded) loaded.site.openPage(loaded.html);
+  else if (isSupported())
+    document.getElementById("connecting")?.replaceChildren(parts.manifest.messages.notLoaded);
+}
+
 /** @param {Manifest} manifest */
 export function define(manifest) {
-  if (customElements.get("ffn-widget")) return;
-  const parts = new Parts(
-    manifest,
-    /** @type {HTMLScriptElement} */ (document.currentScript).src || location.href,
-  );
+  const script = /** @type {HTMLScriptElement} */ (document.currentScript);
+  const parts = new Parts(manifest, script);
+  if (script.hasAttribute("data-page")) openPage(parts);
+  else if (!customElements.get("ffn-widget")) defineElement(parts);
+}
+
+/** @param {Parts} parts */
+function defineElement(parts) {
+  const { manifest } = parts;
+  const styles = isSupported() ? [newStyleSheet(STYLE)] : [];
+  /** @type {Set<FfnWidget>} Those that are on the page, and have not been tried yet. */
+  const unstarted = new Set();
   /** @type {Set<FfnWidget>} */
   const waiting = new Set();
   let isStarting = false;
+  let quiet = 0;
 
   /** One at a time and the nearest first, with a pause in which those that have started can answer. */
-  async function startAll() {
+  async function startWaiting() {
     if (isStarting) return;
     isStarting = true;
+    clearTimeout(quiet);
     while (waiting.size) {
       const [nearest] = [...waiting].sort((a, b) => distanceFromScreen(a) - distanceFromScreen(b));
       waiting.delete(nearest);
-      await Promise.race([nearest.start().catch(reportError), pause(PATIENCE)]);
+      unstarted.delete(nearest);
+      await Promise.race([nearest.start().catch(reportError), pause(LONGEST_START)]);
       await pause(50);
     }
     isStarting = false;
+    quiet = setTimeout(startFarOnes, QUIET);
+  }
+
+  /** A browser prints without waiting for anything, so every figure must be there beforehand. */
+  function startFarOnes() {
+    for (const each of unstarted) if (each.clientWidth) waiting.add(each);
+    if (waiting.size) startWaiting();
   }
 
   const nearing = new IntersectionObserver(
@@ -77,17 +109,18 @@ export function define(manifest) {
       for (const { target, isIntersecting } of entries) {
         waiting[isIntersecting ? "add" : "delete"](/** @type {FfnWidget} */ (target));
       }
-      startAll();
+      startWaiting();
     },
     { root: document, rootMargin: NEAR },
   );
-  const startEvery = () => {
-    for (const each of document.querySelectorAll("ffn-widget")) waiting.add(/** @type {FfnWidget} */ (each));
-    startAll();
-  };
-  addEventListener("beforeprint", startEvery);
+  addEventListener("beforeprint", startFarOnes);
 
   class FfnWidget extends HTMLElement {
+    /** The elements' own BokehJS, for tests. The global name is left to the page. */
+    static get Bokeh() {
+      return parts.site?.Bokeh;
+    }
+
     /** @type {Guest | null} */
     #guest = null;
     /** @type {Record<string, string>} What it showed, if it is opened anew. */
@@ -97,8 +130,7 @@ export function define(manifest) {
 
     constructor() {
       super();
-      const style = Object.assign(document.createElement("style"), { textContent: STYLE });
-      this.attachShadow({ mode: "open" }).append(style, this.#room);
+      Object.assign(this.attachShadow({ mode: "open" }), { adoptedStyleSheets: styles }).append(this.#room);
       new MutationObserver((records) => {
         const names = records.map((record) => record.attributeName ?? "");
         for (const name of names) delete this.#earlier[name];
@@ -110,8 +142,13 @@ export function define(manifest) {
     connectedCallback() {
       if (this.#guest) return;
       this.#hold(likelyHeight(this));
-      if (isSupported()) nearing.observe(this);
+      if (isSupported()) this.#awaitTurn();
       else this.#status.textContent = manifest.messages.tooOld;
+    }
+
+    #awaitTurn() {
+      unstarted.add(this);
+      nearing.observe(this);
     }
 
     disconnectedCallback() {
@@ -123,6 +160,7 @@ export function define(manifest) {
       this.#room.ariaBusy = "true";
       this.#room.style.height = `${height}px`;
       this.#status.textContent = manifest.messages.loading;
+      this.#status.dataset.onPaper = manifest.messages.notPrinted;
     }
 
     /** @param {string[]} changed The attributes that now overrule what it showed. */
@@ -131,13 +169,14 @@ export function define(manifest) {
       this.#guest = null;
       nearing.unobserve(this);
       waiting.delete(this);
+      unstarted.delete(this);
     }
 
     /** @param {string[]} changed */
     #reopen(changed) {
       this.#hold(this.#room.offsetHeight || likelyHeight(this));
       this.#close(changed);
-      nearing.observe(this);
+      this.#awaitTurn();
     }
 
     async start() {

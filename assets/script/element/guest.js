@@ -9,27 +9,14 @@ import { _ } from "../common/language.js";
 import { pick } from "../state/choices.js";
 import { Link } from "../state/link.js";
 import { isOurKey } from "./keys.js";
-import { heightToKeep } from "./room.js";
+import { fitSlide, heightToKeep } from "./room.js";
+import { keepInlineStyles } from "./styles.js";
 import { lookOf, watchLook } from "./surroundings.js";
-import { withOwnUnits } from "./units.js";
 
 const OF_HTML =
   /^(id|class|style|title|hidden|lang|dir|slot|part|role|tabindex|inert|name|markdown|(on|data-|aria-|_).*|.*[:@].*)$/;
 const NEEDS_A_FRAME = ["tour", "present"];
-const REOPENS = ["view", "figure", "notation", ...NEEDS_A_FRAME];
-
-/** @type {WeakMap<Site, string>} */
-const stylesheets = new WeakMap();
-
-/** Custom properties pass into a shadow root, so those of our names are put out of use. @param {Site} site */
-function stylesheetOf(site) {
-  if (!stylesheets.has(site)) {
-    const css = withOwnUnits(site.contents.stylesheet);
-    const unset = [...new Set(css.match(/(?<=var\()--[\w-]+/g))].map((name) => `${name}: initial;`);
-    stylesheets.set(site, `.room { ${unset.join(" ")} }\n${css}`);
-  }
-  return stylesheets.get(site) ?? "";
-}
+const REOPENS = ["view", "figure", "settings", "notation", ...NEEDS_A_FRAME];
 
 export class Guest {
   /** @type {Lesson | null} */
@@ -47,7 +34,8 @@ export class Guest {
     this.earlier = earlier;
     this.inner = element("div", { className: "guest" });
     this.inner.dataset.address = new URL("index.html", site.address).href;
-    this.holder = element("div", {}, element("style", {}, stylesheetOf(site)), this.inner);
+    this.holder = element("div", {}, this.inner);
+    keepInlineStyles(this.holder);
   }
 
   /** @returns {Values} */
@@ -147,20 +135,18 @@ export class Guest {
     const { settings, page } = new Link(this.#attributes);
     if (view.name !== this.#lesson?.opening.view) return;
     const names = Object.keys(view.shown ?? {}).join(", ");
-    const texts = [
-      ...Object.keys(settings)
-        .filter((name) => !(name in view.specs))
-        .map((name) => _("This view has no setting “%(name)s”. Use one of: %(names)s.", { name, names })),
-      ...NEEDS_A_FRAME.filter((name) => name in page).map((name) =>
+    for (const name of Object.keys(settings).filter((each) => !(each in view.specs))) {
+      this.#lesson.alerts.add(
+        _("This view has no setting “%(name)s”. Use one of: %(names)s.", { name, names }),
+      );
+    }
+    for (const name of NEEDS_A_FRAME.filter((each) => each in page)) {
+      this.#lesson.alerts.add(
         _("“%(name)s” works on the lesson’s own page, and not in this element. Put that page in an iframe.", {
           name,
         }),
-      ),
-    ];
-    if (!texts.length) return;
-    const notice = find(this.inner, "[data-notice]");
-    const said = notice.hidden ? [] : [...find(notice, "div").children].map((line) => [...line.childNodes]);
-    this.#lesson.alerts.notice(...texts.map((text) => [text]), ...said);
+      );
+    }
   }
 
   /** So that the text below stays where it is when a caption grows or shrinks. */
@@ -175,6 +161,7 @@ export class Guest {
   #watchRoom(signal) {
     let width = this.inner.clientWidth;
     const observer = new ResizeObserver(() => {
+      fitSlide(this.host, this.holder);
       if (width === this.inner.clientWidth) return;
       width = this.inner.clientWidth;
       this.#takeLook(); // While it was hidden, no transition ran.

@@ -11,11 +11,11 @@
  * @property {Record<string, string>} messages Those that are needed before any part has come.
  */
 
-/** @param {string} src @returns {Promise<any>} */
-function run(src) {
+/** @param {string} src @param {string | undefined} nonce @returns {Promise<any>} */
+function run(src, nonce) {
   return new Promise((resolve, reject) => {
     const script = /** @type {HTMLScriptElement & {contents?: unknown}} */ (document.createElement("script"));
-    script.src = src;
+    Object.assign(script, { src, nonce });
     script.onload = script.onerror = () => {
       script.remove();
       if (script.contents) resolve(script.contents);
@@ -29,18 +29,19 @@ export class Parts {
   /** @type {Map<string, Promise<any>>} */
   #loaded = new Map();
   /** @type {import("./site.js").Site | undefined} */
-  #site;
+  site;
 
-  /** @param {Manifest} manifest @param {string} address Of a file in the site's folder. */
-  constructor(manifest, address) {
+  /** @param {Manifest} manifest @param {HTMLScriptElement} script The site's ffn-widget.js. */
+  constructor(manifest, script) {
     this.manifest = manifest;
-    this.address = address;
-    this.folder = new URL(manifest.parts, address).href;
+    this.address = script.src || location.href;
+    this.nonce = script.nonce; // A policy that admits the script by this then admits its parts.
+    this.folder = new URL(manifest.parts, this.address).href;
   }
 
   /** @param {string} name */
   load(name) {
-    const loading = this.#loaded.get(name) ?? run(`${this.folder}${name}.js`);
+    const loading = this.#loaded.get(name) ?? run(`${this.folder}${name}.js`, this.nonce);
     this.#loaded.set(name, loading);
     loading.catch(() => this.#loaded.delete(name)); // The next request tries again.
     return loading;
@@ -57,8 +58,8 @@ export class Parts {
   async #ready(body, view) {
     const { bokeh, code, contents } = this.manifest;
     const making = Promise.all([this.load(code), this.load(contents)]).then(([{ Site }, given]) => {
-      const site = this.#site ?? /** @type {import("./site.js").Site} */ (new Site(this, given));
-      this.#site = site;
+      const site = this.site ?? /** @type {import("./site.js").Site} */ (new Site(this, given));
+      this.site = site;
       site.prefetch(view); // while BokehJS, the largest part, is still on its way
       return site;
     });
@@ -67,16 +68,7 @@ export class Parts {
       this.load(bokeh),
       this.load(this.manifest[body]),
     ]);
-    site.drawWith(library);
+    site.drawWith(library, body === "pageBody");
     return { site, html };
   }
-}
-
-/** For index.html. @param {Manifest} manifest */
-export async function openPage(manifest) {
-  if (!document.getElementById("too-old")?.hidden) return;
-  const view = new URLSearchParams(location.search).get("view");
-  const loaded = await new Parts(manifest, location.href).ready("pageBody", view);
-  if (loaded) loaded.site.openPage(loaded.html);
-  else document.getElementById("connecting")?.replaceChildren(manifest.messages.notLoaded);
 }

@@ -2,7 +2,7 @@
 
 import { isFramed } from "../common/dom.js";
 import { isOurKey } from "../element/keys.js";
-import { stylesOf, withOwnScreen } from "../element/units.js";
+import { newStyleSheet, scopeOf, stylesOf, withOwnScreen } from "../element/styles.js";
 import { features } from "../state/lesson.js";
 
 const SLIDE_KEYS = /^(Page(Up|Down)|Arrow\w+|Home|End| )$/;
@@ -16,7 +16,7 @@ function tellHeight(height) {
 /** Plots follow the window's height. Once that follows ours, they must stop, or the two would chase each other. @param {HTMLElement} root */
 function stopFollowingWindow(root) {
   document.body.style.setProperty("--screen", root.matches(".embed") ? "540px" : "720px");
-  for (const style of stylesOf(root)) style.textContent = withOwnScreen(style.textContent);
+  scopeOf(root).adoptedStyleSheets.push(newStyleSheet(withOwnScreen(stylesOf(root))));
 }
 
 features.push((lesson) => {

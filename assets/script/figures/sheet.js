@@ -5,7 +5,7 @@ import { element, find, findAll } from "../common/dom.js";
 /** @import { View } from "../drawing/view.js" */
 import { plotAsSvg } from "../drawing/bokeh.js";
 import { Plots } from "../drawing/plots.js";
-import { stylesOf, withOwnUnits } from "../element/units.js";
+import { newStyleSheet, stylesOf, withOwnUnits } from "../element/styles.js";
 import { companions, isolate } from "./figure.js";
 import { Tracing } from "./tracing.js";
 
@@ -31,16 +31,14 @@ function copyOf(root, view, kind) {
     notation: root.dataset.notation,
     open: view.name,
   });
-  const css = withOwnUnits(
-    stylesOf(root)
-      .map((style) => style.textContent)
-      .join("\n"),
-  );
   const holder = element("div");
-  holder.attachShadow({ mode: "open" }).append(element("style", {}, css), sheet);
+  const scope = holder.attachShadow({ mode: "open" });
+  scope.adoptedStyleSheets = [newStyleSheet(withOwnUnits(stylesOf(root)))];
+  scope.append(sheet);
   root.after(holder);
   /** As if in a window of this size. @param {number} width @param {number} screen */
-  const resize = (width, screen) => sheet.setAttribute("style", `width: ${width}px; --screen: ${screen}px`);
+  const resize = (width, screen) =>
+    Object.assign(sheet.style, { cssText: `width: ${width}px; --screen: ${screen}px` });
   return { holder, sheet, section, resize };
 }
 
