@@ -45,7 +45,8 @@ def _compare_setting() -> Any:
 
 
 class Settings(toy.ToySettings):
-    activation = toy.activation_setting(tuple(ACTIVATIONS))
+    # The question is about GELU, so the “none” that Collapse asks for must not carry over.
+    activation = toy.activation_setting(tuple(ACTIVATIONS), shared=False)
     expansion = toy.expansion_setting()
     token = toy.token_setting()
     shift = _shift_setting()
