@@ -40,7 +40,7 @@ def _shift_setting() -> Any:
 
 
 def _compare_setting() -> Any:
-    labels = {N_("all four"): "all", N_("ReLU and GELU"): "relu-gelu"}
+    labels: dict[str, str] = {N_("all four"): "all", N_("ReLU and GELU"): "relu-gelu"}
     return choice(N_("Curves"), labels, "all", doc="Which activations are drawn as curves.")
 
 
