@@ -70,6 +70,42 @@ def test_a_quarto_lecture_is_presented_with_the_clicker(visit, tmp_path):
     assert seen["In code"] == ["input_plot", "hidden_plot", "output_plot"]
 
 
+# The marks that stand wholly within the window and the step's card.
+_IN_SIGHT = """marks => marks.filter((mark) => {
+    const box = mark.getBoundingClientRect();
+    const edge = (mark.closest(".tour-steps") ?? mark.closest(".lesson")).getBoundingClientRect();
+    return mark.checkVisibility() && box.top >= edge.top && box.bottom <= edge.bottom
+        && box.right <= edge.right;
+}).map((mark) => mark.textContent)"""
+
+
+def test_a_clicker_brings_all_of_a_crowded_lesson_into_sight(visit, tmp_path):
+    terms = " + ".join(f"a_{{{n}}}" for n in range(30))
+    long = "\n\n".join(f"{'A row goes through. ' * 9} *part {n}*" for n in range(12))
+    cells = "| 1234567 " * 8
+    steps = [
+        f"Text\n\n$${terms} + 901$$",
+        f"Wide\n\n[See](?view=collapse)\n\n$${terms} + 902$$\n\nAnd ${terms} + 903$.\n\n"
+        f"{cells}| a |\n{'|---' * 9}|\n{cells}| *904* |",
+        f"Long\n\n[See](?activation=relu)\n\n{long}\n\n- [ ] Yes\n- [x] No\n\n{long} *answer*",
+        "Backward\n\n[See](?view=hand&preset=bump&backward=1)",
+    ]
+    (tmp_path / "lesson.md").write_text("".join(f"## {step}\n\n" for step in steps))
+    with widget_serve("--lesson", tmp_path / "lesson.md") as server:
+        learner, seen, bottoms = visit(f"{server.url}?present=1"), set(), []
+        page = learner.frame
+        assert page.locator(".tour").bounding_box()["width"] > 1000
+        while not page.locator(".summary").is_visible():
+            seen |= set(page.locator(".tour :is(em, mn)").evaluate_all(_IN_SIGHT))
+            if page.locator(".view.hand").is_visible():
+                box = page.locator(".view.hand").bounding_box()
+                bottoms.append(box["y"] + box["height"])
+            page.keyboard.press("PageDown")
+            learner.settle()
+    assert {"901", "902", "903", "904", "answer", *(f"part {n}" for n in range(12))} <= seen
+    assert bottoms[-1] <= 720
+
+
 def test_a_presented_link_shows_the_folded_topic_that_it_is_about(visit, live):
     learner = visit(f"{live}?view=collapse&marked=12&present=1")
     assert learner.frame.locator('[data-plot="weights_plot"]').is_visible()

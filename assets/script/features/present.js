@@ -9,6 +9,8 @@ import { markNeeded, unfoldNeeded } from "../tour/spotlight.js";
 const FORWARD = ["PageDown", "ArrowRight", "ArrowDown", " "];
 const BACK = ["PageUp", "ArrowLeft", "ArrowUp"];
 const TYPED_IN = "textarea, input:not([type=radio], [type=range], [type=checkbox], [readonly])";
+// Any other step is text, and has the slide to itself. A question may be about what an earlier link opened.
+const USES_THE_STAGE = ":has(a[data-state]:not(.introduction *)), :has(a[data-state]) ~ :has(.guesses)";
 
 features.push((lesson) => {
   const { root, actions } = lesson;
@@ -16,6 +18,8 @@ features.push((lesson) => {
   const projector = new Projector(root);
   const isOn = () => root.matches(".present");
   const fit = () => {
+    const step = root.querySelector(".tour:not([hidden]) [data-opening]:not([hidden])");
+    if (step) root.classList.toggle("no-stage", isOn() && !step.matches(USES_THE_STAGE));
     if (!isOn() || !lesson.open) return;
     const { open, page } = lesson;
     turnPage(open, 0);
@@ -57,6 +61,7 @@ features.push((lesson) => {
   addEventListener("resize", () => isOn() && redraw());
   root.addEventListener("tour-drawn", fit);
   root.addEventListener("page-turned", fit);
+  root.addEventListener("scroll", () => isOn() && projector.markMore(), { capture: true });
   root.addEventListener("load", fit, { capture: true }); // An image has its size only now.
   lesson.onShown.push((view, { changed }, asked) => {
     // A further topic is presented if a link leads into it, or a setting in it has been changed.
@@ -90,9 +95,10 @@ features.push((lesson) => {
       (tabbed && target.matches(key === " " ? "input, select, button" : "input, select"));
     if (key === "Escape" && !target.matches(TYPED_IN)) return present(false);
     const by = FORWARD.includes(key) ? 1 : BACK.includes(key) ? -1 : 0;
+    if (!by || (busy && !key.startsWith("Page"))) return;
     const paged = root.matches(".touring") || pagesOf(lesson.open).length;
-    if (!by || !paged || (busy && !key.startsWith("Page"))) return;
-    event.preventDefault();
-    if (!event.repeat) move(by);
+    const hasScrolled = projector.scroll(by);
+    if (hasScrolled || paged) event.preventDefault();
+    if (!hasScrolled && paged && !event.repeat) move(by);
   });
 });

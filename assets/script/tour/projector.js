@@ -1,12 +1,14 @@
 // Fits the page to a projector: the largest type that needs no scrolling, then the tallest plots.
+// What is too long even in small type is shown a screen at a time.
 
 import { findAll } from "../common/dom.js";
 
 // The sizes are for a window of 1280 × 720, and grow with it.
 const TYPE = { least: 14, most: 23 }; // px
 const TYPE_BESIDE_A_STEP = { least: 14, most: 20 };
-const STEP_TYPE = { least: 14, most: 26 };
-const SLIDE_TYPE = { least: 14, most: 30 };
+const STEP_TYPE = { least: 18, most: 26 };
+const SLIDE_TYPE = { least: 20, most: 30 };
+const LEAST_UNBROKEN = 16; // An equation that would be smaller is broken into lines.
 const CROWDED_BELOW = 16; // Rather than go smaller, a view leaves out what it can spare.
 const PLOT_TYPE = 1.45; // times the usual
 const PLOT = { least: 6, most: 22 }; // rem
@@ -58,6 +60,7 @@ export class Projector {
     const fits = () => !overflows(root);
     const key = `${scene} ${innerWidth} ${innerHeight}`;
     if (key !== this.#fitted || !fits()) {
+      if (key !== this.#fitted) root.scrollTop = 0;
       this.#fitted = key;
       root.style.setProperty("--spare", `${SPARE}rem`);
       const setPlot = (/** @type {number} */ size) => root.style.setProperty("--fill", `${size}rem`);
@@ -73,13 +76,57 @@ export class Projector {
     }
     for (const card of findAll(root, ".tour:not([hidden]) .tour-steps")) {
       const setImage = (/** @type {number} */ size) => root.style.setProperty("--image", `${size}vh`);
-      const holds = () =>
-        !overflows(card) && findAll(card, "math").every((each) => each.scrollWidth <= each.clientWidth + 1);
+      const holds = () => !overflows(card);
+      const { scrollTop } = card;
+      for (const wide of findAll(card, "article:not([hidden]) :is(math, table)")) this.#fitWidth(wide);
       setImage(IMAGE.least);
       const type = root.matches(".no-stage") ? SLIDE_TYPE : STEP_TYPE;
       this.#largestType(type, (size) => root.style.setProperty("--step-type", size), holds);
       largest(IMAGE.least, IMAGE.most, setImage, holds);
+      card.scrollTop = scrollTop;
     }
+    this.markMore();
+  }
+
+  /** Limits the type of an equation or a table to what its line can hold. @param {HTMLElement} wide */
+  #fitWidth(wide) {
+    const line = wide.parentElement?.closest("p, li, div, blockquote, details, article");
+    if (!line?.clientWidth) return;
+    /** It is measured in type so large that it is wider than its line, unless it is very short. */
+    const largestType = () => {
+      wide.style.fontSize = "100px";
+      const width = Math.max(wide.scrollWidth, wide.getBoundingClientRect().width);
+      wide.style.fontSize = "";
+      return (97 * line.clientWidth) / width;
+    };
+    wide.classList.remove("broken");
+    const least = LEAST_UNBROKEN * this.#scale;
+    wide.classList.toggle("broken", wide.matches("math") && largestType() < least);
+    wide.style.setProperty(
+      "--widest",
+      `${Math.min(largestType(), wide.matches(".broken") ? least * 1.25 : 97)}px`,
+    );
+  }
+
+  /** The step's card and the page, if they hold more in that direction. @param {number} by */
+  #withMore(by) {
+    const boxes = [...findAll(this.root, ".tour:not([hidden]) .tour-steps"), this.root];
+    const hidden = (/** @type {Element} */ box) =>
+      by > 0 ? box.scrollHeight - box.clientHeight - box.scrollTop : box.scrollTop;
+    return boxes.filter((box) => hidden(box) > 4);
+  }
+
+  /** Shows the next or the last screen of what does not fit, and says whether there was one. @param {number} by */
+  scroll(by) {
+    const box = this.#withMore(by).at(by > 0 ? 0 : -1);
+    box?.scrollBy(0, by * 0.8 * box.clientHeight);
+    return Boolean(box);
+  }
+
+  markMore() {
+    const boxes = this.#withMore(1);
+    for (const box of [...findAll(this.root, ".tour-steps"), this.root])
+      box.classList.toggle("has-more", boxes.includes(box));
   }
 
   /** @param {typeof TYPE} range @param {(size: string) => void} set @param {() => boolean} fits */
