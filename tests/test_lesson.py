@@ -119,9 +119,10 @@ def test_a_view_keeps_its_own_settings_and_takes_the_shared_ones():
     def shown(view, name):
         return LESSON.answer(Request(view, {}, values))["values"][name]
 
-    assert [shown(v, "activation") for v in ("collapse", "activations", "hand")] == [
+    assert [shown(v, "activation") for v in ("collapse", "code", "activations", "hand")] == [
         "none",
         "silu",
+        "gelu",
         "relu",
     ]
     assert (shown("collapse", "expansion"), shown("parameters", "preset")) == ("2", "gpt2")

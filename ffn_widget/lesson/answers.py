@@ -214,5 +214,5 @@ def _explained(error: InputError, earlier: str | None) -> dict[str, Any]:
     return {"message": str(error), "offer": offer, "earlier": earlier}
 
 
-def _part_json(part: SettingsFunction[Frame], *arguments: Any) -> str:
-    return compact(part.function(*arguments).pieces())
+def _part_json(part: SettingsFunction[Frame], *values: Any) -> str:
+    return compact(part(dict(zip(part.reads, values, strict=True))).pieces())

@@ -2,8 +2,9 @@
 
 import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, is_dataclass
 from functools import cache
+from operator import itemgetter
 from typing import Any, Generic, Literal, TypeVar
 
 import param
@@ -19,17 +20,28 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class SettingsFunction(Generic[T]):
-    """A function of some settings. Its parameters' names say which."""
+    """A function of some settings. Its parameters' names say which.
+
+    A parameter whose type is a dataclass is given the settings that are named by its fields.
+    """
 
     function: Callable[..., T]
     reads: tuple[str, ...]
+    arguments: tuple[Callable[[State], Any], ...] = field(compare=False)
 
     @classmethod
     def of(cls, function: Callable[..., T]) -> "SettingsFunction[T]":
-        return cls(function, tuple(inspect.signature(function).parameters))
+        reads: list[str] = []
+        arguments: list[Callable[[State], Any]] = []
+        for name, parameter in inspect.signature(function).parameters.items():
+            kind: Any = parameter.annotation
+            group = cls.of(kind) if isinstance(kind, type) and is_dataclass(kind) else None
+            reads += group.reads if group else [name]
+            arguments.append(group or itemgetter(name))
+        return cls(function, tuple(dict.fromkeys(reads)), tuple(arguments))
 
     def __call__(self, state: State) -> T:
-        return self.function(*(state[name] for name in self.reads))
+        return self.function(*(argument(state) for argument in self.arguments))
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """The code view's settings and frame."""
 
 import re
+from dataclasses import dataclass
 
 from markupsafe import Markup, escape
 from pygments import highlight
@@ -53,57 +54,37 @@ class Settings(toy.ToySettings):
     )
 
 
-def _network(
-    seed: int, network: str, activation: ActivationName, layers: int, expansion: int
-) -> Network:
-    make = toy.block(seed).gated_ffn if network == "gated" else toy.block(seed).ffn
-    return Network(make(expansion, activation), merged=layers == 1)
+@dataclass(frozen=True)
+class Chosen:
+    seed: int
+    network: str
+    activation: ActivationName
+    layers: int
+    expansion: int
+
+    def build(self) -> Network:
+        block = toy.block(self.seed)
+        make = block.gated_ffn if self.network == "gated" else block.ffn
+        return Network(make(self.expansion, self.activation), merged=self.layers == 1)
 
 
-def arrays(
-    sentence: str,
-    seed: int,
-    token: int,
-    network: str,
-    activation: ActivationName,
-    layers: int,
-    expansion: int,
-) -> Trace:
-    x = toy.input_rows(sentence, seed)[token]
-    chosen = _network(seed, network, activation, layers, expansion)
-    return Trace(x, x[:0], x[:0], chosen.run(x)) if chosen.merged else chosen.ffn.trace(x)
+def arrays(sentence: str, token: int, chosen: Chosen) -> Trace:
+    x, network = toy.input_rows(sentence, chosen.seed)[token], chosen.build()
+    return Trace(x, x[:0], x[:0], network.run(x)) if network.merged else network.ffn.trace(x)
 
 
-def definition(
-    seed: int,
-    framework: str,
-    network: str,
-    activation: ActivationName,
-    layers: int,
-    expansion: int,
-    weights: str,
-) -> Frame:
-    chosen = _network(seed, network, activation, layers, expansion)
-    code = source.definition(framework, chosen, seed, written_out=weights == "these")
+def definition(framework: str, chosen: Chosen, weights: str) -> Frame:
+    code = source.definition(framework, chosen.build(), chosen.seed, written_out=weights == "these")
     return Frame(html={"listing": _listing(code)})
 
 
-def run(
-    sentence: str,
-    seed: int,
-    token: int,
-    framework: str,
-    network: str,
-    activation: ActivationName,
-    layers: int,
-    expansion: int,
-    weights: str,
-) -> Frame:
-    trace = arrays(sentence, seed, token, network, activation, layers, expansion)
+def run(sentence: str, token: int, framework: str, chosen: Chosen, weights: str) -> Frame:
+    trace = arrays(sentence, token, chosen)
     expected = trace.output if weights == "these" else None
+    code = source.run(framework, chosen.network == "gated", trace.x, expected)
     return Frame(
         html={
-            "run": _listing(source.run(framework, network == "gated", trace.x, expected)),
+            "run": _listing(code),
             "word": say.word(sentence.split()[token]),
             "output": say.output(trace.output.tolist()),
         }

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from ffn_widget.core.activations import ACTIVATIONS, ActivationName, Array
+from ffn_widget.core.activations import ACTIVATIONS, Array
 from ffn_widget.core.network import FeedForward
 from ffn_widget.reading.numbers import MAX_ENTRY
 from ffn_widget.ui.frame import Frame
 from ffn_widget.ui.markup import captions
-from ffn_widget.views.hand.network import network
-from ffn_widget.views.hand.presets import CORNERS, PRESETS, Matrix, Row
+from ffn_widget.views.hand.network import Forward
+from ffn_widget.views.hand.presets import CORNERS, PRESETS, Row
 from ffn_widget.views.hand.settings import as_changes
 from ffn_widget.views.hand.sums import Sum, layer_sums, written, written_sum
 from ffn_widget.views.hand.working import page
@@ -32,23 +32,13 @@ def _products(row: Row | Array, d_result: Array, gradient: Array) -> list[list[S
     ]
 
 
-def gradients(
-    w1: Matrix,
-    b1: Row,
-    w2: Matrix,
-    b2: Row,
-    x: Row,
-    activation: ActivationName,
-    layers: int,
-    backward: bool,
-    target: Row,
-) -> Frame:
+def gradients(run: Forward, backward: bool, target: Row) -> Frame:
     if not backward:
         return Frame(html={"loss": "", "gradients": ""})
-    ffn = network(w1, b1, w2, b2, activation if layers == 2 else "none")
-    trace = ffn.trace(x)
+    ffn = run.weights.network(run.activation if run.layers == 2 else "none")
+    trace = ffn.trace(run.x)
     error = trace.output - target
-    found = ffn.gradients(x, error)
+    found = ffn.gradients(run.x, error)
     loss = page(
         "loss",
         loss=written_sum([[0.5, e, e] for e in error], _loss(error)),
@@ -57,27 +47,27 @@ def gradients(
             for y, t, e in zip(trace.output, target, error, strict=True)
         ],
     )
-    if layers == 1:
-        d_w = np.outer(x, error)
+    if run.layers == 1:
+        d_w = np.outer(run.x, error)
         html = page(
             "gradients",
             layers=1,
-            weights=_products(x, error, d_w),
+            weights=_products(run.x, error, d_w),
             error=error,
             inputs=layer_sums(error, ffn.collapse().w.T, None, found["x"]),
         )
         return Frame(html={"loss": loss, "gradients": html})
-    d_hidden, slopes = error @ ffn.w2.T, ACTIVATIONS[activation].slope(trace.pre)
+    d_hidden, slopes = error @ ffn.w2.T, ACTIVATIONS[run.activation].slope(trace.pre)
     d_pre = found["b1"]
     html = page(
         "gradients",
         layers=2,
         found=found,
         pre=trace.pre,
-        silent=(slopes == 0) & (activation == "relu"),
+        silent=(slopes == 0) & (run.activation == "relu"),
         hidden=layer_sums(error, ffn.w2.T, None, d_hidden),
         through=[written_sum([[d, s]], p) for d, s, p in zip(d_hidden, slopes, d_pre, strict=True)],
-        into=_products(x, d_pre, found["w1"]),
+        into=_products(run.x, d_pre, found["w1"]),
         out=_products(trace.hidden, error, found["w2"]),
         error=error,
         inputs=layer_sums(d_pre, ffn.w1.T, None, found["x"]),
@@ -103,24 +93,13 @@ def _stepped(ffn: FeedForward, x: Row, target: Row, rate: float) -> FeedForward:
     return replace(ffn, w1=moved("w1"), b1=moved("b1"), w2=moved("w2"), b2=moved("b2"))
 
 
-def step(
-    w1: Matrix,
-    b1: Row,
-    w2: Matrix,
-    b2: Row,
-    x: Row,
-    activation: ActivationName,
-    layers: int,
-    backward: bool,
-    target: Row,
-    rate: float,
-) -> Frame:
-    if not backward or layers == 1:
+def step(run: Forward, backward: bool, target: Row, rate: float) -> Frame:
+    if not backward or run.layers == 1:
         return Frame(html={"step": say.no_step() if backward else ""})
-    ffn = network(w1, b1, w2, b2, activation)
-    after = _stepped(ffn, x, target, rate)
+    ffn = run.ffn
+    after = _stepped(ffn, run.x, target, rate)
     weights = (after.w1, after.b1, after.w2, after.b2)
     if max(np.abs(each).max() for each in weights) > MAX_ENTRY:
         return Frame(html={"step": say.step_too_far(MAX_ENTRY)})
-    now, then = (_loss(each(x) - target) for each in (ffn, after))
+    now, then = (_loss(each(run.x) - target) for each in (ffn, after))
     return Frame(html={"step": say.step(as_changes(*weights), written(then), rises=then > now)})

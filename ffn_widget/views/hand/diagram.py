@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from ffn_widget.core.activations import ActivationName, Array
+from ffn_widget.core.activations import Array
 from ffn_widget.ui.frame import Frame
 from ffn_widget.ui.markup import fixed, number, render
-from ffn_widget.views.hand.network import network
-from ffn_widget.views.hand.presets import Matrix, Row
+from ffn_widget.views.hand.network import Forward, Weights
+from ffn_widget.views.hand.presets import Row
 
 ENDS = (72, 148)  # the heights of the two inputs, and of the two outputs
 INPUTS, UNITS, OUTPUTS = 46, (136, 224), 314  # where edges begin and end
@@ -48,9 +48,9 @@ def _heaviest(*matrices: Array) -> float:
     return max(3.0, *(float(np.abs(matrix).max()) for matrix in matrices))
 
 
-def edges(w1: Matrix, b1: Row, w2: Matrix, b2: Row, layers: int) -> Frame:
-    ffn = network(w1, b1, w2, b2, "none")
-    near = 0.5 if len(b1) == 1 else 0.26 if len(b1) < ROOMY else 0.2  # a label, to its unit
+def edges(weights: Weights, layers: int) -> Frame:
+    ffn = weights.network()
+    near = 0.5 if len(ffn.b1) == 1 else 0.26 if len(ffn.b1) < ROOMY else 0.2  # a label, to its unit
     if layers == 1:
         w = ffn.collapse().w
         drawn = [
@@ -59,40 +59,33 @@ def edges(w1: Matrix, b1: Row, w2: Matrix, b2: Row, layers: int) -> Frame:
         ]
     else:
         most, drawn = _heaviest(ffn.w1, ffn.w2), []
-        for j, height in enumerate(_heights(len(b1))):
+        for j, height in enumerate(_heights(len(ffn.b1))):
             for i, end in enumerate(ENDS):
                 drawn += [
-                    _edge(w1[i][j], most, (INPUTS, end), (UNITS[0], height), 1 - near, j + 1),
-                    _edge(w2[j][i], most, (UNITS[1], height), (OUTPUTS, end), near, j + 1),
+                    _edge(
+                        weights.w1[i][j], most, (INPUTS, end), (UNITS[0], height), 1 - near, j + 1
+                    ),
+                    _edge(weights.w2[j][i], most, (UNITS[1], height), (OUTPUTS, end), near, j + 1),
                 ]
     brief = all(len(edge["label"]) <= 3 for edge in drawn)
-    labelled = layers == 1 or len(b1) <= (ROOMY if brief else ROOMY // 2)
+    labelled = layers == 1 or len(ffn.b1) <= (ROOMY if brief else ROOMY // 2)
     return Frame(html={"edges": render("views/hand/edges.html", edges=drawn, labelled=labelled)})
 
 
-def nodes(
-    preset: str,
-    w1: Matrix,
-    b1: Row,
-    w2: Matrix,
-    b2: Row,
-    x: Row,
-    activation: ActivationName,
-    layers: int,
-) -> Frame:
-    ffn = network(w1, b1, w2, b2, activation)
-    trace, one = ffn.trace(x), ffn.collapse()
-    units = zip(_heights(len(b1)), trace.pre, trace.hidden, b1, strict=True)
+def nodes(preset: str, run: Forward) -> Frame:
+    ffn = run.ffn
+    trace, one = ffn.trace(run.x), ffn.collapse()
+    units = zip(_heights(len(ffn.b1)), trace.pre, trace.hidden, ffn.b1, strict=True)
     html = render(
         "views/hand/nodes.html",
         short=short,
         ends=ENDS,
-        x=x,
-        units=list(units) if layers == 2 else [],
-        roomy=len(b1) <= ROOMY,
-        activation=activation,
+        x=run.x,
+        units=list(units) if run.layers == 2 else [],
+        roomy=len(ffn.b1) <= ROOMY,
+        activation=run.activation,
         is_fact=preset == "fact",
-        y=trace.output if layers == 2 else one(x),
-        biases=b2 if layers == 2 else one.b,
+        y=trace.output if run.layers == 2 else one(run.x),
+        biases=ffn.b2 if run.layers == 2 else one.b,
     )
     return Frame(html={"nodes": html})

@@ -1,18 +1,18 @@
 """The hand view's task, buttons, rows and verdict."""
 
+from dataclasses import astuple, replace
 from typing import Any
 
 import numpy as np
 
-from ffn_widget.core.activations import ActivationName
 from ffn_widget.core.fitting import one_layer_misses
 from ffn_widget.core.network import FeedForward, Trace
 from ffn_widget.ui.frame import PRECISE, Frame, around_zero, bar_columns, rounded, slots
 from ffn_widget.ui.markup import captions
 from ffn_widget.views.hand.backward import STEP_DECIMALS
-from ffn_widget.views.hand.network import network
+from ffn_widget.views.hand.network import Forward, Weights
 from ffn_widget.views.hand.planes import ROUNDING, Window, grid_points
-from ffn_widget.views.hand.presets import CORNERS, PRESETS, XOR, Matrix, Row
+from ffn_widget.views.hand.presets import CORNERS, PRESETS, XOR, Row
 from ffn_widget.views.hand.settings import MAX_UNITS, as_changes
 from ffn_widget.views.hand.sums import equals, pair, written
 
@@ -22,8 +22,8 @@ NEW_UNITS = ((0, 1, 0), (1, -1, 0), (1, 1, 2), (1, 0, -1), (0, 1, 2), (-1, 1, 2)
 say = captions("hand")
 
 
-def task(preset: str, w1: Matrix, b1: Row, w2: Matrix, b2: Row) -> Frame:
-    return Frame(html={"task": say.task(preset, not PRESETS[preset].has_weights(w1, b1, w2, b2))})
+def task(preset: str, weights: Weights) -> Frame:
+    return Frame(html={"task": say.task(preset, not weights.are_those_of(preset))})
 
 
 def points(preset: str, x: Row) -> Frame:
@@ -33,40 +33,27 @@ def points(preset: str, x: Row) -> Frame:
     return Frame(html={"points": say.points(buttons, sets_target=bool(given.wanted))})
 
 
-def units(w1: Matrix, b1: Row, w2: Matrix, b2: Row) -> Frame:
+def units(weights: Weights) -> Frame:
     """The two buttons. A new unit's outgoing weights are 0, so it leaves the output as it was."""
     more = fewer = ""
+    w1, b1, w2, b2 = astuple(weights)
     if len(b1) < MAX_UNITS:
-        *weights, bias = NEW_UNITS[len(b1) - 1]
-        more = as_changes(np.column_stack([w1, weights]), (*b1, bias), (*w2, (0, 0)), b2)
+        *column, bias = NEW_UNITS[len(b1) - 1]
+        more = as_changes(np.column_stack([w1, column]), (*b1, bias), (*w2, (0, 0)), b2)
     if len(b1) > 1:
         fewer = as_changes([row[:-1] for row in w1], b1[:-1], w2[:-1], b2)
     return Frame(html={"units": say.units(len(b1), more, fewer)})
 
 
-def trace(
-    w1: Matrix, b1: Row, w2: Matrix, b2: Row, x: Row, activation: ActivationName, layers: int
-) -> Trace:
-    ffn = network(w1, b1, w2, b2, activation)
-    if layers == 2:
-        return ffn.trace(x)
-    return Trace(np.array(x, dtype=float), np.empty(0), np.empty(0), ffn.collapse()(x))
+def trace(run: Forward) -> Trace:
+    return run.trace
 
 
-def rows(
-    preset: str,
-    w1: Matrix,
-    b1: Row,
-    w2: Matrix,
-    b2: Row,
-    x: Row,
-    activation: ActivationName,
-    layers: int,
-) -> Frame:
-    ffn, shown = network(w1, b1, w2, b2, activation), trace(w1, b1, w2, b2, x, activation, layers)
-    other = trace(w1, b1, w2, b2, x, activation, 3 - layers).output
-    held = [network(w1, b1, w2, b2, each).trace(x) for each in (activation, "none", "relu")]
-    scale = Window.around([3, *x, *held[0].pre, *(y for each in held for y in each.output)])
+def rows(preset: str, run: Forward) -> Frame:
+    ffn, shown = run.ffn, run.trace
+    other = replace(run, layers=3 - run.layers).trace.output
+    held = [run.weights.network(each).trace(run.x) for each in (run.activation, "none", "relu")]
+    scale = Window.around([3, *run.x, *held[0].pre, *(y for each in held for y in each.output)])
     reach = around_zero(scale.high)
     return Frame(
         data={
@@ -76,39 +63,28 @@ def rows(
         },
         props={
             **{f"{name}_plot_y": reach for name in ("input", "hidden", "output")},
-            "hidden_plot_x": {end: at + 1 for end, at in slots(len(b1)).items()},
+            "hidden_plot_x": {end: at + 1 for end, at in slots(len(ffn.b1)).items()},
         },
-        html={"gap": _gap(ffn, x)},
+        html={"gap": _gap(ffn, run.x)},
     )
 
 
-def verdict(
-    preset: str,
-    w1: Matrix,
-    b1: Row,
-    w2: Matrix,
-    b2: Row,
-    x: Row,
-    activation: ActivationName,
-    layers: int,
-    backward: bool,
-    target: Row,
-) -> Frame:
-    ffn, shown = network(w1, b1, w2, b2, activation), trace(w1, b1, w2, b2, x, activation, layers)
+def verdict(preset: str, run: Forward, backward: bool, target: Row) -> Frame:
+    ffn, shown = run.ffn, run.trace
     error = shown.output - target
     if preset == "challenge":
-        text = _challenge(ffn, layers)
+        text = _challenge(ffn, run.layers)
     elif backward and not error.any():
         text = say.nothing_to_learn(pair(target))
     elif preset == "fact":
-        text = _fact(ffn, layers)
-    elif (len(b1), activation, layers) == (1, "relu", 2):
-        z, merged = shown.pre[0], ffn.collapse()(x)
+        text = _fact(ffn, run.layers)
+    elif (len(ffn.b1), run.activation, run.layers) == (1, "relu", 2):
+        z, merged = shown.pre[0], ffn.collapse()(run.x)
         text = say.one_unit(z, written(z), pair(shown.output), pair(merged))
     elif backward:
         text = say.misses(pair(shown.output), pair(target), equals(float(error @ error) / 2))
     else:
-        text = _comparison(ffn, x, preset)
+        text = _comparison(ffn, run.x, preset)
     return Frame(html={"verdict": text})
 
 

@@ -1,6 +1,6 @@
 """The network that the settings describe."""
 
-from dataclasses import replace
+from dataclasses import astuple, dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from ffn_widget.core.activations import ActivationName
 from ffn_widget.core.network import FeedForward, Trace
-from ffn_widget.views.hand.presets import Matrix, Row
+from ffn_widget.views.hand.presets import PRESETS, Matrix, Row
 
 
 class _OnPaper(FeedForward):
@@ -20,6 +20,43 @@ class _OnPaper(FeedForward):
         return replace(trace, pre=trace.pre * real, hidden=trace.hidden * real)
 
 
-@lru_cache(maxsize=64)
-def network(w1: Matrix, b1: Row, w2: Matrix, b2: Row, activation: ActivationName) -> FeedForward:
-    return _OnPaper(np.array(w1), np.array(b1), np.array(w2), np.array(b2), activation)
+@dataclass(frozen=True)
+class Weights:
+    w1: Matrix
+    b1: Row
+    w2: Matrix
+    b2: Row
+
+    def network(self, activation: ActivationName = "none") -> FeedForward:
+        return _network(self, activation)
+
+    def are_those_of(self, preset: str) -> bool:
+        given = PRESETS[preset]
+        return self == Weights(given.w1, given.b1, given.w2, given.b2)
+
+
+@lru_cache(maxsize=64)  # The planes are remembered by which network they show.
+def _network(weights: Weights, activation: ActivationName) -> FeedForward:
+    w1, b1, w2, b2 = map(np.array, astuple(weights))
+    return _OnPaper(w1, b1, w2, b2, activation)
+
+
+@dataclass(frozen=True)
+class Forward:
+    """One input, on its way through two layers or through the one that they merge into."""
+
+    weights: Weights
+    x: Row
+    activation: ActivationName
+    layers: int
+
+    @property
+    def ffn(self) -> FeedForward:
+        return self.weights.network(self.activation)
+
+    @property
+    def trace(self) -> Trace:
+        if self.layers == 2:
+            return self.ffn.trace(self.x)
+        x = np.array(self.x, dtype=float)
+        return Trace(x, np.empty(0), np.empty(0), self.ffn.collapse()(x))

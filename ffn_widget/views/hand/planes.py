@@ -8,15 +8,15 @@ from itertools import count, pairwise
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ffn_widget.core.activations import ActivationName, Array
+from ffn_widget.core.activations import Array
 from ffn_widget.core.fitting import one_layer_misses
 from ffn_widget.core.network import FeedForward
 from ffn_widget.jobs.cache import remembered
 from ffn_widget.ui.frame import Frame
 from ffn_widget.ui.markup import captions, render
 from ffn_widget.views.hand.diagram import short
-from ffn_widget.views.hand.network import network
-from ffn_widget.views.hand.presets import CORNERS, PRESETS, XOR, Matrix, Row
+from ffn_widget.views.hand.network import Forward
+from ffn_widget.views.hand.presets import CORNERS, PRESETS, XOR, Row
 from ffn_widget.views.toy import PLAIN_ACTIVATIONS
 
 SIDE = 600  # of a plane, in its viewBox
@@ -137,8 +137,8 @@ def _outlines(ffn: FeedForward, window: Window) -> Array:
 def _is_affine(ffn: FeedForward, window: Window) -> bool:
     points = grid_points(ffn, window)
     outputs = ffn(points)
-    stray = one_layer_misses(points, outputs)
-    return bool(np.abs(stray).max() <= ROUNDING * max(1, np.abs(outputs).max()))
+    misses = one_layer_misses(points, outputs)
+    return bool(np.abs(misses).max() <= ROUNDING * max(1, np.abs(outputs).max()))
 
 
 @remembered(megabytes=2)  # Dragging x changes none of this.
@@ -180,32 +180,19 @@ def _drawn(ffn: FeedForward, layers: int, inner: Window, outer: Window) -> dict[
     }
 
 
-def planes(
-    preset: str,
-    w1: Matrix,
-    b1: Row,
-    w2: Matrix,
-    b2: Row,
-    x: Row,
-    reach: float,
-    activation: ActivationName,
-    layers: int,
-    backward: bool,
-    target: Row,
-) -> Frame:
-    two, one = (network(w1, b1, w2, b2, each) for each in (activation, "none"))
-    shown, other = (two, one) if layers == 2 else (one, two)
+def planes(preset: str, run: Forward, reach: float, backward: bool, target: Row) -> Frame:
+    x = run.x
+    two, one = (run.weights.network(each) for each in (run.activation, "none"))
+    shown, other = (two, one) if run.layers == 2 else (one, two)
     inner = Window.of_input(preset, x, reach)
-    is_xor = preset == "challenge" or (
-        preset == "xor" and PRESETS[preset].has_weights(w1, b1, w2, b2)
-    )
+    is_xor = preset == "challenge" or (preset == "xor" and run.weights.are_those_of(preset))
     corners = list(zip(CORNERS, XOR, strict=True)) if is_xor else []
     marked = np.array([two(x), one(x), *(shown(c) for c, _ in corners), *[target] * backward])
     outer = Window.around([np.abs(_outlines(one, inner)).max(), np.abs(marked).max()])
     apart = outer.spot(other(x)) != outer.spot(shown(x))
     return Frame(
         html={
-            **_drawn(shown, layers, inner, outer),
+            **_drawn(shown, run.layers, inner, outer),
             "input-marks": say.marks("x", inner.spot(x), [(inner.spot(c), v) for c, v in corners]),
             "output-marks": say.marks(
                 "y",
@@ -214,6 +201,6 @@ def planes(
                 other=apart and outer.spot(other(x)),
                 target=backward and outer.spot(target),
             ),
-            "output-key": say.output_key(layers, apart, backward),
+            "output-key": say.output_key(run.layers, apart, backward),
         }
     )

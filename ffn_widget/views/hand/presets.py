@@ -27,9 +27,6 @@ class Preset:
     activation: ActivationName = "relu"
     window: tuple[float, float] = (-3, 3)  # of the input plane, both ways
 
-    def has_weights(self, w1: Matrix, b1: Row, w2: Matrix, b2: Row) -> bool:
-        return (w1, b1, w2, b2) == (self.w1, self.b1, self.w2, self.b2)
-
     def target_at(self, x: Row) -> Row:
         """Between the corners, the nearest one's."""
         return (

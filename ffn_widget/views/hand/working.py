@@ -2,12 +2,10 @@
 
 from typing import Any
 
-from ffn_widget.core.activations import ActivationName
 from ffn_widget.ui.frame import Frame
 from ffn_widget.ui.markup import render
 from ffn_widget.views.hand import sums
-from ffn_widget.views.hand.network import network
-from ffn_widget.views.hand.presets import Matrix, Row
+from ffn_widget.views.hand.network import Forward, Weights
 from ffn_widget.views.hand.sums import layer_sums
 
 
@@ -15,27 +13,28 @@ def page(name: str, /, **values: Any) -> str:
     return render(f"views/hand/{name}.html", written=sums.written, equals=sums.equals, **values)
 
 
-def forward(
-    w1: Matrix, b1: Row, w2: Matrix, b2: Row, x: Row, activation: ActivationName, layers: int
-) -> Frame:
-    ffn = network(w1, b1, w2, b2, activation)
-    if layers == 1:
+def forward(run: Forward) -> Frame:
+    ffn = run.ffn
+    if run.layers == 1:
         one = ffn.collapse()
-        outputs = layer_sums(x, one.w, one.b, one(x))
+        outputs = layer_sums(run.x, one.w, one.b, one(run.x))
         return Frame(html={"forward": page("forward", layers=1, outputs=outputs, one=one)})
-    trace = ffn.trace(x)
+    trace = ffn.trace(run.x)
     html = page(
         "forward",
         layers=2,
-        activation=activation,
-        units=zip(layer_sums(x, w1, b1, trace.pre), trace.hidden, strict=True),
-        outputs=layer_sums(trace.hidden, w2, b2, trace.output),
+        activation=run.activation,
+        units=zip(layer_sums(run.x, ffn.w1, ffn.b1, trace.pre), trace.hidden, strict=True),
+        outputs=layer_sums(trace.hidden, ffn.w2, ffn.b2, trace.output),
     )
     return Frame(html={"forward": html})
 
 
-def merged(w1: Matrix, b1: Row, w2: Matrix, b2: Row) -> Frame:
-    one = network(w1, b1, w2, b2, "none").collapse()
-    weights = [layer_sums(row, w2, None, result) for row, result in zip(w1, one.w, strict=True)]
-    biases = layer_sums(b1, w2, b2, one.b)
-    return Frame(html={"merged": page("merged", one=one, weights=weights, biases=biases)})
+def merged(weights: Weights) -> Frame:
+    ffn = weights.network()
+    one = ffn.collapse()
+    products = [
+        layer_sums(row, ffn.w2, None, result) for row, result in zip(ffn.w1, one.w, strict=True)
+    ]
+    biases = layer_sums(ffn.b1, ffn.w2, ffn.b2, one.b)
+    return Frame(html={"merged": page("merged", one=one, weights=products, biases=biases)})

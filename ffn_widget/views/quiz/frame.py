@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from operator import itemgetter
 from string import ascii_lowercase
 
 import param
@@ -49,6 +50,6 @@ def feedback(name: str, question: Question, letter: str) -> Frame:
 
 def parts(questions: Sequence[Question]) -> list[SettingsFunction[Frame]]:
     return [
-        SettingsFunction(partial(feedback, f"q{n}", question), (f"q{n}",))
+        SettingsFunction(partial(feedback, f"q{n}", question), (f"q{n}",), (itemgetter(f"q{n}"),))
         for n, question in enumerate(questions, start=1)
     ]
