@@ -82,6 +82,8 @@ def export(
     settings |= {n: v for n, v in {"sentence": sentence, "seed": seed}.items() if v is not None}
     course = dataclasses.replace(read_course(quiz, network_file), models=())
     tour = read_tour(lesson_file) if lesson_file else None
+    for warning in tour.warnings if tour else []:
+        _warn(warning)
     records = bool(model or prompt or controls)
     # For each kind of material that is given, the views of which the file needs one.
     wanted = [course.network_views, showing("quiz") if quiz else [], showing("models") * records]

@@ -9,7 +9,10 @@ from markupsafe import Markup
 
 from ffn_widget.common.errors import InputError, quoted
 
+Macros = dict[str, tuple[list[str], int]]
+
 MAX_CHARACTERS = 2000
+DEFINITION = re.compile(r"\\((re)?newcommand|providecommand|DeclareMathOperator|def)\b.{0,200}")
 # Neither links nor styles, which \href, \style and \class would make.
 _ALLOWED = re.compile(
     r"accent(under)?|(column|row)(align|lines|spacing|span)|depth|display(style)?|fence|form|height"
@@ -19,7 +22,9 @@ _ALLOWED = re.compile(
 
 _EQUATION = re.compile(
     r"\$`(?P<github>[^`]+)`\$|\$\$(?P<display>(?:\\.|[^$\\])+)\$\$"
-    r"|\$(?P<dollars>(?:\\.|[^$\\])+)\$|\\\((?P<brackets>[^\n]{1,2000}?)\\\)",
+    r"|\$(?P<dollars>(?:\\.|[^$\\])+)\$|\\\((?P<brackets>[^\n]{1,2000}?)\\\)"
+    r"|(?P<environment>\\begin\{(?P<name>(?:align|equation|gather|multline|eqnarray)\*?)\}"
+    r".{1,2000}?\\end\{(?P=name)\})",
     re.DOTALL,
 )
 # Two dollar signs that hold no equation, with the character before them and the one after.
@@ -33,11 +38,13 @@ _ORDINARY_DOLLARS = re.compile(
         ( [^\s+*/$-] \ [^\W\d]{2,} [,.:]? \ [^\s+*/-] | [，。；、] )""",
     re.VERBOSE | re.DOTALL,
 )
-# The converter knows aligned blocks and centred lines by other names, and has no cross-references.
+# The converter knows some environments and commands by other names, and has no labels.
 _RESPELLINGS = {
     r"(\\(?:begin|end))\{(?:aligned|flalign\*?|eqnarray\*?)\}": r"\1{align*}",
     r"(\\(?:begin|end))\{(?:gathered|gather\*?|multline\*?)\}": r"\1{matrix}",
     r"\\(?:begin|end)\{equation\*?\}|\\label\{[^}]*\}": "",
+    r"\\(?:(?:re)?new|provide)command\*?": r"\\newcommand",
+    r"(\\DeclareMathOperator)\*": r"\1",
 }
 _ARGUMENTS = {"mfrac": 2, "mroot": 2, "msub": 2, "msup": 2, "mover": 2, "munder": 2, "msubsup": 3}
 
@@ -62,10 +69,11 @@ def with_equations(text: str) -> Markup:
     return Markup().join([*pieces, text[done:].replace(r"\$", "$")])
 
 
-def mathml(source: str, block: bool) -> str:
-    from latex2mathml.converter import convert_to_element  # It is slow to import.
+def mathml(source: str, block: bool, macros: Macros | None = None) -> str:
+    """`macros` holds what earlier equations have defined, and gets what this one does."""
+    from latex2mathml.converter import Converter  # It is slow to import.
 
-    if len(source) > MAX_CHARACTERS:
+    if len(DEFINITION.sub("", source)) > MAX_CHARACTERS:
         raise InputError(f"An equation may have at most {MAX_CHARACTERS:,} characters.")
     latex = source
     for pattern, replacement in _RESPELLINGS.items():
@@ -75,10 +83,14 @@ def mathml(source: str, block: bool) -> str:
     braces = re.sub(r"\\.", "", source)
     if braces.count("{") != braces.count("}"):  # The converter would close them where it likes.
         raise unreadable
+    converter = Converter(display="block" if block else "inline")
+    converter.macros = {} if macros is None else macros
     try:
-        root = convert_to_element(latex, display="block" if block else "inline")
+        root = converter.convert_to_element(latex)
     except Exception as error:  # The converter's errors have no common class.
         raise unreadable from error
+    if DEFINITION.search(latex) and not len(root[0]):
+        return ""
     for element in root.iter():
         if len(element) < _ARGUMENTS.get(element.tag, 0):
             raise unreadable
@@ -86,9 +98,8 @@ def mathml(source: str, block: bool) -> str:
         if not re.fullmatch(r"m[a-z]+|none", element.tag):
             element.tag = "mrow"
         if element.tag == "mi" and re.fullmatch(r"\\[A-Za-z]+", element.text or ""):
-            raise InputError(
-                f"The equation {quoted(source)} has an unknown command, {element.text}."
-            )
+            problem = f"The equation {quoted(source)} has an unknown command, {element.text}."
+            raise InputError(f"{problem} Replace it, or define it with \\newcommand.")
         # The converter leaves its symbols as entities. Writing the tree escapes all text anew.
         element.text = element.text and html.unescape(element.text)
     for row in root.iter("mrow"):

@@ -15,6 +15,10 @@ from tests.helpers import LESSON
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 2 1"><circle r="1"/></svg>'
 
 
+def checked(tour):
+    return checked_tour(tour, LESSON.view)
+
+
 def shown(text):
     """A step's HTML, with each equation as its symbols in ⟨⟩, or in ⟪⟫ on a line of its own."""
 
@@ -22,7 +26,7 @@ def shown(text):
         inside = re.sub(r"<[^>]*>|\s", "", math[0])
         return f"⟪{inside}⟫" if 'display="block"' in math[0] else f"⟨{inside}⟩"
 
-    step, following = parse_tour(f"## A\n{text}\n\n## B\n$$z$$").steps
+    step, following = checked(parse_tour(f"## A\n{text}\n\n## B\n$$z$$")).steps
     assert following.title == "B"
     html = re.sub(r"(?s)<math.*?</math>", symbols, str(step.text))
     return " ".join(re.sub(r"</?p>", " ", html).split())
@@ -40,6 +44,7 @@ def shown(text):
         ("So $$\na\n$$ {#eq-one}", "So ⟪a⟫"),
         ("\\begin{align*}\na &= b \\\\\nc &= d\n\\end{align*}", "⟪a=bc=d⟫"),
         ("\\begin{equation}\na \\label{one}\n\\end{equation}", "⟪a⟫"),
+        ("So\n\\begin{align}\na \\notag\n\\end{align}\nholds.", "So ⟪a⟫ holds."),
         ("> $$\n> a\n> $$", "<blockquote> ⟪a⟫</blockquote>"),
         (
             "```\n#include\n##a \\(x\\) %% $y$\n-[ ] <!--\n```",
@@ -49,17 +54,89 @@ def shown(text):
         ("a <!-- b --> c %% d\ne\n%% f", "a c f"),
         ("<!-- a\n\nb --> c", "c"),
         ("#exam", "#exam"),
-        ("> [!tip]\n> a", "<blockquote> <strong>Tip</strong><br /> a </blockquote>"),
-        ("> [!note]- Why\n\n", "<blockquote> <strong>Why</strong> </blockquote>"),
+        ("> [!tip]\n> a", "<blockquote> <h3>Tip</h3> a </blockquote>"),
+        ("> [!note]- Why\n\n", "<details> <summary>Why</summary></details>"),
         ("::: {.callout-tip}\n## Why\na\n:::", "<blockquote> <h3>Why</h3> a </blockquote>"),
         ('::: {.callout-tip title="Why"}\na\n:::', "<blockquote> <h3>Why</h3> a </blockquote>"),
         ("The set {a, b} and `c` {d}", "The set {a, b} and <code>c</code> {d}"),
+        ("::: callout-warning\na\n:::", "<blockquote> <h3>Warning</h3> a </blockquote>"),
+        (
+            '::: {.callout-tip collapse="true"}\na\n:::',
+            "<details> <summary>Tip</summary> a </details>",
+        ),
+        ("::: {#thm-a}\n## Cybenko\na\n:::", "<h3>Cybenko</h3> a"),
+        ("::: panel-tabset\n## R\na\n\n## C\nb\n:::", "<h3>R</h3> a <h3>C</h3> b"),
+        ("[x]{.underline} [y]{style='color:red' width=9%}", "<u>x</u> <span>y</span>"),
+        ("H~2~O, 10^-3^ and ~~no~~", "H<sub>2</sub>O, 10<sup>-3</sup> and <s>no</s>"),
+        (
+            "**结论：**没有，见**「表」**中",
+            "<strong>结论：</strong>没有，见<strong>「表」</strong>中",
+        ),
+        (
+            "a[^n] b^[*d*]\n\n[^n]: c",
+            "a<sup>1</sup> b<sup>2</sup> <footer><ol><li> c </li><li><em>d</em></li></ol></footer>",
+        ),
+        ("[a](week2.md) [b](#nowhere) [c](javascript:alert(1))", "a b c"),
+        ("[a](JavaScript:a?view=collapse) [b](data:text/html,a) [c](//a.b?view=collapse)", "a b c"),
+        ("[a](https://a.edu){href='javascript:b' onclick=c}", "a"),
+        ("[a](#b)", '<a href="?tour=2" data-turn="2">a</a>'),
+        ("[a](mailto:a@example.edu)", '<a href="mailto:a@example.edu">a</a>'),
+        ("![a](https://example.edu/a.png)", '<a href="https://example.edu/a.png">a</a>'),
+        ("$\\newcommand{\\R}{q}$ is $\\R$", "is ⟨q⟩"),
+        ("::: {.hidden}\n$$\n\\renewcommand{\\v}[1]{#1_1}\n$$\n:::\n$\\v{x}$", "⟨x1⟩"),
+        ("\\DeclareMathOperator*{\\am}{am}\n\n$\\am$", "⟨am⟩"),
+        (
+            "$\\eqref{b}$ @eq-a\n\n$$a$$ {#eq-a}\n\n\\begin{align}\nb \\label{b}\n\\end{align}",
+            "⟨(2)⟩ (1) ⟪a(1)⟫⟪b(2)⟫",
+        ),
+        ('::: {.content-hidden when-format="pdf"}\na\n:::', "a"),
+        ('[a]{.content-visible when-format="html"}', "<span>a</span>"),
         ("*" * 1000 + "\nend", "<hr /> end"),
     ],
     ids=lambda value: value[:20],
 )
 def test_markdown_is_shown_as_its_author_saw_it(text, html):
     assert shown(text) == html
+
+
+@pytest.mark.parametrize("caption", [": A caption {#tbl-a}", "Table: A caption"])
+def test_a_table_has_its_caption(caption):
+    assert shown(f"| a |\n|---|\n| 1 |\n\n{caption}").endswith("</table> A caption")
+
+
+def test_a_link_to_a_section_leads_to_its_step():
+    tour = parse_tour("## A\n[a](#sec-b) [b](#/sec-b)\n## B\n## C {#sec-b}")
+    assert tour.steps[0].text.count('data-turn="3"') == 2
+
+
+def test_a_parts_title_stands_above_its_first_step():
+    asks = "- [x] y\n- [ ] n\n\nSo.\n"
+    first, second, last = parse_tour(f"## A\n{asks}# Part II\nb\n## B\n{asks}# Thanks").steps
+    assert first.outcome == second.outcome == "<p>So.</p>"
+    assert second.introduction.striptags() == "Part II b"
+    assert last.title == "Thanks" and not last.has_stage
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '::: {.callout-tip collapse="true" title="Ask"}\nGiven\n\n- [ ] n\n- [x] y\n\nSo\n:::',
+        "> [!question] Ask\n> Given\n> - [ ] n\n> - [x] y\n>\n> So",
+        "::: columns\n::: column\nAsk\n\n- [ ] n\n- [x] y\n\nSo\n:::\n::: column\nGiven\n:::\n:::",
+    ],
+)
+def test_a_question_may_stand_in_a_callout_or_a_column(text):
+    step = checked(parse_tour(f"## A\n{text}")).steps[0]
+    assert (
+        sorted(re.findall("Ask|Given", step.text)) == ["Ask", "Given"]
+        and "<details>" not in step.text
+    )
+    assert (step.options, step.right, step.outcome) == (("n", "y"), 1, "<p>So</p>")
+
+
+def test_a_footnote_to_the_answer_waits_for_the_prediction():
+    step = parse_tour("## A\n[^1]: Because\n\nWell?\n- [x] y\n- [ ] n\n\nSo[^1]").steps[0]
+    assert "Because" in step.outcome and "Because" not in step.text
 
 
 def test_a_deep_list_is_kept_and_so_is_what_follows_it():
@@ -102,7 +179,7 @@ def lesson(tmp_path):
 
 def carried(lesson, text):
     lesson.write_text(f"## A\n{text}", encoding="utf-8")
-    html = read_tour(lesson).steps[0].text
+    html = checked(read_tour(lesson)).steps[0].text
     kind, data, alt = re.search(
         r'<img src="data:image/(.*?);base64,(.*?)" alt="(.*?)">', html
     ).groups()
@@ -120,7 +197,8 @@ def test_an_image_is_carried_in_the_page(lesson, kind):
     ("text", "words"),
     [
         ("![Loss](my plots/é.png)", ""),
-        ("![Loss](./my%20plots/%C3%A9.png){#fig-loss width=60%}", ""),
+        ("![Loss](./my%20plots/%C3%A9.png){#fig-loss width=60%}", "Loss"),
+        ("![w:300 bg Loss](my%20plots/é.png){height=2.5in}", ""),
         ("![Loss](<my plots\\é.png>)", ""),
         ("![[my plots/é.png|Loss|300]]", ""),
         ('![It *falls*](my%20plots/é.png){fig-alt="Loss"}', "It falls"),
@@ -145,7 +223,6 @@ def test_an_images_scripts_are_left_out(lesson):
         ("../outside.png", "outside"),
         ("linked.png", "outside"),
         ("C:/plots/a.png", "outside"),
-        ("https://example.edu/a.png", "from the web"),
         ("lesson.md", "not a PNG"),
         ("large.png", "5 MB"),
         ("most.png)![](most.png)![](most.png)![](most.png)![](most.png", "20 MB"),
@@ -162,7 +239,7 @@ def test_an_image_that_cannot_be_carried_is_named_with_its_line(lesson, name, ca
 
 def test_a_served_lesson_with_a_mistake_is_read_once_for_each_save(lesson, monkeypatch):
     lesson.write_text("## First")
-    watched, reads = Watched(lesson, lambda tour: tour), []
+    watched, reads = Watched(lesson, checked), []
     monkeypatch.setattr(watching, "read_tour", lambda *a: reads.append(a) or read_tour(*a))
     for saves, text in enumerate(["## A\n$x^$", "## A\n![](none.png)", "No step"], start=1):
         lesson.write_text(text)
@@ -173,7 +250,7 @@ def test_a_served_lesson_with_a_mistake_is_read_once_for_each_save(lesson, monke
 def test_a_served_lesson_follows_its_file_and_its_images(lesson):
     image = lesson.with_name("a.png")
     lesson.write_text("## First")
-    watched = Watched(lesson, lambda tour: tour)
+    watched = Watched(lesson, checked)
     assert watched.latest() is watched.latest()
     lesson.write_text("## Second\n![](a.png)")
     kept = watched.latest()

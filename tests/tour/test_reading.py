@@ -153,14 +153,6 @@ def test_a_file_means_the_same_as_people_save_it(way, tmp_path):
         ("[b](?theme=dark)", 4, "changes no setting"),
         ("[b] (?layers=1)", 4, "link is broken"),
         ("[b](?layers=1", 4, "link is broken"),
-        ("[b](javascript:alert(1))", 4, "refused"),
-        ("[b](JavaScript:a?view=collapse)", 4, "refused"),
-        ("[b](data:text/html,a)", 4, "refused"),
-        ("[b](//example.com?view=collapse)", 4, "refused"),
-        ("[b](notes.pdf)", 4, "refused"),
-        ("<mailto:a@example.com>", 4, "refused"),
-        ("| a |\n|---|\n| [b](file:///notes.pdf) |", 6, "refused"),
-        ("![b](https://example.com/a.png)", 4, "image"),
         ("- [ ] y\n- [ ] n", 4, "no right answer"),
         ("- [x] y\n- [x] n", 4, "2 right answers"),
         ("- [x] y", 4, "from 2 to 8"),
@@ -177,8 +169,8 @@ def test_a_file_means_the_same_as_people_save_it(way, tmp_path):
         ("$\\frac{1}$", 4, "cannot be read"),
         ("$$\na\n\n## B\n$$b$$", 4, "needs its closing $$"),
         ("a <!-- b\nc --> $x^$", 5, "cannot be read"),
-        ("a\nb <!-- private\n\nstill -->", 5, "needs its -->"),
-        ("%% private", 4, "needs its %%"),
+        ("a\nb <!-- private\n\nstill -->", 5, "needs its closing"),
+        ("%% private", 4, "needs its closing"),
         ("::: {.callout-note}\n## B", 4, "closing line"),
         ("::: a\n- b\n  :::", 6, "closes nothing"),
         ("".join("  " * n + "- a\n" for n in range(30)), 24, "nested too deeply"),
@@ -188,15 +180,50 @@ def test_a_file_means_the_same_as_people_save_it(way, tmp_path):
         ("[b](?layers=1#gird)", 4, "no anchor “gird”"),
         ("[b](?notation=wx)", 4, "rows or columns"),
         ("## B {.no-stage}\n[b](?layers=1)", 5, "needs a stage"),
-        ("##\n", 4, "needs a title"),
         ("## B\n" * 100, 103, "at most 100 steps"),
         ("[b](?layers=1)\n" * 20, 23, "at most 20 links"),
     ],
     ids=lambda value: str(value)[:24],
 )
 def test_a_fault_is_named_with_its_line(text, line, cause):
-    with pytest.raises(InputError, match=rf"^Line {line}: .*{re.escape(cause)}"):
+    with pytest.raises(InputError, match=rf"(?m)^Line {line}: .*{re.escape(cause)}"):
         checked(OPENS + text)
+
+
+def test_all_mistakes_come_in_one_run_and_none_causes_another():
+    faults = ["$x^$", "[a](?layers=3)", "![](no.png)", "- [x] y", "[a](?view=hnd) [b](?x=1,2)"]
+    with pytest.raises(InputError) as refusal:
+        checked(OPENS + "\n\n".join([*faults, "[a](?view=hand) [b](?x=1,2)"]))
+    assert re.findall(r"(?m)^Line (\d+)", str(refusal.value)) == ["4", "6", "8", "10", "12"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("[b](week2.md)", "“week2.md” leads nowhere"),
+        ("![b](https://example.com/a.png)", "shown as a link"),
+        ("a <br> b", "HTML"),
+        ("See @fig-a.", "cross-reference"),
+        ("See [[Week 2]].", "wiki link"),
+        ("**a**{.big}", "Attributes"),
+        ("{{< include _a.qmd >}}", "Paste in"),
+        ("```{python}\na\n```", "not run"),
+        ("$\\eqref{a}$", "No equation"),
+        ("##", "no title"),
+    ],
+)
+def test_what_is_not_understood_is_listed_and_stops_nothing(text, cause):
+    (warning,) = checked(OPENS + text).warnings
+    assert warning.startswith("Line 4: ") and cause in warning
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["See {ref}`a`.", "```{code-cell} ipython3\na\n```", ":::{note}\na\n:::", "(a)=\n## B", "???"],
+)
+def test_another_dialect_gets_one_message_which_points_to_the_element(text):
+    with pytest.raises(InputError, match=r"^Line 4: This is MyST.*<ffn-widget> element.*$"):
+        checked(f"{OPENS}{text}\n\n$x^$ {{doc}}`b`")
 
 
 @pytest.mark.parametrize(
@@ -264,6 +291,7 @@ def test_equations_are_drawn_and_prices_are_not():
 PIECES = ["## ", "# ", "\n", "\n\n", "- [x] ", "- [ ] ", "a", "$", "\\", "{", "_", "`", "*", "> "]
 PIECES += ["[a](", "?view=hand", "&x=1,2", "?", ")", "#", "http://", "[", "|", "---", "    "]
 PIECES += ["$$", "%%", "<!--", "-->", "\n::: tip\n", "\n:::\n", "-[]", "![", "{.a}", "[!tip]"]
+PIECES += ["[^a]", "[^a]: ", "^[", "]", "~", "<div hidden>", "</div>", "{.hidden}", "\n```{r}\n"]
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=25))

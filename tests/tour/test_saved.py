@@ -29,7 +29,7 @@ def shown_then(file):
 def words(markup):
     """Its text, with each equation's symbols in ⟨⟩."""
     text = re.sub(r"(?s)<math.*?</math>", lambda m: f"⟨{''.join(m[0].split())}⟩", str(markup))
-    return " ".join(html.unescape(re.sub(r"<[^>]*>", "", text)).split())
+    return " ".join(html.unescape(re.sub(r"<[^>]*>|(?<=⟩)\n+", "", text)).split())
 
 
 @saved("*.toml")

@@ -8,7 +8,6 @@ from markupsafe import Markup
 
 from ffn_widget.common.language import localised
 from ffn_widget.common.resources import asset
-from ffn_widget.lesson.tour.images import Images
 from ffn_widget.lesson.tour.states import checked_tour
 from ffn_widget.lesson.tour.steps import Tour
 from ffn_widget.reading.text_files import read_file
@@ -16,16 +15,16 @@ from ffn_widget.reading.text_files import read_file
 __all__ = ["Tour", "built_in_tour", "checked_tour", "parse_tour", "read_tour"]
 
 
-def parse_tour(text: str, images: Images | None = None) -> Tour:
+def parse_tour(text: str, path: Path | None = None) -> Tour:
+    """`path` is where the text was saved, beside its images."""
     from ffn_widget.lesson.tour.parsing import parse  # Markdown and LaTeX are slow to import.
 
-    return parse(text, images or Images(None))
+    return parse(text, path)
 
 
-def read_tour(path: Path, images: Images | None = None) -> Tour:
-    """A teacher's file. Its links are checked later, by `checked_tour`, against the course."""
-    images = images or Images(path.parent)
-    return replace(read_file(path, lambda text: parse_tour(text, images)), file=str(path))
+def read_tour(path: Path) -> Tour:
+    """A teacher's file. Its mistakes are raised by `checked_tour`, with those of its links."""
+    return replace(read_file(path, lambda text: parse_tour(text, path)), file=str(path))
 
 
 def built_in_tour(*without: str) -> Tour:
@@ -40,5 +39,6 @@ def built_in_tour(*without: str) -> Tour:
 def _shipped(name: str, without: tuple[str, ...]) -> Tour:
     tour = parse_tour(asset(name))
     steps = tuple(step for step in tour.steps if set(without).isdisjoint(step.views))
-    # The introduction promises all of them.
-    return tour if steps == tour.steps else Tour(tour.title, Markup(), steps)
+    if steps != tour.steps:  # The introduction promises all of them.
+        return Tour(tour.title, tuple(replace(step, introduction=Markup()) for step in steps))
+    return tour

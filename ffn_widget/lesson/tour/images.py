@@ -21,11 +21,9 @@ _SVG = "{http://www.w3.org/2000/svg}svg"
 
 
 class Images:
-    def __init__(self, folder: Path | None) -> None:
-        """Without a folder, as for a text that is no file, there are none."""
-        self._folder = folder and folder.resolve()
-        self._bytes = 0
-        self.files: list[Path] = []  # all that were asked for, the missing ones too
+    def __init__(self, folder: Path | None, files: list[Path]) -> None:
+        """A text that is no file has no folder, and so no images. `files` collects their paths."""
+        self._folder, self._files, self._bytes = folder and folder.resolve(), files, 0
 
     def embedded(self, address: str) -> str:
         """The image as a `data:` address."""
@@ -38,13 +36,11 @@ class Images:
 
     def _read(self, name: str) -> bytes:
         advice = "Put the file in the lesson’s folder, and write ![what it shows](its name)."
-        if re.match(r"(?i)https?:|//|data:", name):
-            raise InputError(f"is not a file, and a lesson loads nothing from the web. {advice}")
         try:
             path = self._folder and (self._folder / name).resolve()
             if not (path and self._folder and path.is_relative_to(self._folder)) or ":/" in name:
                 raise InputError(f"is outside the lesson’s folder. {advice}")
-            self.files.append(path)
+            self._files.append(path)
             if not path.is_file():
                 raise InputError(f"is missing. {advice}")
             size = path.stat().st_size

@@ -1,135 +1,162 @@
 """From Markdown to steps. `##` begins one, and a task list is its prediction."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
+from pathlib import Path
 
 from markdown_it.token import Token
-from markdown_it.tree import SyntaxTreeNode
 from markupsafe import Markup
 
 from ffn_widget.common.errors import InputError
-from ffn_widget.lesson.tour.images import Images
-from ffn_widget.lesson.tour.markdown import tokenise
-from ffn_widget.lesson.tour.markdown.lines import line_of
-from ffn_widget.lesson.tour.markdown.slips import BOX
+from ffn_widget.lesson.tour.markdown import read_tree
+from ffn_widget.lesson.tour.markdown.tree import descendants, inside, line_of, plain
+from ffn_widget.lesson.tour.markdown.typing_errors import BOX, is_answers
 from ffn_widget.lesson.tour.prose import Document, Passage
-from ffn_widget.lesson.tour.steps import LineError, Step, Tour, WrittenLink
+from ffn_widget.lesson.tour.public import Filter
+from ffn_widget.lesson.tour.report import Report, listed
+from ffn_widget.lesson.tour.steps import Step, Tour, WrittenLink
+from ffn_widget.reading.text_files import as_typed
 from ffn_widget.views import DEFAULT_VIEW
 
 MAX_STEPS = 100
 MAX_OPTIONS = 8
 MAX_LINKS = 20  # in one step
 
-Blocks = Sequence[SyntaxTreeNode]
+Blocks = list[Token]
 
 
-def parse(text: str, images: Images) -> Tour:
-    before: list[SyntaxTreeNode] = []
-    sections: list[list[SyntaxTreeNode]] = []
-    for block in SyntaxTreeNode(tokenise(text)).children:
-        if block.tag == "h2":
-            sections.append([])
-        (sections[-1] if sections else before).append(block)
+def parse(text: str, path: Path | None) -> Tour:
+    text, report = as_typed(re.sub("[\u200b\ufeff]", "", text), "markdown", "md"), Report()
+    privacy = Filter(text, path and path.parent, report)
+    introductions, sections = _sections(privacy.public(read_tree(text, report)))
     if not sections:
-        raise InputError("There is no step. Begin each with a line such as “## Two layers”.")
+        advice = "There is no step. Begin each with a line such as “## Two layers”."
+        raise InputError("\n".join([*listed("", report.mistakes), advice]))
     if len(sections) > MAX_STEPS:
-        raise LineError(_line(sections[MAX_STEPS][0]), f"A lesson has at most {MAX_STEPS} steps.")
+        report.refuse(line_of(sections[MAX_STEPS][0]), f"A lesson has at most {MAX_STEPS} steps.")
+    document = Document(text, path, introductions, sections, report)
+    document.define_macros(privacy.definitions)
 
-    document = Document(len(sections), images)
     # Front matter's title comes first, and a heading may repeat it.
-    headings = [block for block in before if block.tag == "h1"]
-    titles = [h for h in headings if h.children[0].content == headings[0].children[0].content]
-    introduction = Passage(_tokens([block for block in before if block not in titles]), document)
-    for link in introduction.links:
-        if not link.view:
-            raise LineError(link.line, "A link above the first step must name its view.")
-    title = _phrase(titles[0], document) if titles else Markup()
-    steps = [_step(section, document) for section in sections]
-    first = next((place for place, step in enumerate(steps) if step.has_stage), None)
-    if first is not None and not steps[first].opening.view:
-        opening = replace(steps[first].opening, view=DEFAULT_VIEW)
-        steps[first] = replace(steps[first], opening=opening)
-    return Tour(title, introduction.html(), tuple(steps), tuple(introduction.links))
+    headings = [block for block in introductions[0] if block.tag == "h1"]
+    titles = {id(each) for each in headings if plain([each]) == plain(headings[:1])}
+    title = _phrase(headings[0], document) if headings else Markup()
+    introductions[0] = [block for block in introductions[0] if id(block) not in titles]
+    steps: list[Step] = []
+    asides: list[WrittenLink] = []
+    for blocks, section in zip(introductions, sections, strict=True):
+        introduction, step = Passage(blocks, document), _step(section, document)
+        asides += introduction.links
+        if not step.title:
+            report.warn(line_of(section[0]), "This step has no title, so it takes the last one.")
+            step = replace(step, title=steps[-1].title if steps else title or Markup("…"))
+        if step.has_stage and not (step.opening.view or any(each.has_stage for each in steps)):
+            step = replace(step, opening=replace(step.opening, view=DEFAULT_VIEW))
+        steps.append(replace(step, introduction=introduction.html()))
+    for link in (link for link in asides if not link.view):
+        report.refuse(link.line, "A link above a step must name its view.")
+    return Tour(title, tuple(steps), tuple(asides), report=report)
+
+
+def _sections(blocks: Blocks) -> tuple[list[Blocks], list[Blocks]]:
+    """What stands above each step, such as the `# Title` of a part, and each step's own blocks."""
+    headed: list[Blocks] = []
+    for block in blocks:
+        if block.tag in ("h1", "h2") or not headed:
+            headed.append([])
+        headed[-1].append(block)
+    introductions: list[Blocks] = [[]]
+    sections: list[Blocks] = []
+    for section in headed:
+        if section[0].tag == "h2":
+            sections.append(section)
+            introductions.append([])
+        elif sections and any(map(_needs_a_stage, descendants(section))):
+            sections[-1] += introductions[-1] + section
+            introductions[-1] = []
+        else:
+            introductions[-1] += section
+    if sections and (ending := introductions[-1]):  # A last part has no step to introduce.
+        ending[0].attrJoin("class", "no-stage")
+        return [*introductions[:-1], []], [*sections, ending]
+    return introductions[:-1], sections
+
+
+def _needs_a_stage(node: Token) -> bool:
+    return is_answers(node) or bool(re.search(r"^\?|[?&]view=", str(node.attrs.get("href"))))
 
 
 def _step(section: Blocks, document: Document) -> Step:
     heading, *blocks = section
+    has_stage = "no-stage" not in str(heading.attrs.get("class")).split()
     title = _phrase(heading, document)
-    if not title:
-        raise LineError(_line(heading), "This step needs a title after its ##.")
-    lists = [
-        block for block in blocks if block.tag in ("ul", "ol") and any(map(_box, block.children))
-    ]
-    if len(lists) > 1:
-        raise LineError(_line(lists[1]), "A step has one prediction. Begin another step with ##.")
-    place = blocks.index(lists[0]) if lists else len(blocks)
-    text = Passage(_tokens(blocks[:place]), document)
-    options, right = _prediction(lists[0], document) if lists else ((), 0)
-    outcome = Passage(_tokens(blocks[place + 1 :]), document)
+    before, answers, after = _around_answers(blocks)
+    text = Passage(before, document)
+    options, right = _prediction(answers, document) if answers else ((), 0)
+    outcome = Passage(after, document)
 
-    has_stage = not re.search(r"\.no-stage(?![\w-])", heading.info)
-    if not has_stage and (stray := [*text.links, *outcome.links]):
-        raise LineError(stray[0].line, "This link needs a stage. Take {.no-stage} off its step.")
+    for link in [] if has_stage else [*text.links, *outcome.links]:
+        document.report.refuse(link.line, "This link needs a stage. Take {.no-stage} off its step.")
     if text.links:
         opening = text.take_opening()
     elif outcome.links and outcome.links[0].view:
         opening = outcome.take_opening()
     else:  # It stays where the step before it ended. A change after the prediction is its answer.
-        opening = WrittenLink(line=_line(heading))
+        opening = WrittenLink(line=line_of(heading))
     links = (*text.links, *outcome.links)
     if len(links) >= MAX_LINKS:
-        raise LineError(links[MAX_LINKS - 1].line, f"A step has at most {MAX_LINKS} links.")
+        document.report.refuse(links[MAX_LINKS - 1].line, f"A step has at most {MAX_LINKS} links.")
+    links = links[:MAX_LINKS]
     return Step(title, text.html(), options, right, outcome.html(), opening, links, has_stage)
 
 
-def _prediction(items: SyntaxTreeNode, document: Document) -> tuple[tuple[Markup, ...], int]:
-    options, ticked = [], []
-    for place, item in enumerate(items.children):
-        box = _box(item)
-        if not box:
-            raise LineError(
-                _line(item), "Begin each answer with - [ ], or the right one with - [x]."
-            )
-        paragraph, *others = item.children
+def _around_answers(blocks: Blocks) -> tuple[Blocks, Blocks, Blocks]:
+    """What comes before the answers, their items, and what follows. They may be in a callout."""
+    for place, block in enumerate(blocks):
+        if is_answers(block):  # A note, or another kind of bullet, parts them into several lists.
+            lists = list(takewhile(is_answers, blocks[place:]))
+            items = [item for each in lists for item in inside(each)]
+            return blocks[:place], items, blocks[place + len(lists) :]
+        if block.type in ("box_open", "blockquote_open"):
+            block.children, items, after = _around_answers(inside(block))
+            if items:
+                block.meta["asks"] = True
+                return blocks[: place + bool(block.children)], items, after + blocks[place + 1 :]
+    return blocks, [], []
+
+
+def _prediction(items: Blocks, document: Document) -> tuple[tuple[Markup, ...], int]:
+    options, ticked, refuse = [], [], document.report.refuse
+    for place, item in enumerate(items):
+        first = next((node for node in descendants([item]) if node.type == "text"), item)
+        if not (box := BOX.match(first.content.lstrip())):
+            refuse(line_of(item), "Begin each answer with - [ ], or the right one with - [x].")
+            continue
+        paragraph, *others = inside(item)
         if others:
-            raise LineError(
-                _line(others[0]), "An answer is one line. Explain it after the list, not indented."
-            )
-        first = paragraph.children[0].children[0].to_tokens()[0]
-        first.content = BOX.sub("", first.content, count=1)
+            refuse(line_of(others[0]), "An answer is one line. Explain it after the list.")
+        # Markdown would join an explanation to the answer above it, and so show it too early.
+        for line in range(*paragraph.map or [0])[1:]:
+            if not re.match(r"(> ?)*+\s", document.lines[line]):
+                refuse(line + 1, "Leave an empty line between the answers and this.")
+        first.content = box.string[box.end() :]
         options.append(_phrase(paragraph, document))
         if not options[-1]:
-            raise LineError(_line(item), "This answer has no text.")
+            refuse(line_of(item), "This answer has no text.")
         ticked += [place] if box[1] else []
-    if not 2 <= len(options) <= MAX_OPTIONS:
-        raise LineError(
-            _line(items), f"A prediction has from 2 to {MAX_OPTIONS} answers, not {len(options)}."
-        )
+    line = line_of(items[0])
+    if not 2 <= len(items) <= MAX_OPTIONS:
+        refuse(line, f"A prediction has from 2 to {MAX_OPTIONS} answers, not {len(items)}.")
     if len(ticked) != 1:
         marked = f"{len(ticked)} right answers" if ticked else "no right answer"
-        raise LineError(_line(items), f"This list has {marked}. Mark exactly one with [x].")
-    return tuple(options), ticked[0]
+        refuse(line, f"This list has {marked}. Mark exactly one with [x].")
+    return tuple(options), min(ticked, default=0)
 
 
-def _box(item: SyntaxTreeNode) -> re.Match[str] | None:
-    """The [ ] or [x] with which a list's item begins."""
-    if not item.children or item.children[0].type != "paragraph":
-        return None
-    return BOX.match(item.children[0].children[0].content)
-
-
-def _phrase(block: SyntaxTreeNode, document: Document) -> Markup:
+def _phrase(block: Token, document: Document) -> Markup:
     """The inside of a heading or an answer."""
-    passage = Passage(block.children[0].to_tokens(), document)
-    if passage.links:
-        raise LineError(_line(block), "Put this link in the step’s text, not in a title or answer.")
+    passage = Passage(inside(block), document, is_phrase=True)
+    for link in passage.links:
+        document.report.refuse(link.line, "Put this link in the text, not in a title or answer.")
     return passage.html()
-
-
-def _tokens(blocks: Blocks) -> list[Token]:
-    return [token for block in blocks for token in block.to_tokens()]
-
-
-def _line(block: SyntaxTreeNode) -> int:
-    return line_of(block.to_tokens()[0])

@@ -5,32 +5,32 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from ffn_widget.common.errors import InputError, quoted
-from ffn_widget.lesson.tour.steps import LineError, Tour, WrittenLink
+from ffn_widget.lesson.tour.report import Report, listed
+from ffn_widget.lesson.tour.steps import Tour, WrittenLink
 from ffn_widget.ui.figures import declared
 from ffn_widget.ui.settings import Offer
 from ffn_widget.ui.spelling import as_text
 from ffn_widget.ui.view import View
-from ffn_widget.views import DEFAULT_VIEW
+from ffn_widget.views import DEFAULT_VIEW, VIEWS
 
 
 def checked_tour(tour: Tour, view_named: Callable[[str], View]) -> Tour:
     """The tour with each step's opening as a whole state, the same by whatever way it is reached.
 
-    A link that does not work is an error.
+    All of the file's mistakes, and every link that does not work, are raised as one error.
     """
     links = [link for step in tour.steps for link in (step.opening, *step.links)]
-    walk = _Walk(view_named, {name for link in links for name in link.settings})
+    report = Report(list(tour.report.mistakes))
+    walk = _Walk(view_named, {name for link in links for name in link.settings}, report)
+    for link in tour.asides:
+        _Walk(view_named, set(), report).follow(link)
     steps = []
-    try:
-        for link in tour.asides:
-            _Walk(view_named, set()).follow(link)
-        for step in tour.steps:
-            opening = walk.follow(step.opening) if step.has_stage else step.opening
-            for link in step.links:
-                walk.follow(link)
-            steps.append(replace(step, opening=opening))
-    except InputError as error:
-        raise InputError(f"{tour.file}: {error}" if tour.file else str(error)) from error
+    for step in tour.steps:
+        steps.append(replace(step, opening=walk.follow(step.opening)) if step.has_stage else step)
+        for link in step.links:
+            walk.follow(link)
+    if report.mistakes:
+        raise InputError("\n".join(listed(tour.file, report.mistakes)))
     return replace(tour, steps=tuple(steps))
 
 
@@ -53,9 +53,11 @@ def _check_names(view: View, link: WrittenLink) -> None:
 
 
 class _Walk:
-    def __init__(self, view_named: Callable[[str], View], mentioned: set[str]) -> None:
+    def __init__(
+        self, view_named: Callable[[str], View], mentioned: set[str], report: Report
+    ) -> None:
         """`mentioned` is every setting that some link of the lesson names."""
-        self._view_named, self._mentioned = view_named, mentioned
+        self._view_named, self._mentioned, self._report = view_named, mentioned, report
         self._view = DEFAULT_VIEW
         self._named: dict[str, str] = {}  # what links have set in this view
         self._carried: dict[str, str] = {}
@@ -63,12 +65,15 @@ class _Walk:
 
     def follow(self, link: WrittenLink) -> WrittenLink:
         """A link that leads from anywhere to where this one leads from here."""
+        self._view = link.view or self._view
+        if not link.view and self._view not in VIEWS:  # The link that named it has been refused.
+            return link
         try:
-            view = self._view_named(link.view or self._view)
+            view = self._view_named(self._view)
             self._arrive(view, link)
             _check_names(view, link)
         except InputError as error:
-            raise LineError(link.line, f"The link {quoted(link.href)} fails. {error}") from error
+            self._report.refuse(link.line, f"The link {quoted(link.href)} fails. {error}")
         # A notation lasts until another is named, and a figure until a view is opened afresh.
         page = self._page | ({"figure": ""} if link.view else {}) | dict(link.page)
         self._page = {name: value for name, value in page.items() if value}
@@ -86,7 +91,6 @@ class _Walk:
         # What outlives a link would depend on the way to a step, so every step names it.
         lasting = [s for s in settings if s.control.outlives_links and s.name in self._mentioned]
         named = [*kept, *link.settings, *(setting.name for setting in lasting)]
-        self._view = view.name
         self._named = {name: as_text(resolved.state[name]) for name in named}
         # What waits for the learner to agree to a download cannot be checked yet.
         if any(isinstance(error, Offer) for error in resolved.errors.values()):

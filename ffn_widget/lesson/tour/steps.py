@@ -1,18 +1,14 @@
 """What a guided lesson is, once it has been read. Its text is HTML by then."""
 
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import permutations
 
 from markupsafe import Markup
 
-from ffn_widget.common.errors import InputError
+from ffn_widget.lesson.tour.report import Report, listed
 from ffn_widget.ui.link import Link
-
-
-class LineError(InputError):
-    def __init__(self, line: int, message: object) -> None:
-        super().__init__(f"Line {line}: {message}")
+from ffn_widget.views import VIEWS
 
 
 @dataclass(frozen=True)
@@ -30,6 +26,7 @@ class Step:
     opening: WrittenLink
     links: tuple[WrittenLink, ...]  # the later ones, in order
     has_stage: bool = True  # Without one, its opening is empty.
+    introduction: Markup = field(default_factory=Markup)  # of the lesson, or of a part
 
     @property
     def views(self) -> list[str]:
@@ -55,16 +52,26 @@ class Step:
 @dataclass(frozen=True)
 class Tour:
     title: Markup
-    introduction: Markup
     steps: tuple[Step, ...]
-    asides: tuple[WrittenLink, ...] = ()  # the introduction's links
+    asides: tuple[WrittenLink, ...] = ()  # the introductions' links
     file: str = ""  # a teacher's
     mistake: str = ""  # why the file's latest version is not the one shown
+    report: Report = field(default_factory=Report, repr=False, compare=False)
+
+    @property
+    def introduction(self) -> Markup:
+        return self.steps[0].introduction
+
+    @property
+    def warnings(self) -> list[str]:
+        """These are for the teacher's terminal, and never for a page."""
+        return listed(self.file, self.report.warnings)
 
     @property
     def views(self) -> list[str]:
         named = [view for step in self.steps for view in step.views]
-        return list(dict.fromkeys([*named, *(link.view for link in self.asides)]))
+        named += [link.view for link in self.asides]
+        return [view for view in dict.fromkeys(named) if view in VIEWS]
 
     @property
     def edition(self) -> int:

@@ -1,5 +1,6 @@
 """A lesson file that its teacher goes on editing while it is served."""
 
+import sys
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -7,7 +8,7 @@ from typing import Generic, TypeVar
 
 from ffn_widget.common.errors import InputError
 from ffn_widget.lesson.tour import Tour, read_tour
-from ffn_widget.lesson.tour.images import Images
+from ffn_widget.lesson.tour.report import Message, listed
 
 T = TypeVar("T")
 
@@ -17,6 +18,7 @@ class Watched(Generic[T]):
 
     def __init__(self, path: Path, build: Callable[[Tour], T]) -> None:
         self._path, self._build = path, build
+        self._tour: Tour  # the last one that worked
         self._read()
 
     def latest(self) -> T:
@@ -25,17 +27,21 @@ class Watched(Generic[T]):
             try:
                 self._read()
             except InputError as error:
-                mistake = str(error).replace(str(self._path), self._path.name)
+                print(error, file=sys.stderr)
+                # Mistakes in what hides text are found first. A later one might quote that text.
+                first = (listed(self._path.name, self._mistakes[:1]) or str(error).split("\n"))[0]
+                mistake = first.replace(str(self._path), self._path.name)
                 self._built = self._build(replace(self._tour, mistake=mistake))
         return self._built
 
     def _read(self) -> None:
-        images = Images(self._path.parent)
         self._versions = {self._path: _version(self._path)}
-        try:
-            tour = read_tour(self._path, images)
-        finally:
-            self._versions |= {file: _version(file) for file in images.files}
+        self._mistakes: list[Message] = []
+        tour = read_tour(self._path)
+        self._versions |= {file: _version(file) for file in tour.report.images}
+        self._mistakes = tour.report.mistakes
+        for warning in tour.warnings:
+            print(f"Warning: {warning}", file=sys.stderr)
         self._built, self._tour = self._build(tour), tour
 
 

@@ -1,17 +1,18 @@
-"""Markdown as Quarto, Obsidian, Marp and GitHub write it: markdown-it, with a few more rules.
+"""Markdown as Quarto, Obsidian, Marp and GitHub write it: markdown-it, its plugins and our rules.
 
 The parser gets the text as it was typed, so code stays as it is and every line keeps its number.
 """
 
 import re
-from collections.abc import Sequence
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup
+from mdit_py_plugins.footnote import footnote_plugin
+from mdit_py_plugins.myst_role import myst_role_plugin
 
-from ffn_widget.lesson.tour.markdown import callouts, equations, limits, notes, slides, slips
-from ffn_widget.reading.text_files import as_typed
+from ffn_widget.lesson.tour.markdown import boxes, equations, notes, slides, tree, typing_errors
+from ffn_widget.lesson.tour.report import Report
 
 
 class _Markdown(MarkdownIt):
@@ -20,18 +21,22 @@ class _Markdown(MarkdownIt):
         return True
 
 
-_markdown = _Markdown("commonmark", {"html": False, "linkify": True})
-_markdown.enable(["table", "strikethrough", "linkify"])
-for _rules in (notes, equations, callouts, slides, slips, limits):
+# Past its own limit markdown-it skips text in silence, so ours must come first.
+_options = {"html": False, "linkify": True, "maxNesting": tree.MAX_DEPTH + 4}
+_markdown = _Markdown("commonmark", _options).enable(["table", "strikethrough", "linkify"])
+_markdown.use(footnote_plugin, move_to_end=False).use(myst_role_plugin)
+for _rules in (notes, equations, boxes, slides, typing_errors):
     _markdown.use(_rules.plugin)
 assert _markdown.linkify
 _markdown.linkify.set({"fuzzy_link": False, "fuzzy_email": False})
 _markdown.linkify.add("file:", {"validate": re.compile(r"^//\S*[^\s.,)]")})
 
 
-def tokenise(text: str) -> list[Token]:
-    return _markdown.parse(as_typed(re.sub("[\u200b\ufeff]", "", text), "markdown", "md"))
+def read_tree(text: str, report: Report) -> list[Token]:
+    """The file's blocks, with all that is private still among them."""
+    env = {"report": report}
+    return tree.nested(_markdown.parse(text, env), env)
 
 
-def render(tokens: Sequence[Token]) -> Markup:
-    return Markup(_markdown.renderer.render(tokens, _markdown.options, {}).strip())
+def render(nodes: list[Token]) -> Markup:
+    return Markup(_markdown.renderer.render(tree.flat(nodes), _markdown.options, {}).strip())

@@ -1,40 +1,45 @@
 """What slide tools and note tools add: front matter, attributes, rules between slides, embeds."""
 
 import re
+from itertools import pairwise
 
 import yaml
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
+from mdit_py_plugins.attrs import attrs_plugin
+from mdit_py_plugins.subscript import sub_plugin
+from mdit_py_plugins.superscript import superscript_plugin
 
-from ffn_widget.lesson.tour.markdown.lines import push_heading
+from ffn_widget.lesson.tour.markdown.attributes import BRACED, read_attributes, respelled
+from ffn_widget.lesson.tour.markdown.tree import push_heading
 
 # Without a key at its start, it is two rules around a slide.
-_FRONT_MATTER = re.compile(
+FRONT_MATTER = re.compile(
     r"\s*--- *\n((?: *\n|#(?!# ).*\n)*[\"']?\w[\w .\"'-]*:(?:\s.*)?\n(?:.*\n)*?)(?:---+|\.\.\.) *$",
     re.MULTILINE,
 )
 _TITLE = re.compile(r"^title *:(.*(?:\n +\S.*)*)", re.MULTILINE | re.IGNORECASE)
-_ATTRIBUTES = re.compile(
-    r"""\{ *(?:(?:[#.][^\W\d][\w:.-]*+|[\w-]{2,}=(?:"[^"]*"|'[^']*'|[^\s{}"']++)|-) *)+\}"""
-)
-_TAKES_ATTRIBUTES = ("image", "link_close", "code_inline", "math_block")
+_AT_THE_END = re.compile(rf"(?<![\])])(?:{BRACED} *)+(?=(<!--.*-->|%%.*%%)?$)")
+_CODE_OR_ATTRIBUTES = re.compile(rf"(`+).+?\1|(?<=[\])`]) ?({BRACED})")
+_NO_SCRIPT = re.compile(r"([~^])(?!\[|[+−-]?[A-Za-z0-9]*[+−-]?\1)")
 _EMBED = re.compile(r"!\[\[([^\[\]|\n]+)(?:\|([^\[\]\n]*))?\]\]")
 
 
 def plugin(markdown: MarkdownIt) -> None:
     markdown.block.ruler.before("table", "front_matter", _front_matter)
     markdown.inline.ruler.before("image", "embed", _embed)
-    markdown.inline.ruler.push("attributes", _attributes)
+    markdown.use(attrs_plugin, spans=True).use(sub_plugin).use(superscript_plugin)
+    markdown.inline.ruler.after("emphasis", "no_script", _no_script)
     markdown.core.ruler.after("block", "between_slides", _between_slides)
-    markdown.core.ruler.push("heading_attributes", _heading_attributes)
+    markdown.core.ruler.after("block", "attributes", _attributes)
 
 
 def _front_matter(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     """Its title becomes the file's first heading. The rest is for other tools to judge."""
     is_first = not state.tokens and not state.src[: state.bMarks[line]].strip()
-    found = is_first and _FRONT_MATTER.match(state.src)
+    found = is_first and FRONT_MATTER.match(state.src)
     if not found:
         return False
     if entry := _TITLE.search(state.src, *found.span(1)):
@@ -45,6 +50,8 @@ def _front_matter(state: StateBlock, line: int, end: int, silent: bool) -> bool:
         title = title if isinstance(title, str) else entry[1]
         if title.strip():
             push_heading(state, 1, title, state.src.count("\n", 0, entry.start()))
+    if _TITLE.sub("", found[1]).strip():
+        state.env["report"].warn(line + 1, "Of the front matter, only the title is shown.")
     state.line = found[0].count("\n") + 1
     return True
 
@@ -55,22 +62,17 @@ def _embed(state: StateInline, silent: bool) -> bool:
     if found and not silent:
         alt = re.sub(r"(^|\|)\d+(x\d+)?$", "", found[2] or "")
         token = state.push("image", "img", 0)
-        token.attrs = {"src": state.md.normalizeLink(found[1].strip()), "alt": ""}
-        token.meta = {"alt": alt}
+        token.attrs = {"src": state.md.normalizeLink(found[1].strip()), "fig-alt": alt}
     state.pos = found.end() if found else state.pos
     return bool(found)
 
 
-def _attributes(state: StateInline, silent: bool) -> bool:
-    """Such as `{#fig-loss width=60%}`. Of these, only an image's description is used."""
-    found = _ATTRIBUTES.match(state.src, state.pos, state.posMax)
-    follows = state.tokens and state.tokens[-1].type in _TAKES_ATTRIBUTES
-    if not (found and follows and not state.pending.strip()):
-        return False
-    if not silent and (alt := re.search(r"""fig-alt=(["'])(.*?)\1""", found[0])):
-        state.tokens[-1].meta["alt"] = alt[2]
-    state.pos = found.end()
-    return True
+def _no_script(state: StateInline, silent: bool) -> bool:
+    """`H~2~O` has a subscript, but `x^2+y^2` and `~5ms/~6ms` are text."""
+    if found := _NO_SCRIPT.match(state.src, state.pos, state.posMax):
+        state.pending += "" if silent else found[1]
+        state.pos += 1
+    return bool(found)
 
 
 def _between_slides(state: StateCore) -> None:
@@ -92,12 +94,18 @@ def _between_slides(state: StateCore) -> None:
     tokens[:] = [token for place, token in enumerate(tokens) if place not in dropped]
 
 
-def _heading_attributes(state: StateCore) -> None:
-    """They go from the heading's text to its `info`."""
-    for heading, inline in zip(state.tokens, state.tokens[1:], strict=False):
-        shown = [t for t in inline.children or [] if t.content.strip() or t.nesting]
-        if heading.type == "heading_open" and shown and shown[-1].type == "text":
-            text = shown[-1].content.rstrip()
-            if found := _ATTRIBUTES.fullmatch(text, max(text.rfind("{"), 0)):
-                heading.info, text = found[0], text[: found.start()].rstrip()
-            shown[-1].content = text
+def _attributes(state: StateCore) -> None:
+    """A heading or a table's caption takes those at its end. The rest are left to the plugin."""
+    tokens = state.tokens
+    for place, (block, inline) in enumerate(pairwise(tokens)):
+        text = inline.content
+        neighbours = [each.tag for each in (tokens[place - 1], *tokens[place + 3 : place + 4])]
+        caption = block.tag == "p" and "table" in neighbours and re.match("(?:Table)?: +", text)
+        text = text[caption.end() :] if caption else text
+        if (caption or block.type == "heading_open") and (found := _AT_THE_END.search(text)):
+            block.attrs = read_attributes(found[0])
+            text = text[: found.start()].rstrip() + text[found.end() :]
+        if inline.type == "inline":
+            inline.content = _CODE_OR_ATTRIBUTES.sub(
+                lambda m: respelled(m[2]) if m[2] else m[0], text
+            )

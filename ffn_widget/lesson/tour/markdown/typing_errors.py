@@ -7,25 +7,30 @@ from typing import Any
 from markdown_it import MarkdownIt, helpers
 from markdown_it.common.utils import unescapeAll
 from markdown_it.rules_block import StateBlock, paragraph
-from markdown_it.rules_core import StateCore
+from markdown_it.rules_inline import StateInline, emphasis
 from markdown_it.token import Token
 
-from ffn_widget.lesson.tour.markdown.lines import INTERRUPTS, line_of, push_heading, text_of
-from ffn_widget.lesson.tour.steps import LineError
+from ffn_widget.lesson.tour.markdown.tree import INTERRUPTS, inside, plain, push_heading, text_of
 
 BOX = re.compile(r"\[ *([xX]?) *\](?![(\[]) *")  # with which an answer begins
 
 _CRAMPED_HEADING = re.compile(r"(##?)([^\W\d].*)")
 _ODD_BULLET = re.compile(rf"(?:-|[–•][ \t]*)(?={BOX.pattern})")
 _WITH_SPACES = re.compile(r"(\?[^()\n\"]*|[^()\n\"<]+\.(?i:png|jpe?g|gif|webp|svg))(?=\))")
+_CJK = re.compile("[\u3000-\u9fff\uac00-\ud7af\uff00-\uffef]")
 
 
 def plugin(markdown: MarkdownIt) -> None:
     markdown.block.ruler.before("heading", "cramped_heading", _cramped_heading, INTERRUPTS)
     markdown.block.ruler.before("list", "odd_bullet", _odd_bullet, INTERRUPTS)
-    markdown.core.ruler.after("block", "answers", _join_answers)
+    markdown.inline.ruler.before("emphasis", "cjk_emphasis", _emphasis_without_spaces)
     ours: Any = SimpleNamespace(**vars(helpers) | {"parseLinkDestination": _address_with_spaces})
     markdown.helpers = ours
+
+
+def is_answers(node: Token) -> bool:
+    """Whether it is a list with an item that begins with [ ] or [x]."""
+    return node.tag in ("ul", "ol") and any(BOX.match(plain([item])) for item in inside(node))
 
 
 def _cramped_heading(state: StateBlock, line: int, end: int, silent: bool) -> bool:
@@ -54,24 +59,16 @@ def _odd_bullet(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     return bool(bullet)
 
 
-def _join_answers(state: StateCore) -> None:
-    """Answers are one list, also where a note or another kind of bullet has parted them."""
-    lines = state.src.split("\n")
-    kept: list[Token] = []
-    for place, token in enumerate(state.tokens):
-        if token.type == "inline" and token.level > 1 and BOX.match(token.content):
-            # Markdown would join an explanation to the answer above it, and so show it too early.
-            for number in range(line_of(token), line_of(token) + token.content.count("\n")):
-                if not lines[number][:1].isspace():
-                    raise LineError(number + 1, "Leave an empty line between the answers and this.")
-        follows = len(kept) > 4 and kept[-1].type == "bullet_list_close"
-        if follows and token.type == "bullet_list_open":
-            around = [kept[-4], *state.tokens[place + 3 : place + 4]]
-            if all(BOX.match(each.content) for each in around):
-                kept.pop()
-                continue
-        kept.append(token)
-    state.tokens[:] = kept
+def _emphasis_without_spaces(state: StateInline, silent: bool) -> bool:
+    """CommonMark wants a space after `**结论：**`, which Chinese and Japanese do not write."""
+    start, count = state.pos, len(state.delimiters)
+    if state.src[start] != "*" or not emphasis.tokenize(state, silent):
+        return False
+    before, after = state.src[start - 1 : start], state.src[state.pos : state.pos + 1]
+    if _CJK.search(before + after):
+        for delimiter in state.delimiters[count:]:
+            delimiter.open, delimiter.close = bool(after.strip()), bool(before.strip())
+    return True
 
 
 def _address_with_spaces(source: str, start: int, end: int) -> Any:
