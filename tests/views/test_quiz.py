@@ -68,10 +68,16 @@ def test_equations_are_drawn_and_prices_and_markup_stay_text():
             assert html.count(piece) == times
 
 
-@pytest.mark.parametrize("page", ["embed=1", "notation=columns&amp;tour=4&amp;present=1"])
-def test_a_link_may_be_pasted_from_share(page):
+@pytest.mark.parametrize("page", ["embed=1", "lang=es&amp;tour=4&amp;present=1"])
+def test_a_link_may_be_pasted_from_share(page, caplog):
     pasted = f"https://example.edu/ffn.html?{page}&amp;view="
     assert parse_quiz(ONE.replace("view=", pasted)) == parse_quiz(ONE)
+    assert ("not a step" in caplog.text) == ("tour" in page)
+
+
+def test_a_link_keeps_its_figure_and_notation():
+    quiz = parse_quiz(ONE.replace("=none", "=none&figure=grid&notation=columns"))
+    assert "figure=grid&amp;notation=columns" in frame.feedback("q1", quiz[0], "b").html["q1"]
 
 
 @pytest.mark.parametrize(
@@ -116,6 +122,7 @@ def test_a_quiz_saved_on_windows_is_the_same(tmp_path):
         ('"No"', r'"$\nabla$"', "backslash"),
         ('"No"', "'$x^$'", "cannot be read"),
         ("view=collapse&activation=none", "https://example.edu/notes", "into the lesson"),
+        ("view=collapse&activation=none", "tour=4", "cannot lead to a step"),
         ('"No"', '"No', "not valid TOML"),
         ('"No"', '\u200b"No"', r"line 18.*U\+200B, zero width space"),
         ("right =", "\ufeffright =", r"U\+FEFF"),
@@ -126,7 +133,7 @@ def test_a_quiz_saved_on_windows_is_the_same(tmp_path):
         ("activation=none", "activation=banana", "banana"),
         ("link =", "[[question.answer]]\n" * 7 + "link =", "from 2 to 8"),
     ],
-    ids=range(17),
+    ids=range(18),
 )
 def test_the_question_at_fault_is_named(old, new, named):
     with pytest.raises(InputError, match=f"Question 2.*{named}"):

@@ -1,5 +1,6 @@
 """Quiz questions, from a TOML file. Their text is plain, but for its equations."""
 
+import logging
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -83,8 +84,18 @@ def _link(text: str) -> Link:
     if "=" not in text:
         raise InputError("“link” can only point into the lesson, like view=collapse&layers=1.")
     link = Link.parse(text)
-    # The page's own parameters, such as its theme, belong to whoever opens it.
-    return Link(link.view or DEFAULT_VIEW, link.settings, anchor=link.anchor)
+    if "tour" in link.page and not (link.view or link.settings):
+        raise InputError("“link” cannot lead to a step. Use a link to a view, from Share.")
+    # The page's other parameters, such as its theme, belong to whoever opens it.
+    page = {
+        name: link.page[name] for name in ("figure", "settings", "notation") if name in link.page
+    }
+    if "tour" in link.page:
+        logging.getLogger(__name__).warning(
+            "Warning: The quiz’s link %s opens its view, and not a step of the tour.",
+            quoted(text, 80),
+        )
+    return Link(link.view or DEFAULT_VIEW, link.settings, page, link.anchor)
 
 
 def _known(table: dict[str, Any], *keys: str) -> dict[str, Any]:
