@@ -71,6 +71,8 @@ def test_a_change_after_the_prediction_is_not_made_before_it():
         ("[a](?view=collapse&activation=none) [b](?layers=1)", ["layers"]),
         ("[a](?view=collapse&layers=2&token=1) [b](?view=collapse&layers=1&token=1)", ["layers"]),
         ("[a](?view=collapse&expansion=2)", ["expansion"]),
+        ("[a](?view=collapse&settings=Token, layers) [b](?expansion=2)", ["token", "layers"]),
+        ("[a](?view=collapse&expansion=2&settings=none)", []),
     ],
 )
 def test_a_step_needs_the_controls_that_its_links_move(links, controls):
@@ -176,6 +178,7 @@ def test_a_file_means_the_same_as_people_save_it(way, tmp_path):
         ("".join("  " * n + "- a\n" for n in range(30)), 24, "nested too deeply"),
         ("*" * 1000 + "a" + "*" * 1000, 4, "nested too deeply"),
         ("| a |\n|---|\n| $|x|$ |", 6, "more cells"),
+        ("[b](?settings=layers,nope)", 4, "no control “nope”"),
         ("[b](?figure=nope)", 4, "no figure “nope”"),
         ("[b](?layers=1#gird)", 4, "no anchor “gird”"),
         ("[b](?notation=wx)", 4, "rows or columns"),

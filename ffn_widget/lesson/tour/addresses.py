@@ -11,8 +11,6 @@ from ffn_widget.lesson.tour.steps import WrittenLink
 from ffn_widget.ui.link import Link, parameters
 from ffn_widget.views import VIEWS
 
-_OF_A_STEP = ("figure", "notation")
-
 
 @cache
 def view_anchors() -> set[str]:
@@ -45,7 +43,8 @@ def read_address(address: str, line: int) -> WrittenLink | int | str | None:
     if not re.fullmatch(r"[\w-]*", url.fragment):
         raise InputError(f"The link {quoted(address)} has a # in it. Write that as %23.")
     # The page's other parameters, such as its theme, belong to whoever opens it.
-    page = {name: link.page[name].strip().lower() for name in _OF_A_STEP if name in link.page}
+    named = link.page.keys() & {"figure", "settings", "notation"}
+    page = {name: "".join(link.page[name].lower().split()) for name in sorted(named)}
     if not (view or link.settings or page or url.fragment):
         raise InputError(
             f"The link {quoted(address)} changes no setting. Put that in the page’s own address."

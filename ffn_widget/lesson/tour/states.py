@@ -35,15 +35,17 @@ def checked_tour(tour: Tour, view_named: Callable[[str], View]) -> Tour:
 
 
 def _check_names(view: View, link: WrittenLink) -> None:
-    """Its figure, its anchor and its notation."""
+    """Its figure, its controls, its anchor and its notation."""
     if (notation := link.page.get("notation")) and notation not in ("rows", "columns"):
         raise InputError(f"The notation cannot be {quoted(notation)}. Use rows or columns.")
-    if not (link.anchor or link.page.get("figure")):
+    if not (link.anchor or link.page):
         return
     layout = view.shell(live=True)["html"]
     figures = declared(view.name) or re.findall(r'data-plot="(\w+?)(?:_plot)?"', layout)
     anchors = re.findall(r'data-anchor="([\w-]+)"', layout)
+    controls = [*(s.name for s in view.settings if s.control.kind != "hidden"), "none"]
     for kind, name, known in (
+        *(("control", each, controls) for each in link.page.get("settings", "").split(",")),
         ("figure", link.page.get("figure"), figures),
         ("anchor", link.anchor, anchors),
     ):
@@ -74,8 +76,8 @@ class _Walk:
             _check_names(view, link)
         except InputError as error:
             self._report.refuse(link.line, f"The link {quoted(link.href)} fails. {error}")
-        # A notation lasts until another is named, and a figure until a view is opened afresh.
-        page = self._page | ({"figure": ""} if link.view else {}) | dict(link.page)
+        # A notation lasts until another is named, and the rest until a view is opened afresh.
+        page = self._page | ({"figure": "", "settings": ""} if link.view else {}) | dict(link.page)
         self._page = {name: value for name, value in page.items() if value}
         return replace(link, view=self._view, settings=self._named, page=self._page)
 

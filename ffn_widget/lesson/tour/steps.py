@@ -26,7 +26,7 @@ class Step:
     opening: WrittenLink
     links: tuple[WrittenLink, ...]  # the later ones, in order
     has_stage: bool = True  # Without one, its opening is empty.
-    introduction: Markup = field(default_factory=Markup)  # of the lesson, or of a part
+    introduction: Markup = field(default_factory=Markup, compare=False)  # of the lesson, or a part
 
     @property
     def views(self) -> list[str]:
@@ -34,7 +34,13 @@ class Step:
 
     @property
     def controls(self) -> list[str]:
-        """The settings that its later links change, or else those that its first link names."""
+        """Those that `settings=` lists, or that later links change, or that the first one names."""
+        if lists := [
+            link.page["settings"]
+            for link in (self.opening, *self.links)
+            if link.page.get("settings")
+        ]:
+            return [name for name in dict.fromkeys(",".join(lists).split(",")) if name != "none"]
         changed: list[str] = []
         view, state = self.opening.view, self.opening.settings
         for link in self.links:
