@@ -80,10 +80,12 @@ class Tour:
         return [view for view in dict.fromkeys(named) if view in VIEWS]
 
     @property
-    def edition(self) -> int:
+    def fingerprint(self) -> int:
         """Keeps two lessons' predictions apart in a browser. Ours is one lesson in any language."""
         questions = [(s.text, s.options) if self.file else s.opening.query for s in self.steps]
         return zlib.crc32(repr(questions).encode())
+
+    edition = fingerprint
 
     def routes(self) -> list[list[str]]:
         """The orders in which links may be followed: as written, or any few from a step's start."""
