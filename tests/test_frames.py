@@ -32,9 +32,14 @@ def field_of(spec):
     return spec if isinstance(spec, str) else getattr(spec, "field", None)
 
 
+def is_framed(name):
+    """Whether frames fill this model. The script fills those that draw a picture."""
+    return name and not name.startswith("drawn_")
+
+
 def misnamed(view, shown):
     """Names on one side, a frame or its plots and layout, that the other side does not have."""
-    models = {m.name: m for plot in plots(view) for m in plot.references() if m.name}
+    models = {m.name: m for plot in plots(view) for m in plot.references() if is_framed(m.name)}
     captions = " ".join(text for slot, text in shown.pieces.items() if slot.startswith("html"))
     layout = shown.reply["shell"]["html"]
     declared = {f"html {slot}" for slot in re.findall(r'data-slot="([^"]+)"', layout)}
@@ -47,12 +52,16 @@ def misnamed(view, shown):
         }
     for plot in plots(view):
         for renderer in plot.select(GlyphRenderer):
-            if source := renderer.data_source.name:
+            if is_framed(source := renderer.data_source.name):
                 used = [field_of(getattr(renderer.glyph, key, None)) for key in COORDINATES]
                 declared |= {f"data {source} {column}" for column in used if column}
         for tool in plot.select(HoverTool):
             source = tool.renderers[0].data_source.name
             declared |= {f"data {source} {c}" for c in re.findall(r"@(\w+)", tool.tooltips)}
+    read = re.findall(r'data-value="(\w+ \w+)"', layout + captions)
+    read += [f"{name} value" for name in re.findall(r'data-bars="(\w+)"', layout + captions)]
+    read += [f"{name} weights" for name in re.findall(r'data-wires="(\w+)"', layout + captions)]
+    declared |= {f"data {each}" for each in read}
     faults = declared ^ {slot for slot in shown.pieces if slot.startswith(("html", "data"))}
     for slot, values in shown.pieces.items():
         kind, name = slot.split()[:2]
@@ -79,9 +88,12 @@ def test_a_misspelt_name_would_be_caught(slot):
 
 def points_outside(plot, shown):
     count = 0
+    for reach in plot.select(name="reach"):  # A picture's bars must end within their columns.
+        for source in reach.data:
+            count += (np.abs(shown.column(source)) > 1.01 * shown.column("reach", source)[0]).sum()
     for renderer in plot.renderers:
         source = renderer.data_source.name
-        if not source or source in ENDLESS:
+        if not is_framed(source) or source in ENDLESS:
             continue
         outside = set()
         for key, axis in COORDINATES.items():
@@ -157,9 +169,11 @@ def test_in_every_state_the_claims_hold_and_each_point_is_in_sight_or_counted(vi
     assert states > 10
 
 
-def test_a_point_off_its_plot_would_be_caught():
-    shown = Shown("collapse")
-    shown.column("output")[0] = np.inf
-    assert [plot.name for plot in plots("collapse") if points_outside(plot, shown)] == [
-        "output_plot"
-    ]
+@pytest.mark.parametrize(
+    ("view", "source", "plot"),
+    [("collapse", "output", "network_plot"), ("gating", "scaled", "scaled_plot")],
+)
+def test_a_point_off_its_plot_would_be_caught(view, source, plot):
+    shown = Shown(view)
+    shown.column(source)[0] = np.inf
+    assert [each.name for each in plots(view) if points_outside(each, shown)] == [plot]

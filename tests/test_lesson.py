@@ -141,7 +141,7 @@ def test_booleans_floats_and_arrays_survive_their_text():
 
 def test_a_click_sends_only_the_parts_that_read_it():
     values = Shown("collapse").values
-    reply = LESSON.answer(Request("collapse", {"token": "1"}, values, values))
+    reply = LESSON.answer(Request("collapse", {"marked": "1"}, values, values))
     assert len(reply["parts"]) == 1 and "shell" not in reply
 
 

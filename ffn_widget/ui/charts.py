@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from bokeh.document import Document
@@ -24,8 +25,11 @@ from bokeh.transform import transform
 from ffn_widget.ui.frame import NO_IMAGE, compact
 
 # Stand-ins. The browser swaps each for the stylesheet's colour of that name, in the current theme.
-_COLOURS = "ink muted rule paper positive negative ffn attention gold green pink".split()  # noqa: SIM905
-INK, MUTED, RULE, PAPER, POSITIVE, NEGATIVE, FFN, ATTENTION, GOLD, GREEN, PINK = (
+_COLOURS = (
+    "ink", "muted", "rule", "paper", "track", "positive", "negative",
+    "ffn", "tint", "attention", "gold", "slate", "pink",
+)  # fmt: skip
+INK, MUTED, RULE, PAPER, TRACK, POSITIVE, NEGATIVE, FFN, TINT, ATTENTION, GOLD, SLATE, PINK = (
     f"#c0104{index:x}" for index in range(len(_COLOURS))
 )
 FONT = "var(--font)"
@@ -38,7 +42,7 @@ LINES: dict[str, dict[str, Any]] = {
         ("relu", PINK, [7, 4]),
         ("gelu", GOLD, []),
         ("gelu_tanh none", INK, [2, 4]),
-        ("silu swiglu", GREEN, [10, 3, 3, 3]),
+        ("silu swiglu", SLATE, [10, 3, 3, 3]),
     ]
     for name in names.split()
 }
@@ -104,9 +108,9 @@ def _range(extent: Sequence[Any], name: str) -> Range1d:
     return Range1d(start=extent[0], end=extent[1], name=name)
 
 
-def source(name: str, *columns: str) -> ColumnDataSource:
-    """An empty source, for frames to fill."""
-    return ColumnDataSource({column: [] for column in columns}, name=name)
+def source(name: str, *columns: str, glides: bool = False) -> ColumnDataSource:
+    """An empty source, for frames to fill. One that `glides` moves from each frame to the next."""
+    return ColumnDataSource({column: [] for column in columns}, name=name, tags=["glides"] * glides)
 
 
 def rule(plot: figure, at: float = 0, vertical: bool = False, **style: Any) -> None:
@@ -121,6 +125,34 @@ def label_ticks(axis: Any, labels: Mapping[Any, str]) -> None:
 
 def by_sign(column: str) -> Any:
     return transform(column, LinearColorMapper(palette=[NEGATIVE, POSITIVE], low=-1, high=1))
+
+
+def picture(weights: Sequence[str], **sources: str) -> figure:
+    """The plot behind a picture of a network (page/picture.html), which the script fills.
+
+    It holds the sources that the picture reads: those of `weights`, and others with their columns.
+    """
+    read = [source(name, *columns.split()) for name, columns in sources.items()]
+    read += [source(name, "weights", "typical") for name in weights]
+    plot = chart("network_plot", y=(1, 0), axes="", tags=[*read, source("wires")])
+
+    bodies = source("drawn_bodies", "xs", "ys", "opacity", "edge")
+    idle: dict[str, Any] = {"line_color": FFN, "line_alpha": "edge", "line_dash": [2, 4]}
+    plot.patches("xs", "ys", source=bodies, fill_color=TINT, fill_alpha="opacity", **idle)
+
+    curve, colour = ("x0", "y0", "x1", "y1", "cx0", "cy0", "cx1", "cy1"), by_sign("sign")
+    wires = source("drawn_wires", *curve, "sign", "shade", "width")
+    plot.bezier(*curve, source=wires, color=colour, alpha="shade", line_width="width")
+
+    across = ("left", "right", "zero", "end", "outline")
+    bars = source("drawn_bars", *across, "top", "bottom", "sign", "opacity", "ink")
+    bar = partial(plot.quad, top="top", bottom="bottom", source=bars, line_color=None)
+    bar("left", "right", fill_color=TRACK, fill_alpha="opacity")
+    bar("zero", "end", fill_color=colour, fill_alpha="opacity")
+    bar("zero", "outline", fill_color=None, line_color=INK, line_alpha="ink", name="outlines")
+    for renderer in plot.renderers:  # Nothing is selected, so these would be computed in vain.
+        renderer.update(nonselection_glyph=None, muted_glyph=None)
+    return plot
 
 
 def bar_chart(name: str, rows: ColumnDataSource, count: int = 8, tip: str = "") -> figure:

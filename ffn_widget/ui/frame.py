@@ -52,6 +52,18 @@ def bar_columns(values: ArrayLike, decimals: int = DRAWN) -> dict[str, Any]:
     return {"index": list(range(len(column))), "value": column}
 
 
+def weight_columns(*matrices: ArrayLike, digits: int = 3) -> dict[str, Any]:
+    """Matrices for a picture's wires, rounded to so many digits of their typical weight."""
+    typical = significant([np.sqrt(np.square(matrix).mean()) or 1 for matrix in matrices], 2)
+    decimals = digits - 1 - int(np.log10(min(typical)) // 1)
+    return {"weights": [rounded(matrix, decimals) for matrix in matrices], "typical": typical}
+
+
+def reach_columns(**values: ArrayLike) -> dict[str, Any]:
+    """For each of a picture's columns, the value whose bar is as long as there is room for."""
+    return {name: significant(np.abs(each).max() or 1) for name, each in values.items()}
+
+
 def image_columns(
     matrix: ArrayLike,
     box: tuple[float, float, float, float] = (0, 0, 1, 1),

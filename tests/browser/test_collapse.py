@@ -1,12 +1,14 @@
+import re
 from urllib.parse import urlencode
 
+import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from playwright.sync_api import expect
 
 from ffn_widget.core.toy import ToyBlock
 from tests.driver import Learner
-from tests.helpers import MARKUP
+from tests.helpers import MARKUP, numbers
 from tests.servers import free_port, panel_serve
 
 
@@ -26,7 +28,7 @@ def test_two_layers_collapse_on_a_sentence_of_ones_own(visit, live):
 
 def test_the_first_screen_holds_the_controls_plots_and_verdict(visit, url):
     page = visit(url).frame
-    for selector in (".controls", ".flow", ".verdict", ".equation"):
+    for selector in (".controls", ".picture", ".verdict", ".equation"):
         expect(page.locator(selector)).to_be_in_viewport(ratio=1)
 
 
@@ -109,14 +111,79 @@ def test_a_fast_drag_skips_stale_frames_and_ends_on_the_last(new_page, live):
     assert sum("expansion" in text for text in sent) == 2
 
 
-@pytest.mark.parametrize("touch", [False, True])
-def test_pointing_at_a_unit_shows_its_arithmetic(visit, url, touch):
-    learner = visit(url, has_touch=touch)
-    plot = learner.frame.locator('[data-plot="hidden_plot"]')
-    (plot.tap if touch else plot.hover)()
-    tip = learner.frame.locator(".bk-tooltip-content", has_text="Unit")
-    unit = int(tip.inner_text().split()[1])
-    assert f"{learner.column('hidden', 'pre')[unit]:.3f}" in tip.inner_text()
+SENTENCE = ["Every", "effort", "moves", "you"]
+# Clicks a radio, and notes at every step of the motion what is drawn, and what the sources hold.
+WATCH = """async (radios) => {
+    const data = (name) => Bokeh.documents[0].get_model_by_name(name).data, seen = [];
+    const note = () => seen.push({
+        output: ["end", "top"].flatMap((name) => data("drawn_bars")[name].slice(at(), at() + 8)),
+        units: data("drawn_bars").end.length - 16,
+        values: ["hidden", "wires"].map((name) => data(name).value.length),
+    });
+    const at = () => [...data("drawn_bars").left].indexOf(Math.max(...data("drawn_bars").left));
+    const source = Bokeh.documents[0].get_model_by_name("drawn_bars");
+    note();
+    source.properties.data.change.connect(note);
+    radios[0].click();
+    await new Promise((resume) => setTimeout(resume, 1500));
+    source.properties.data.change.disconnect(note);
+    return seen;
+}"""
+
+
+def watch(learner, name):
+    return learner.role("radio", name).evaluate_all(WATCH)
+
+
+def test_the_fold_moves_the_output_only_with_an_activation(visit, live):
+    learner = visit(f"{live}?activation=none")
+    learner.frame.emulate_media(reduced_motion="no-preference")
+    before, *folding, after = watch(learner, "1 layer")
+    assert (before["units"], folding[0]["units"], after["units"]) == (32, 32, 0)
+    for moment in (*folding, after):
+        assert_allclose(moment["output"], before["output"], atol=1e-9)
+        assert moment["values"] == [0, 64]
+
+    learner.choose("GELU")
+    moments = np.array([moment["output"] for moment in watch(learner, "2 layers")])
+    assert len(np.unique(moments.round(6), axis=0)) > 2
+    learner.frame.emulate_media(reduced_motion="reduce")
+    assert [moment["units"] for moment in watch(learner, "1 layer")] == [32, 0]
+
+
+def test_each_wire_carries_its_bar_times_its_weight(visit, url):
+    learner, block = visit(f"{url}?activation=relu&expansion=3&token=2"), ToyBlock.seeded(0)
+    ffn, x = block.ffn(3, "relu"), block.ffn_input(SENTENCE)[2]
+    fans = [x[:, None] * ffn.w1, ffn.trace(x).hidden[:, None] * ffn.w2]
+    assert_allclose(learner.column("wires"), np.concatenate(fans, axis=None), atol=1e-5)
+    learner.choose("1 layer")
+    assert_allclose(learner.column("wires"), (x[:, None] * ffn.collapse().w).ravel(), atol=1e-5)
+
+
+@pytest.mark.parametrize("way", ["hover", "tap", "keyboard"])
+def test_pointing_at_a_unit_shows_its_wires_and_arithmetic(visit, url, way):
+    learner = visit(url, has_touch=way == "tap")
+    page, units = learner.frame, learner.role("listbox", "Hidden units").get_by_role("option")
+    assert (learner.column("drawn_wires", "shade") > 0.2).sum() > 50
+    if way == "keyboard":
+        units.first.focus()
+        for key in [*["ArrowDown"] * 7, "ArrowUp"]:
+            page.keyboard.press(key)
+    else:
+        getattr(units.nth(6), way)()
+    learner.settle()
+    said = page.locator("[data-explains]:visible").inner_text()
+    unit, *factors, bias, pre, value = numbers(said)
+    assert unit == 6 and np.dot(factors[::2], factors[1::2]) + bias == pytest.approx(pre, abs=0.02)
+    assert [pre, value] == pytest.approx(
+        [learner.column("hidden", c)[6] for c in ("pre", "value")], abs=0.005
+    )
+    assert 8 <= (learner.column("drawn_wires", "shade") > 0.2).sum() <= 16
+
+    learner.role("listbox", "Output").get_by_role("option").nth(2).hover()
+    named = re.findall(r"#(\d+)", page.locator("[data-explains]:visible").inner_text())
+    brought = learner.column("hidden") * ToyBlock.seeded(0).ffn(4, "gelu").w2[:, 2]
+    assert list(map(int, named)) == np.argsort(-abs(brought))[:4].tolist()
 
 
 def test_the_numbers_are_the_plots(visit, url):

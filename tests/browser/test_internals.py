@@ -1,7 +1,7 @@
 """Each private name of BokehJS that assets/script/drawing/bokeh.js leans on."""
 
 NAMES = """() => {
-    const plot = Bokeh.documents[0].get_model_by_name("hidden_plot");
+    const plot = Bokeh.documents[0].get_model_by_name("network_plot");
     const view = Bokeh.index.get_one(plot);
     const { primary, overlays, events_el } = view.canvas_view;
     return {
@@ -11,7 +11,6 @@ NAMES = """() => {
         draw: Bokeh.documents[0].views_manager.build_view && view.build && Bokeh.index.add,
         clear: Object.getPrototypeOf(primary).clear && primary.bbox.width && overlays.ctx,
         surface: events_el instanceof HTMLElement,
-        scales: view.frame.x_scale.invert && view.frame.y_scale.invert,
     };
 }"""
 

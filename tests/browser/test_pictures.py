@@ -15,7 +15,7 @@ def picture(learner):
     page = learner.frame
     page.mouse.move(0, 0)
     page.evaluate("document.activeElement.blur(), scrollTo(0, 0)")
-    page.wait_for_timeout(250)
+    page.wait_for_timeout(900)  # The picture comes to rest.
     stage = Image.open(
         io.BytesIO(page.locator(".view:not([hidden]) .stage").screenshot(animations="disabled"))
     )

@@ -46,7 +46,7 @@ def test_the_collapse_can_be_seen_by_keyboard_alone(visit, url):
 
 def test_a_swipe_that_starts_on_a_plot_scrolls_the_page(visit, url):
     page = visit(url, width=360, height=667, has_touch=True, is_mobile=True).frame
-    box = page.locator('[data-plot="hidden_plot"]').bounding_box()
+    box = page.locator('[data-plot="network_plot"]').bounding_box()
     session = page.context.new_cdp_session(page)
     for step, kind in enumerate(["touchStart", *["touchMove"] * 10]):
         point = {"x": box["x"] + 100, "y": box["y"] + 80 - 25 * step}

@@ -22,8 +22,16 @@ def check(shown):
     assert sizes <= set(numbers(verdict))
     slack = 1e-4 * (1 + np.abs(x).sum() + np.abs(hidden).sum())
     assert_allclose(y, hidden @ w2.T + b2 if len(hidden) else x @ merged + b, atol=slack)
-    for text, pre in zip(shown.column("hidden", "sum"), shown.column("hidden", "pre"), strict=True):
-        assert abs(sum(np.prod(numbers(term)) for term in text.split(" + ")) - pre) <= 1e-3
+    for name, matrix in {"w1": w1, "w2": w2.T, "merged": merged}.items():
+        assert_allclose(shown.column(f"{name}_wires", "weights")[0], matrix, atol=1e-4)
+    if len(hidden):
+        assert_allclose(shown.column("hidden", "pre"), x @ w1 + b1, atol=slack)
+
+    other = shown.column("output", "other")
+    pairs = np.transpose([y, other] if len(hidden) else [other, y])
+    printed = np.reshape(numbers(shown.text("outputs")), (-1, 2))
+    assert_allclose(printed, pairs, atol=0.00501, rtol=0.05 * (np.abs(pairs).max() >= 100))
+    assert shown.text("outputs").count("=") == (np.abs(y - other) < 1e-9).sum()
 
     bent = max(np.abs(np.diff(shown.column("grid", c), 2)).max() for c in ("xs", "ys")) > 0.003
     if len(hidden):

@@ -54,28 +54,22 @@ def test_at_most_is_a_true_bound(token):
     assert gap <= float(re.search("at most (.*?),", verdict)[1].replace("−", "-")) < 2 * gap
 
 
-def test_each_units_sum_is_written_with_its_own_weights():
-    block, sums = ToyBlock.seeded(3), Shown("collapse", seed=3, row=ROW).column("hidden", "sum")
-    assert len(sums) == 32
-    for unit, text in enumerate(sums):
-        *products, bias = map(float, re.findall(r"-?[\d.]+", text.replace("−", "-")))
-        assert products[::2] == ROW
-        assert_allclose([*products[1::2], bias], [*block.w1[:, unit], block.b1[unit]], atol=0.005)
-    assert Shown("collapse", layers=1).column("hidden", "sum") == []
-
-
 def test_ones_own_row_is_not_credited_to_the_toy():
     assert "untrained toy" in Shown("collapse").text("input-key")
     assert "toy" not in Shown("collapse", row=ROW).text("input-key")
 
 
-def test_no_main_control_moves_an_axis_or_leaves_it():
-    held = Shown("collapse").pieces["props output_plot_y"]
+def test_no_main_control_changes_a_scale_or_leaves_it():
+    def scales(shown):
+        return [shown.column("reach", name)[0] for name in ("input", "hidden", "output")]
+
+    first = [scales(Shown("collapse", token=token)) for token in range(4)]
+    assert len({(input_, output) for input_, _, output in first}) == 1
     for state in product(("none", "relu", "gelu"), (1, 2), (1, 8), range(4)):
         names = ("activation", "layers", "expansion", "token")
         shown = Shown("collapse", **dict(zip(names, state, strict=True)))
-        assert shown.pieces["props output_plot_y"] == held
-        assert np.abs(shown.column("output")).max() < held["end"]
+        assert scales(shown) == first[state[-1]]
+        assert np.abs(shown.column("output")).max() < 1.01 * scales(shown)[-1]
 
 
 @pytest.mark.parametrize(

@@ -61,17 +61,6 @@ export function surfaceOf(view) {
 }
 
 /**
- * Where a pointer is, on a plot's own axes.
- * @param {any} view
- * @param {{clientX: number, clientY: number}} pointer
- * @returns {[number, number]}
- */
-export function dataPoint(view, { clientX, clientY }) {
-  const { left, top } = surfaceOf(view).getBoundingClientRect();
-  return [view.frame.x_scale.invert(clientX - left), view.frame.y_scale.invert(clientY - top)];
-}
-
-/**
  * Bokeh counts rows from the bottom. Its `origin` would flip the picture, but not the tooltips.
  * @param {number[][]} rows
  */

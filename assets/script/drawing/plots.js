@@ -4,41 +4,38 @@ import { findAll, whenLaidOut } from "../common/dom.js";
 /** @import { Columns, Shell } from "../common/types.js" */
 import { asImage, draw, embed, forget, readDocument, surfaceOf } from "./bokeh.js";
 import { inNotation } from "./columns.js";
+import { Motion } from "./motion.js";
+import { Picture } from "./picture.js";
 
-const OFF_SCREEN_DELAY = 150; // ms. Plots that nobody sees wait until the others are painted.
 const TYPE_SIZES = /(_font_size":(?:\{"type":"value","value":)?"|"min_border_\w+":)([\d.]+)/g;
 
 export class Plots {
-  /** @type {Map<string, object>} The properties that frames have set, by model. */
-  props = new Map();
-  /** @type {Map<string, Columns>} */
-  sources = new Map();
   /** @type {any} */
   document = null;
   /** @type {any} */
   #views = null;
   /** @type {Map<string, any>} */
   #named = new Map();
-  /** @type {Set<string>} */
-  #changed = new Set();
-  /** @type {Set<Element>} */
-  #inSight = new Set();
+  /** @type {Map<string, Motion>} For each source that glides. */
+  #motions = new Map();
   /** @type {Set<any>} The plots that wait for their fold to open. */
   #undrawn = new Set();
-  #timer = 0;
   #theme = "";
 
-  /** @param {HTMLElement} section @param {Shell["plots"]} plots */
-  constructor(section, { document: content, models }) {
+  /**
+   * @param {HTMLElement} section
+   * @param {Shell["plots"]} plots
+   * @param {{sources: Map<string, Columns>, props: Map<string, object>}} frame What frames have set, by model.
+   */
+  constructor(section, { document: content, models }, frame = { sources: new Map(), props: new Map() }) {
+    this.sources = frame.sources;
+    this.props = frame.props;
     this.section = section;
     this.content = content;
     this.models = models;
     this.boxes = findAll(section, "[data-plot]");
-    const observer = new IntersectionObserver((entries) => {
-      for (const { target, isIntersecting } of entries)
-        this.#inSight[isIntersecting ? "add" : "delete"](target);
-    });
-    for (const box of this.boxes) observer.observe(box);
+    const [figure] = findAll(section, ".picture");
+    this.picture = figure && new Picture(figure, this.sources, (name, rows) => this.#fill(name, rows));
     section.addEventListener("toggle", () => this.#drawUnfolded(), { capture: true });
   }
 
@@ -58,7 +55,7 @@ export class Plots {
     );
     this.document = shown;
     this.#named = new Map([...this.document.all_models].map((model) => [model.name, model]));
-    this.#pour(new Set(Object.values(this.models).flat()));
+    this.update(new Set(Object.values(this.models).flat()), true);
     const views = await embed(shown, this.section);
     if (shown !== this.document) return; // It has been built anew meanwhile.
     this.#views = views;
@@ -92,39 +89,34 @@ export class Plots {
   }
 
   /** @param {Iterable<string>} names Of the sources and models that have changed. */
-  update(names) {
-    if (!this.document) return;
-    for (const name of names) this.#changed.add(name);
-    const urgent = this.boxes.filter((box) => this.#inSight.has(box) || box.closest(".stage"));
-    const shown = urgent.flatMap((box) => this.models[box.dataset.plot ?? ""]);
-    this.#pour(new Set(shown.filter((name) => this.#changed.has(name))));
-    // The others' sources are current at once for whoever reads them, but nothing is told to paint.
-    for (const name of this.#changed) {
-      const columns = this.sources.get(name);
-      if (columns && !columns.image) Object.assign(this.#named.get(name)?.data ?? {}, this.#drawn(name));
-    }
-    clearTimeout(this.#timer);
-    if (this.#changed.size)
-      this.#timer = setTimeout(() => this.#pour(new Set(this.#changed)), OFF_SCREEN_DELAY);
-  }
-
-  /** A source's columns, in the page's notation. @param {string} name */
-  #drawn(name) {
-    const box = this.boxes.find((each) => this.models[each.dataset.plot ?? ""].includes(name));
-    return inNotation(box ?? this.section, name, { ...this.sources.get(name) });
-  }
-
-  /** @param {Set<string>} names */
-  #pour(names) {
+  update(names, atOnce = false) {
     for (const name of names) {
       const model = this.#named.get(name);
-      if (!model) continue;
-      const columns = this.#drawn(name);
-      if (columns.image) columns.image = columns.image.map(asImage);
-      if (Object.keys(columns).length) model.setv({ data: columns }, { check_eq: false });
-      if (this.props.has(name)) model.setv(this.props.get(name));
-      this.#changed.delete(name);
+      if (this.props.has(name)) model?.setv(this.props.get(name));
+      if (model && this.sources.has(name)) this.#pour(name, atOnce || !model.tags.includes("glides"));
     }
+    if ([...names].some((name) => this.models.network_plot?.includes(name))) this.picture?.show(atOnce);
+  }
+
+  /** Gives a source the frame's columns, in the page's notation. @param {string} name @param {boolean} atOnce */
+  #pour(name, atOnce) {
+    const box = this.boxes.find((each) => this.models[each.dataset.plot ?? ""].includes(name));
+    const columns = inNotation(box ?? this.section, name, { ...this.sources.get(name) });
+    if (columns.image) columns.image = columns.image.map(asImage);
+    const motion = this.#motions.get(name) ?? new Motion((shown) => this.#set(name, shown.columns));
+    this.#motions.set(name, motion);
+    motion.moveTo({ columns }, atOnce);
+  }
+
+  /** @param {string} name @param {Columns[]} rows */
+  #fill(name, rows) {
+    const keys = Object.keys(rows[0] ?? this.#named.get(name)?.data ?? {});
+    this.#set(name, Object.fromEntries(keys.map((key) => [key, rows.map((row) => row[key])])));
+  }
+
+  /** @param {string} name @param {Columns} data */
+  #set(name, data) {
+    this.#named.get(name)?.setv({ data }, { check_eq: false });
   }
 }
 

@@ -17,6 +17,7 @@ features.push((lesson) => {
     const all = marking.all("[data-unit]");
     const marked = all.filter((each) => each.classList.toggle("marked", each.dataset.unit === unit));
     marking.section.classList.toggle("marking", marked.length > 0);
+    marking.plots.picture?.pointAt(marked.length ? unit : undefined);
   };
   /** @param {Event} event */
   const unitOf = (event) => within(event, "[data-unit]")?.dataset.unit;

@@ -1,17 +1,33 @@
-// A click on a bar chooses its index, for the setting that the figure's `data-picks` names.
+// The bars of a picture's column are stepped through by the up and down arrows. A click or Enter
+// picks one for the setting that the column's `data-picks` names, and a second one lets it go.
 
-import { within } from "../common/dom.js";
-import { dataPoint } from "../drawing/bokeh.js";
+import { findAll, within } from "../common/dom.js";
 import { features } from "../state/lesson.js";
 
 features.push((lesson) => {
+  lesson.root.addEventListener("keydown", (event) => {
+    const bar = within(event, "[data-bars] > *");
+    if (!bar || !["ArrowUp", "ArrowDown", "Enter"].includes(event.key)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    const next = event.key === "ArrowUp" ? bar.previousElementSibling : bar.nextElementSibling;
+    if (event.key === "Enter") bar.click();
+    else if (next instanceof HTMLElement) next.focus();
+  });
   lesson.root.addEventListener("click", (event) => {
-    const name = within(event, "[data-picks]")?.dataset.picks;
-    const plotView = lesson.open?.plots.view(within(event, "[data-plot]")?.dataset.plot ?? "");
-    if (!name || !plotView) return;
-    const index = Math.round(dataPoint(plotView, event)[0]);
-    if (lesson.open?.all(`[data-setting="${name}"] [value="${index}"]`).length) {
-      lesson.change({ [name]: String(index) });
+    const [name, place] = [
+      within(event, "[data-picks]")?.dataset.picks,
+      within(event, "[role=option]")?.ariaLabel,
+    ];
+    if (!name || !place || !lesson.open?.all(`[data-setting="${name}"] [value="${place}"]`).length) return;
+    lesson.requests.inTurn(() =>
+      lesson.change({ [name]: lesson.open?.shown?.[name] === place ? "" : place }),
+    );
+  });
+  lesson.onShown.push((view) => {
+    for (const column of view.all("[data-picks]")) {
+      const picked = view.shown?.[column.dataset.picks ?? ""];
+      for (const bar of findAll(column, "*")) bar.ariaSelected = String(bar.ariaLabel === picked);
     }
   });
 });

@@ -105,10 +105,7 @@ export async function figureAsSvg(root, view, figure) {
   section.before(element("h2", {}, figure.title));
   section.after(element("p", { className: "hint" }, ...spans));
 
-  const plots = Object.assign(new Plots(section, view.shell.plots), {
-    sources: view.plots.sources,
-    props: view.plots.props,
-  });
+  const plots = new Plots(section, view.shell.plots, view.plots);
   try {
     for (const box of plots.boxes) box.replaceChildren();
     await plots.build(root.dataset.theme ?? "light");

@@ -11,7 +11,7 @@ from ffn_widget.core.network import Trace
 from ffn_widget.core.toy import MAX_EXPANSION, D
 from ffn_widget.jobs.cache import remembered
 from ffn_widget.reading.numbers import parse_row
-from ffn_widget.ui.frame import Frame, around_zero
+from ffn_widget.ui.frame import Frame, reach_columns
 from ffn_widget.ui.settings import control
 from ffn_widget.views import toy
 from ffn_widget.views.collapse import grid, rows, weights
@@ -76,16 +76,16 @@ def bars(
     return rows.compared(ffn, ffn.collapse(), x, layers, name, origin)
 
 
-def axes(sentence: str, seed: int, row: Row) -> Frame:
-    """Ranges that hold every state of the main controls, so that none of them moves an axis."""
+def reach(sentence: str, seed: int, row: Row, token: int) -> Frame:
+    """Scales that hold every activation and width, so that a bar moves only if its number does."""
     x = np.array(row) if row else toy.input_rows(sentence, seed)
-    return Frame(
-        props={
-            "input_plot_y": around_zero(x),
-            "hidden_plot_y": around_zero(toy.block(seed).ffn(MAX_EXPANSION, "none").trace(x).pre),
-            "output_plot_y": around_zero(_all_outputs(seed, x)),
-        }
-    )
+    pre = toy.block(seed).ffn(MAX_EXPANSION, "none").trace(_x(sentence, seed, row, token)).pre
+    return Frame({"reach": reach_columns(input=x, hidden=pre, output=_all_outputs(seed, x))})
+
+
+def wires(seed: int, expansion: int) -> Frame:
+    ffn = toy.block(seed).ffn(expansion, "none")
+    return rows.wires(ffn, ffn.collapse())
 
 
 def heatmaps(seed: int, expansion: int) -> Frame:

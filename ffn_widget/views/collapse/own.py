@@ -8,11 +8,11 @@ import param
 
 from ffn_widget.core.activations import ACTIVATIONS, ActivationName
 from ffn_widget.core.network import FeedForward, Trace
-from ffn_widget.ui.frame import Frame, around_zero, slots
+from ffn_widget.ui.frame import Frame, reach_columns
 from ffn_widget.ui.view import Part, View
 from ffn_widget.views import toy
 from ffn_widget.views.collapse import frame, grid, rows, weights
-from ffn_widget.views.own import DRAWN_NUMBERS, DRAWN_UNITS, LEAST_RANGE, OwnNetwork
+from ffn_widget.views.own import DRAWN_NUMBERS, DRAWN_UNITS, OwnNetwork
 
 
 class Parts:
@@ -39,16 +39,16 @@ class Parts:
         x, origin = self._own.rows[token], "seeded" if self._own.seeded else "given"
         return rows.compared(self._ffn(activation), self._own.merged, x, layers, str(token), origin)
 
-    def axes(self, token: int) -> Frame:
-        """One row's, since a real model's rows differ a hundredfold. The toggles move no axis."""
+    def reach(self, token: int) -> Frame:
+        """Scales for one row, since a real model's rows differ a hundredfold."""
         ffn, x = self._own.ffn, self._own.rows[token]
         pre, w2, b2 = x @ ffn.w1 + ffn.b1, ffn.w2[:, :DRAWN_NUMBERS], ffn.b2[:DRAWN_NUMBERS]
         outputs = np.array([each.value(pre) for each in ACTIVATIONS.values()]) @ w2 + b2
         drawn = {"input": x[:DRAWN_NUMBERS], "hidden": pre[:DRAWN_UNITS], "output": outputs}
-        return Frame(
-            props={f"{n}_plot_y": around_zero(v, least=LEAST_RANGE) for n, v in drawn.items()}
-            | {f"{n}_plot_x": slots(drawn[n].shape[-1]) for n in ("input", "output")}
-        )
+        return Frame({"reach": reach_columns(**drawn)})
+
+    def wires(self) -> Frame:
+        return rows.wires(self._own.ffn, self._own.merged)
 
     def heatmaps(self) -> Frame:
         """A few trained weights are far larger than the rest, and would hide them."""
@@ -75,7 +75,8 @@ def build(own: OwnNetwork) -> View:
         marked = weights.unit_setting(lambda: weights.unit_options(width))
 
     of, has_grid = Parts(own), min(d, outputs) >= 2
-    parts: list[Part] = [of.bars, of.axes, of.heatmaps, of.marks, *[of.pushed_grid] * has_grid]
+    parts: list[Part] = [of.bars, of.reach, of.wires, of.heatmaps, of.marks]
+    parts += [of.pushed_grid] * has_grid
     facts = frame.facts() | own.facts() | {"d": d, "outputs": outputs, "has_grid": has_grid}
     facts["lacks_bias"] = not (own.ffn.b1.any() and own.ffn.b2.any())
     return View("collapse", Settings, parts, facts=lambda: facts, arrays=of.arrays)

@@ -9,7 +9,7 @@ from ffn_widget.core.network import FeedForward, Linear
 from ffn_widget.ui.frame import Frame, image_columns, rounded, significant
 from ffn_widget.ui.markup import captions
 from ffn_widget.ui.settings import Options, choice
-from ffn_widget.views.own import DRAWN_UNITS
+from ffn_widget.views.own import DRAWN_NUMBERS, DRAWN_UNITS
 
 SIDE = 8  # inputs and outputs that are drawn
 CANVAS = DRAWN_UNITS + 22  # cells across
@@ -53,9 +53,9 @@ def heatmaps(ffn: FeedForward, merged: Linear, limit: float) -> Frame:
             },
             "b1": {"index": list(range(units)), "value": rounded(ffn.b1[:units], _DECIMALS)},
             "b2": {
-                "index": list(range(len(w2))),
-                "value": rounded(ffn.b2[:SIDE], _DECIMALS),
-                "merged": rounded(merged.b[:SIDE], _DECIMALS),
+                "index": list(range(len(ffn.b2[:DRAWN_NUMBERS]))),
+                "value": rounded(ffn.b2[:DRAWN_NUMBERS], _DECIMALS),
+                "merged": rounded(merged.b[:DRAWN_NUMBERS], _DECIMALS),
             },
         },
         props={f"{name}_colours": {"low": -limit, "high": limit} for name in places},
@@ -73,7 +73,6 @@ def marks(d: int, width: int, outputs: int, unit: int | str) -> Frame:
     heights = np.minimum([d, outputs], SIDE)[: 2 * len(chosen)]
     return Frame(
         data={
-            "marked_bar": {"index": chosen},
             "marked_weights": {
                 "x": 2 * [_left(min(width, DRAWN_UNITS)) + n for n in chosen],
                 "y": (np.array([20, 8])[: len(heights)] - heights).tolist(),
