@@ -33,10 +33,10 @@ def test_width_fills_the_table_only_with_an_activation(request, new_page, way):
     page.emulate_media(reduced_motion="reduce")
     page.goto(f"{request.getfixturevalue(way)}?view=memory&activation=none&expansion=1")
     learner = Learner(page)
-    narrow = lit(learner)
+    narrow, units = lit(learner), learner.role("listbox", "Hidden units").get_by_role("option")
     learner.slide("Expansion factor", 8)
     assert lit(learner).sum() == narrow.sum() < 60
-    assert page.locator("[data-silences]:visible").count() == 64
+    assert units.count() == 64
 
     page.locator("[data-fact]").nth(narrow.argmin()).click()
     learner.settle()
@@ -46,7 +46,7 @@ def test_width_fills_the_table_only_with_an_activation(request, new_page, way):
     learner.slide("Expansion factor", 4)
     assert lit(learner).all() and answer_given(learner) == ["6", "✓"]
 
-    unit = page.locator('[data-silences="0"]')
+    unit = units.first
     unit.click()
     learner.settle()
     assert page.locator('[data-state="lost"]').count() == 118 - lit(learner).sum() > 4
@@ -54,7 +54,10 @@ def test_width_fills_the_table_only_with_an_activation(request, new_page, way):
     learner.settle()
     assert lit(learner).all()
 
-    learner.click("link", "Give it 512 facts.")
+    learner.click("link", "Take the activation away")
+    assert lit(learner).sum() == 51
+
+    learner.click("link", "512 random facts")
     expect(page.locator('[data-plot="widths_plot"]')).to_be_in_viewport()
     assert lit(learner).sum() == learner.column("widths", "relu")[0] < 512
 

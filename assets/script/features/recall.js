@@ -1,21 +1,9 @@
 // A table of facts (`data-recall`): colours its cells from the frame's columns, and lets a click
-// choose a fact, or a unit to silence. The cells are in the markup, so a frame is only numbers.
+// choose a fact. The cells are in the markup, so a frame is only numbers.
 
 /** @import { View } from "../drawing/view.js" */
 import { findAll, within } from "../common/dom.js";
 import { features } from "../state/lesson.js";
-
-/** The children of `data-cells="SOURCE"` get the size and the sign of its values. @param {View} view */
-function showValues(view) {
-  for (const holder of view.all("[data-cells]")) {
-    const values = view.plots.sources.get(holder.dataset.cells ?? "")?.value ?? [];
-    for (const [place, cell] of findAll(holder, ":scope > *").entries()) {
-      cell.hidden = place >= values.length;
-      cell.style.setProperty("--size", String(Math.abs(values[place] ?? 0)));
-      cell.classList.toggle("negative", values[place] < 0);
-    }
-  }
-}
 
 /** @param {View} view @param {HTMLElement} box */
 function showRecall(view, box) {
@@ -34,28 +22,18 @@ function showRecall(view, box) {
     if (answer.dataset.answer !== String(said[chosen])) delete answer.dataset.state;
     else answer.dataset.state = value[chosen] ? "recalled" : "wrong";
   }
-  const units = findAll(box, "[data-silences]");
-  const silenced = units.filter((unit) => unit.classList.toggle("chosen", unit.dataset.silences === silence));
-  box.classList.toggle("silenced", silenced.length > 0);
+  box.classList.toggle("silenced", silence !== "none");
 }
 
 features.push((lesson) => {
   lesson.onShown.push((view) => {
-    for (const box of view.all("[data-recall]")) {
-      showValues(view);
-      showRecall(view, box);
-    }
+    for (const box of view.all("[data-recall]")) showRecall(view, box);
   });
 
   lesson.root.addEventListener("click", (event) => {
-    const { fact, silences } = within(event, "[data-fact], [data-silences]")?.dataset ?? {};
+    const fact = within(event, "[data-fact]")?.dataset.fact;
     if (fact && lesson.open?.all('[data-setting="show"] [value="fact"]').length) {
       lesson.change({ fact, show: "fact" });
-    } else if (silences) {
-      // A second click restores the unit.
-      lesson.requests.inTurn(() =>
-        lesson.change({ silence: lesson.open?.shown?.silence === silences ? "" : silences }),
-      );
     }
   });
 });

@@ -10,7 +10,7 @@ from ffn_widget.core.activations import ActivationName
 from ffn_widget.core.network import Trace
 from ffn_widget.core.toy import MAX_EXPANSION, D
 from ffn_widget.jobs.cache import remembered
-from ffn_widget.ui.frame import Frame, bar_columns, rounded
+from ffn_widget.ui.frame import Frame, bar_columns, rounded, weight_columns
 from ffn_widget.ui.markup import captions
 from ffn_widget.views.memory import pasted
 from ffn_widget.views.memory.networks import Setup, trained
@@ -28,6 +28,7 @@ def wall(table: str, facts: str, first_row: str) -> Frame:
         data={
             "recalled": {"key": list(map(translated, known.keys)), "answer": answers},
             "chances": {"answer": list(known.labels)},
+            "reach": {"chances": [1]},
         },
         html={
             "title": say.title(known),
@@ -69,7 +70,7 @@ def recall(
         html={
             "verdict": verdict,
             "score": say.score(count, len(right)),
-            "path-key": say.path_key(silence != NO_UNIT, D),
+            "path-key": say.path_key(silence != NO_UNIT),
         },
     )
 
@@ -80,10 +81,10 @@ def controls(
     network = trained(Setup(table_of(table, facts, first_row), seed, activation, expansion))
     unseen = int(network.is_right(network.unseen).sum())
     sure = float(np.median(network.chances(network.unseen).max(axis=1)))
-    # A unit of this size is drawn in full colour. A few outsized ones do not set it.
-    full = max(0.1, round(float(np.quantile(np.abs(network.trace.hidden), 0.95)), 1))
+    w1, w2 = network.ffn.w1, network.ffn.w2[:, : len(network.table.labels)]
     return Frame(
-        html={"controls": say.controls(network.table, unseen, sure)}, css={"full-strength": full}
+        data={"w1_wires": weight_columns(w1, digits=2), "w2_wires": weight_columns(w2, digits=2)},
+        html={"controls": say.controls(network.table, unseen, sure)},
     )
 
 
@@ -137,7 +138,6 @@ def arrays(
 def figures() -> dict[str, Any]:
     return {
         "d": D,
-        "widest": D * MAX_EXPANSION,
         "steps": memory.STEPS,
         "activations": PLAIN_ACTIVATIONS,
     }

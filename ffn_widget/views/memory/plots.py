@@ -1,4 +1,4 @@
-"""The memory view's plot. The table and the chosen fact are HTML, which recall.js colours."""
+"""The memory view's plots. The table is HTML, which recall.js colours."""
 
 from bokeh.models import BasicTicker
 from bokeh.plotting import figure
@@ -6,7 +6,7 @@ from bokeh.plotting import figure
 from ffn_widget.common.language import _
 from ffn_widget.core.toy import D
 from ffn_widget.ui import charts
-from ffn_widget.ui.charts import FFN, GOLD, LINES, MUTED
+from ffn_widget.ui.charts import GOLD, INK, LINES, MUTED
 from ffn_widget.views.memory.widths import COLUMNS
 from ffn_widget.views.toy import EXPANSIONS, PLAIN_ACTIVATIONS
 
@@ -25,9 +25,16 @@ def build() -> list[figure]:
     lines = LINES | {"gelu_tanh": LINES["gelu_tanh"] | {"line_color": GOLD}}  # apart from none
     for activation in PLAIN_ACTIVATIONS:
         plot.line("width", activation, source=counts, **lines[activation])
-    dots = plot.scatter("width", "chosen", source=counts, size=7, color=FFN)
+    dots = plot.scatter("width", "chosen", source=counts, size=7, color=INK)
     charts.hover(plot, dots, "@width: @chosen")
 
     # Not drawn by Bokeh, but part of its document, where other scripts can read it.
     plot.scatter(0, 0, source=charts.source("recalled", "value", "before"), visible=False)
-    return [plot]
+    fact = charts.picture(
+        ["w1_wires", "w2_wires"],
+        key="index value",
+        units="index value",
+        chances="value",
+        reach="chances",
+    )
+    return [fact, plot]
