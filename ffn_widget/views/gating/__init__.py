@@ -7,7 +7,7 @@ from ffn_widget.views.gating import frame, sums
 
 def build(course: Course) -> View:
     own = course.network_in("gating")
-    of_the_toy = frame.Settings, [frame.rows, frame.axes], frame.arrays
+    of_the_toy = frame.Settings, [frame.rows, frame.wires, frame.axes], frame.arrays
     settings, parts, arrays = frame.of_own(own) if own else of_the_toy
     return View(
         "gating",

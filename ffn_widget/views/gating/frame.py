@@ -10,7 +10,7 @@ import param
 from ffn_widget.common.language import N_
 from ffn_widget.core.activations import ActivationName, Array
 from ffn_widget.core.network import GatedFeedForward, Trace
-from ffn_widget.ui.frame import Frame, around_zero, bar_columns, rounded, slots
+from ffn_widget.ui.frame import Frame, around_zero, bar_columns, rounded, weight_columns
 from ffn_widget.ui.markup import captions
 from ffn_widget.ui.settings import choice
 from ffn_widget.ui.view import Part
@@ -52,10 +52,10 @@ def _drawn(ffn: GatedFeedForward, x: Array, decimals: int) -> Frame:
     return Frame(
         data={
             **data,
+            "input": bar_columns(x[:DRAWN_NUMBERS], decimals),
             "gated_output": bar_columns(trace.output[:DRAWN_NUMBERS], decimals + 3),
             "scaled": {name: rounded(curve, decimals) for name, curve in curves.items()},
         },
-        props={f"{name}_plot_x": slots(min(width, DRAWN_UNITS)) for name in units},
         html={
             "verdict": say.verdict(
                 ffn.activation,
@@ -64,27 +64,31 @@ def _drawn(ffn: GatedFeedForward, x: Array, decimals: int) -> Frame:
                 within=NEARLY_SHUT,
                 growth=scaled[-1] / y if y else None,
             ),
+            "gate-key": say.gate_key(ffn.activation),
             "equation": say.equation(ffn.activation),
             "scaled": say.scaled(watched),
         },
     )
 
 
-def _ranges(networks: Sequence[GatedFeedForward], x: Array, least: float = 0.1) -> Frame:
-    """They hold all these networks, of which the last is the widest, on all these rows."""
-    traces = [ffn.trace(x) for ffn in networks]
-    outputs = [trace.output[:, :DRAWN_NUMBERS] for trace in traces]
-    ends = [ffn(np.vstack([2 * x, -2 * x]))[:, :DRAWN_NUMBERS] for ffn in networks]
-    factors = [traces[-1].pre[:, :DRAWN_UNITS], traces[-1].up[:, :DRAWN_UNITS]]
+def _wires(ffn: GatedFeedForward) -> Frame:
     drawn = {
-        "gate": factors,
-        "up": factors,
-        "product": [trace.hidden[:, :DRAWN_UNITS] for trace in traces],
-        "gated_output": outputs,
-        "scaled": [*ends, *(2 * each for each in outputs)],
+        "gate_wires": ffn.w_gate[:DRAWN_NUMBERS, :DRAWN_UNITS],
+        "up_wires": ffn.w_up[:DRAWN_NUMBERS, :DRAWN_UNITS],
+        "w2_wires": ffn.w2[:DRAWN_UNITS, :DRAWN_NUMBERS],
     }
-    props = {f"{name}_plot_y": around_zero(*arrays, least=least) for name, arrays in drawn.items()}
-    return Frame(props=props | {"gated_output_plot_x": slots(outputs[0].shape[1])})
+    return Frame({name: weight_columns(weights) for name, weights in drawn.items()})
+
+
+def _range(networks: Sequence[GatedFeedForward], x: Array, least: float = 0.1) -> Frame:
+    """The axis that holds the curves of all these networks, on all these rows."""
+    ends = [ffn(np.vstack([2 * x, -2 * x]))[:, :DRAWN_NUMBERS] for ffn in networks]
+    doubled = [2 * ffn(x)[:, :DRAWN_NUMBERS] for ffn in networks]
+    return Frame(props={"scaled_plot_y": around_zero(*ends, *doubled, least=least)})
+
+
+def wires(seed: int, expansion: int) -> Frame:
+    return _wires(toy.block(seed).gated_ffn(expansion, "none"))
 
 
 def rows(sentence: str, seed: int, token: int, expansion: int, gate: ActivationName) -> Frame:
@@ -94,7 +98,7 @@ def rows(sentence: str, seed: int, token: int, expansion: int, gate: ActivationN
 
 def axes(sentence: str, seed: int) -> Frame:
     networks = [toy.block(seed).gated_ffn(e, g) for e in toy.EXPANSIONS for g in GATES.values()]
-    return _ranges(networks, toy.input_rows(sentence, seed))
+    return _range(networks, toy.input_rows(sentence, seed))
 
 
 def arrays(sentence: str, seed: int, token: int, expansion: int, gate: ActivationName) -> Trace:
@@ -102,7 +106,7 @@ def arrays(sentence: str, seed: int, token: int, expansion: int, gate: Activatio
 
 
 def of_own(own: OwnNetwork) -> tuple[type[param.Parameterized], list[Part], Callable[..., Trace]]:
-    """The settings, and what stands for `rows`, `axes` and `arrays`, with one's own network."""
+    """The settings, and the parts and `arrays` that take the toy's place, for one's own network."""
     gates = (
         GATES
         if own.ffn.activation in GATES.values()
@@ -116,6 +120,7 @@ def of_own(own: OwnNetwork) -> tuple[type[param.Parameterized], list[Part], Call
 
     parts: list[Part] = [
         lambda token, gate: _drawn(networks[gate], own.rows[token], decimals=7),
-        lambda token: _ranges(list(networks.values()), own.rows[[token]], LEAST_RANGE),
+        lambda: _wires(own.ffn),
+        lambda token: _range(list(networks.values()), own.rows[[token]], LEAST_RANGE),
     ]
     return OwnSettings, parts, lambda token, gate: networks[gate].trace(own.rows[token])
