@@ -1,5 +1,7 @@
 """The verdict names the experts that are drawn as running, and its sums are the drawn ones."""
 
+import re
+
 import numpy as np
 from numpy.testing import assert_allclose
 
@@ -26,8 +28,13 @@ def check(shown):
     assert_allclose(sum(term[0] * np.array(term[1:]) for term in terms), total, atol=2e-3)
     assert_allclose(total, shown.column("output"), atol=5.01e-4)
 
-    weighted = np.array(shown.column("weighted", "image")[0])
+    weighted = np.array(shown.column("weighted"))
     assert not weighted[~runs].any()
+    assert re.findall(r'<li class="(\w+)"', shown.pieces["html experts"]) == shown.column(
+        "scores", "state"
+    )
+    x, router = shown.column("input"), np.array(shown.column("router_wires", "weights"))
+    assert_allclose(router[:experts, :, 0] @ x, scores, atol=0.05)
     assert_allclose(weighted.sum(axis=0), shown.column("output"), atol=5e-4 * top + 1e-9)
     assert sum(shown.column("load")) == top * len(shown.values["sentence"].split())
 

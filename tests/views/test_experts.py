@@ -47,6 +47,8 @@ def test_the_widgets_rows_are_those_drawn():
     assert_allclose(trace.output, shown.column("output"), atol=1e-9)
     runs = [state == "runs" for state in shown.column("scores", "state")]
     assert trace.hidden.reshape(8, 32).any(axis=1).tolist() == runs
+    drawn = np.array(shown.column("units"))[runs]
+    assert_allclose(drawn, trace.hidden.reshape(8, 32)[runs], atol=0.00501)
 
 
 def test_a_class_with_their_own_seeds_draws_each_seeds_experts_once(monkeypatch):

@@ -8,6 +8,8 @@ from ffn_widget.views.experts import frame
 def build(course: Course) -> View:
     parts: list[Part] = [
         frame.input_row,
+        frame.wires,
+        frame.units,
         frame.routing,
         frame.outputs,
         frame.load,

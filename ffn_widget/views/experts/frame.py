@@ -5,24 +5,23 @@ from typing import Any
 
 import numpy as np
 import param
-from numpy.typing import ArrayLike
 
 from ffn_widget.common.language import N_
 from ffn_widget.core.activations import ActivationName, Array
 from ffn_widget.core.experts import Mixture, MixtureTrace, route, toy_mixture
 from ffn_widget.core.fitting import one_layer_misses
-from ffn_widget.core.network import Trace
+from ffn_widget.core.network import FeedForward, Trace
 from ffn_widget.core.toy import D, draw
 from ffn_widget.jobs.cache import remembered
 from ffn_widget.ui.frame import (
     PRECISE,
     Frame,
-    around_zero,
     bar_columns,
-    image_columns,
+    reach_columns,
     rounded,
     significant,
     span,
+    weight_columns,
 )
 from ffn_widget.ui.markup import captions
 from ffn_widget.ui.settings import Options, choice, control
@@ -31,7 +30,6 @@ from ffn_widget.views import toy
 MAX_EXPERTS = 8
 EXPANSION = 4
 EXPERT_SIZE = 2 * D * D * EXPANSION + D * EXPANSION + D  # two matrices, and their biases
-LIMIT = 1  # where the heatmap reaches full colour
 TRIAL_ROWS = 200
 STEPS = np.linspace(0, 1, 41)
 
@@ -76,12 +74,6 @@ def _trace(
     return _mixture(seed, experts, top, activation).trace(toy.input_rows(sentence, seed))
 
 
-def _by_expert(values: ArrayLike) -> dict[str, Any]:
-    """Expert i is drawn at −i, so that 0 is on top."""
-    columns = bar_columns(values)
-    return columns | {"y": [-i for i in columns["index"]]}
-
-
 def input_row(sentence: str, seed: int, token: int) -> Frame:
     return Frame(
         data={"input": bar_columns(toy.input_rows(sentence, seed)[token], PRECISE)},
@@ -89,11 +81,32 @@ def input_row(sentence: str, seed: int, token: int) -> Frame:
     )
 
 
+def wires(seed: int) -> Frame:
+    """A matrix for each expert. The router's is one column."""
+    whole = _largest(seed)
+    experts = [each for each in whole.experts if isinstance(each, FeedForward)]
+    matrices = {
+        "router_wires": list(whole.w_router.T[..., None]),
+        "w1_wires": [expert.w1 for expert in experts],
+        "w2_wires": [expert.w2 for expert in experts],
+    }
+    return Frame({name: weight_columns(*each, digits=2) for name, each in matrices.items()})
+
+
+def units(sentence: str, seed: int, token: int, activation: ActivationName) -> Frame:
+    """Every expert's hidden row. The picture draws those that run."""
+    x, experts = (
+        toy.input_rows(sentence, seed)[token],
+        _mixture(seed, MAX_EXPERTS, 1, activation).experts,
+    )
+    return Frame({"units": {"value": rounded([each.trace(x).hidden for each in experts], 2)}})
+
+
 def routing(sentence: str, seed: int, token: int, experts: int, top: int) -> Frame:
     trace = _trace(sentence, seed, experts, top)
     chosen, weights = trace.chosen[token], trace.weights[token]
     scores = {
-        **_by_expert(trace.scores[token]),
+        **bar_columns(trace.scores[token]),
         "weight": significant(weights, 4),
         "state": ["runs" if runs else "idle" for runs in chosen],
     }
@@ -102,7 +115,7 @@ def routing(sentence: str, seed: int, token: int, experts: int, top: int) -> Fra
         data={"scores": scores},
         html={
             "choice": say.choice(sentence.split()[token], running, experts),
-            "weights": say.weights(chosen, weights),
+            "experts": say.experts(chosen, weights),
         },
     )
 
@@ -111,13 +124,14 @@ def outputs(
     sentence: str, seed: int, token: int, experts: int, top: int, activation: ActivationName
 ) -> Frame:
     trace = _trace(sentence, seed, experts, top, activation)
-    box = (-0.5, -experts + 0.5, D, experts)
     weights, own = trace.weights[token].tolist(), trace.outputs[token].tolist()
+    drawn = [*trace.weighted[token], trace.output[token]]
     terms = [(i, weights[i], own[i]) for i in np.flatnonzero(trace.chosen[token]).tolist()]
     return Frame(
         data={
-            "weighted": image_columns(trace.weighted[token], box, decimals=3),
+            "weighted": bar_columns(trace.weighted[token]),
             "output": bar_columns(trace.output[token], PRECISE),
+            "reach": reach_columns(weighted=drawn, output=drawn),
         },
         html={"terms": say.terms(terms, trace.output[token].tolist())},
     )
@@ -127,7 +141,7 @@ def load(sentence: str, seed: int, experts: int, top: int) -> Frame:
     trace = _trace(sentence, seed, experts, top)
     tokens = trace.chosen.sum(axis=0).tolist()
     return Frame(
-        data={"load": _by_expert(tokens) | {"label": list(map(str, tokens))}},
+        data={"load": bar_columns(tokens) | {"label": list(map(str, tokens))}},
         html={"routes": say.routes(sentence.split(), trace.chosen, trace.weights, tokens)},
     )
 
@@ -197,13 +211,8 @@ def _in_every_state(seed: int, x: Array) -> Array:
 
 def axes(sentence: str, seed: int) -> Frame:
     x = toy.input_rows(sentence, seed)
-    return Frame(
-        props={
-            "scores_plot_x": around_zero(x @ _largest(seed).w_router),
-            "load_plot_x": span(0, 1.9 * len(x)),
-            "output_plot_y": around_zero(_in_every_state(seed, x)),
-        }
-    )
+    reach = reach_columns(input=x, scores=x @ _largest(seed).w_router)
+    return Frame({"reach": reach}, {"load_plot_x": span(0, 1.9 * len(x))})
 
 
 def walk_axis(seed: int) -> Frame:
@@ -226,4 +235,4 @@ def arrays(
 
 
 def facts() -> dict[str, Any]:
-    return {"d": D, "width": D * EXPANSION, "limit": LIMIT}
+    return {"d": D, "width": D * EXPANSION}
