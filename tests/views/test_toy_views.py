@@ -69,3 +69,10 @@ def test_in_a_long_sentence_the_nudged_word_is_among_the_few_that_are_named():
     shown = Shown("tokens", sentence=" ".join(f"w{n}" for n in range(40)), token=22)
     assert shown.text("named-words").split() == [f"w{n}" for n in range(2, 40, 4)]
     assert all(shown.column("ffn", "label")) and len(shown.column("attention")) == 18
+
+
+@pytest.mark.parametrize("token", [0, 22, 39])
+def test_in_a_long_sentence_the_bars_still_fill_their_plots(token):
+    shown = Shown("tokens", sentence=" ".join(f"w{n}" for n in range(40)), token=token)
+    for name in ("attention", "ffn"):
+        assert 0.5 < max(shown.column(name)) / shown.pieces[f"props {name}_plot_x"]["end"] < 1

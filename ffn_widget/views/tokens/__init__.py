@@ -7,7 +7,7 @@ from ffn_widget.views.tokens import frame
 
 def build(course: Course) -> View:
     parts: list[Part] = [
-        frame.diagram,
+        frame.wires,
         frame.labels,
         frame.nudged,
         frame.added,

@@ -12,12 +12,13 @@ from ffn_widget.core.convolution import as_convolution
 from ffn_widget.core.network import Trace
 from ffn_widget.core.toy import D
 from ffn_widget.jobs.cache import remembered
-from ffn_widget.ui.frame import Frame, image_columns, significant, span
+from ffn_widget.ui.frame import Frame, image_columns, rounded, significant, span, weight_columns
 from ffn_widget.ui.markup import captions, number
 from ffn_widget.views import toy
 
 LIMIT = 2  # where the heatmaps reach full colour
 MOST_NAMED = 10  # rows of the nudge's picture that have room for a word
+_LABEL_ROOM = 1.6  # times the longest bar
 
 say = captions("tokens")
 
@@ -28,8 +29,14 @@ class Settings(toy.ToySettings):
     token = toy.token_setting(N_("Nudge token"))
 
 
-def diagram(expansion: int) -> Frame:
-    return Frame(html={"diagram": say.diagram(D, expansion)})
+def wires(seed: int, expansion: int) -> Frame:
+    ffn = toy.block(seed).ffn(expansion, "none")
+    matrices = {"w1_wires": ffn.w1, "w2_wires": ffn.w2}
+    return Frame(
+        data={name: weight_columns(matrix, digits=2) for name, matrix in matrices.items()},
+        html={"width": str(D * expansion)},
+        css={"units": D * expansion},
+    )
 
 
 def _moves(sublayer: Callable[[Array], Array], x: Array, which: int | slice) -> Array:
@@ -62,22 +69,14 @@ def _columns(moves: Array, token: int) -> dict[str, Any]:
     }
 
 
-def labels(sentence: str, seed: int) -> Frame:
-    words, x, block = sentence.split(), toy.input_rows(sentence, seed), toy.block(seed)
-    farthest = max(
-        *(_attention_moves(sentence, seed, token)[0].max() for token in range(len(words))),
-        *(
-            _moves(block.ffn(expansion, activation), x, slice(None)).max()
-            for expansion in toy.EXPANSIONS
-            for activation in toy.PLAIN_ACTIVATIONS
-        ),
-    )
+def labels(sentence: str) -> Frame:
+    words = sentence.split()
     margin = _named(len(words), 0).step / 2  # half a line of text, in rows
-    ranges = {"x": span(0, 1.6 * farthest), "y": span(len(words) - 1 + margin, -margin)}
+    down = span(len(words) - 1 + margin, -margin)
     return Frame(
-        props={f"{n}_plot_{axis}": r for n in ("attention", "ffn") for axis, r in ranges.items()},
+        props={"attention_plot_y": down, "ffn_plot_y": down},
         html={"words": say.words(words)},
-        css={"rows": len(words), "rows-with-margins": len(words) - 1 + 2 * margin},
+        css={"words": len(words), "words-with-margins": len(words) - 1 + 2 * margin},
     )
 
 
@@ -88,6 +87,11 @@ def nudged(
     ffn = _moves(toy.block(seed).ffn(expansion, activation), toy.input_rows(sentence, seed), token)
     return Frame(
         data={"attention": columns, "ffn": _columns(ffn, token)},
+        # Each has its own scale. In a long sentence, attention's moves are far the smaller.
+        props={
+            f"{name}_plot_x": span(0, _LABEL_ROOM * (moves.max() or 1))
+            for name, moves in {"attention": attention, "ffn": ffn}.items()
+        },
         html={
             "verdict": say.verdict(
                 sentence.split()[token],
@@ -116,9 +120,14 @@ def added(
 ) -> Frame:
     """Both rows are rounded before they are added, so that the printed columns add up."""
     x = _stream(sentence, seed)[token].round(2)
-    change = arrays(sentence, seed, token, expansion, activation).output.round(2)
+    trace = arrays(sentence, seed, token, expansion, activation)
+    change = trace.output.round(2)
+    drawn = {"input": trace.x, "hidden": trace.hidden, "change": change}
     cells = {"stream": x, "change": change, "sum": x + change}
-    return Frame(html={f"added-{name}": say.cells(row.tolist()) for name, row in cells.items()})
+    return Frame(
+        data={name: {"value": rounded(row, 2)} for name, row in drawn.items()},
+        html={f"added-{name}": say.cells(row.tolist()) for name, row in cells.items()},
+    )
 
 
 def chosen_word(sentence: str, token: int) -> Frame:

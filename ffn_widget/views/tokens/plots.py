@@ -8,7 +8,9 @@ from ffn_widget.views.tokens.frame import LIMIT
 
 
 def build() -> list[figure]:
-    plots = []
+    plots = [
+        charts.picture(["w1_wires", "w2_wires"], input="value", hidden="value", change="value")
+    ]
     for name, colour in [("attention", charts.ATTENTION), ("ffn", charts.FFN)]:
         plot = charts.chart(f"{name}_plot", axes="")
         moves = charts.source(name, "index", "value", "label")
