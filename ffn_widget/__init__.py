@@ -1,6 +1,6 @@
 """An interactive lesson on the transformer's feed-forward network.
 
-These six names are the public interface. Everything else may change between releases.
+These seven names are the public interface. Everything else may change between releases.
 """
 
 from importlib import import_module
@@ -14,14 +14,25 @@ if TYPE_CHECKING:
 
     from ffn_widget.models.loading import load_model
     from ffn_widget.models.model import Edit
+    from ffn_widget.teaching import lab
 
-__all__ = ["Edit", "FeedForward", "GatedFeedForward", "count_parameters", "load_model", "widget"]
+__all__ = [
+    "Edit",
+    "FeedForward",
+    "GatedFeedForward",
+    "count_parameters",
+    "lab",
+    "load_model",
+    "widget",
+]
 
 _LAZY = {"Edit": "ffn_widget.models.model", "load_model": "ffn_widget.models.loading"}
 
 
 def __getattr__(name: str) -> object:
     """Real models need libraries that Python in a browser does not have."""
+    if name == "lab":
+        return import_module("ffn_widget.teaching.lab")
     if name not in _LAZY:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(_LAZY[name]), name)

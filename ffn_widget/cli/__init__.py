@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from ffn_widget.cli import export, figure, homework, params, serve
+from ffn_widget.cli import export, figure, homework, lab, params, serve
 from ffn_widget.common.errors import InputError
 
 app = typer.Typer(
@@ -18,6 +18,7 @@ app.command()(serve.serve)
 app.command()(export.export)
 app.command()(figure.figure)
 app.command()(homework.homework)
+app.command()(lab.lab)
 app.command()(params.params)
 
 

@@ -9,9 +9,8 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from tests import lab
 from tests.driver import READY
-from tests.helpers import ROOT
+from tests.helpers import ROOT, command
 from tests.servers import BIN, free_port, running
 
 PATIENCE = 180_000
@@ -25,8 +24,10 @@ def notebook(tmp_path):
     """The lab's code with its solutions, with no CDN, and then these cells."""
 
     def write(*more):
-        example = nbformat.read(ROOT / "examples/train_and_collapse.ipynb", 4)
-        cells = ["import panel; panel.extension(inline=True)", *lab.sources(solved=True), *more]
+        command("lab", tmp_path / "example.ipynb", "--solutions")
+        nbformat.validate(example := nbformat.read(tmp_path / "example.ipynb", 4))
+        code = [cell.source for cell in example.cells if cell.cell_type == "code"]
+        cells = ["import panel; panel.extension(inline=True)", *code, *more]
         example.cells = list(map(nbformat.v4.new_code_cell, cells))
         nbformat.write(example, tmp_path / "example.ipynb")
         return tmp_path / "example.ipynb"
@@ -53,11 +54,13 @@ def test_the_lab_a_slider_and_gpt2_in_jupyterlab(new_page, notebook, tmp_path):
     gpt2 = "from ffn_widget import load_model\n" + DOCS[1].rpartition("\n\n")[2]
     page = new_page(height=9000, strict=False)
     with jupyterlab(page, notebook(DOCS[0].replace(".servable()", ""), gpt2)):
-        expect(page.locator(LIVE)).to_have_count(4, timeout=PATIENCE)
-        _, trained, driven, real = page.locator(".lesson").all()
-        expect(page.get_by_text("Two layers equal one: True")).to_be_visible()
-        expect(page.get_by_text(re.compile(r"^loss 0\.00"))).to_be_visible()
-        expect(trained.get_by_text("No hidden layer")).to_be_visible()
+        expect(page.locator(LIVE)).to_have_count(3, timeout=PATIENCE)
+        trained, driven, real = page.locator(".lesson").all()
+        expect(page.get_by_text(re.compile(r"^Right\. "))).to_have_count(6)
+        expect(page.get_by_role("img", name=re.compile("^A plot of"))).to_have_count(6)
+        expect(page.get_by_text(re.compile(r"step 1000: loss 0\.00"))).to_be_visible()
+        trained.get_by_role("radio", name="none").check()
+        expect(trained.locator(".verdict")).to_contain_text("Same output", timeout=30_000)
 
         page.locator(".noUi-handle").press("ArrowRight")
         expect(driven.get_by_text("Hidden, 24 units")).to_be_visible(timeout=30_000)
@@ -82,6 +85,6 @@ def test_without_a_kernel_a_widget_says_so_and_panel_is_there_once(new_page, not
     page = new_page(strict=False)
     page.goto(file.with_suffix(".html").as_uri())
     notices = page.get_by_text("No Python kernel is answering").filter(visible=True)
-    expect(notices).to_have_count(3, timeout=PATIENCE)
+    expect(notices).to_have_count(2, timeout=PATIENCE)
     expect(page.get_by_role("radio", name="GeGLU")).to_be_disabled()
     expect(page.locator(".gating canvas").first).to_be_visible()

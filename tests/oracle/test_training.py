@@ -28,5 +28,5 @@ def test_losses_match_pytorch(task, width, kind, optimiser):
         stepper.zero_grad()
         loss.backward()
         stepper.step()
-    ours = runs(0, task, width, optimiser, 0.01, -0.5)[kind].loss
-    assert_allclose([ours[STEPS.index(step), 1] for step in (0, 50, 100)], losses[::50], rtol=1e-8)
+    ours = runs(1, task, width, optimiser, 0.01, -0.5)[kind].loss
+    assert_allclose([ours[STEPS.index(step), 0] for step in (0, 50, 100)], losses[::50], rtol=1e-8)
