@@ -114,7 +114,7 @@ def in_merge(yours: Array, w1: Array, b1: Array, w2: Array, b2: Array) -> dict[s
 
 def in_swiglu(yours: Array, x: Array, w_gate: Array, w_up: Array, w2: Array) -> dict[str, Results]:
     pre, up = x @ w_gate, x @ w_up
-    hidden = {
+    hidden: dict[str, Results] = {
         "swapped_branches": [silu(up) * pre],
         "no_activation": [pre * up],
         "glu": [sigmoid(pre) * up],

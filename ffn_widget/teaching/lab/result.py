@@ -41,7 +41,7 @@ class Result:
             gap = curves.yours - curves.right
             if not self and 0 < np.abs(gap).max() < 0.05 * np.ptp(curves.right):  # too small to see
                 plots.append(_plot("yours − the right one", yours=gap))
-        template = Template(asset("lab/result.html"), autoescape=True)
+        template: Template = Template(asset("lab/result.html"), autoescape=True)
         return template.render(result=self, plots=plots)
 
 
