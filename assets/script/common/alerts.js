@@ -5,9 +5,12 @@ import { element, find, findAll, within } from "./dom.js";
 import { _ } from "./language.js";
 
 export class Alerts {
-  /** @param {HTMLElement} root */
-  constructor(root) {
+  /** @param {HTMLElement} root @param {boolean} wholePage Any error that nothing caught is then the lesson's. */
+  constructor(root, wholePage) {
     this.root = root;
+    // An event without an error is a warning, such as that of a ResizeObserver.
+    if (wholePage) addEventListener("error", ({ error }) => error && this.fault());
+    if (wholePage) addEventListener("unhandledrejection", () => this.fault());
     root.addEventListener("click", (event) => within(event, "[data-action=dismiss]") && this.notice());
   }
 

@@ -37,7 +37,7 @@
  * @property {Values} [values] Earlier choices, by the keys that ui/settings.py looks for.
  * @property {Values | null} [shown]
  * @property {boolean} [afresh] The changes are those of a link that names the view.
- * @property {number} [edition] Of the widget's parameters, when the page last heard of them.
+ * @property {number} [revision] Of the widget's parameters, when the page last heard of them.
  * @property {string} [language]
  * @property {string} [download]
  * @property {boolean} [finish]
@@ -59,7 +59,7 @@
  * @property {string[]} [implied] Settings that a link to this state leaves out.
  * @property {string[]} [held] Changes that will be answered later. Their fields stay as typed.
  * @property {boolean} [unfinished] A part holds a stand-in.
- * @property {number} [edition]
+ * @property {number} [revision]
  * @property {boolean} [adopt] Python chose these values.
  */
 
@@ -72,7 +72,6 @@
  * @property {string} [problem]
  * @property {string} [file]
  * @property {string} [index] Of a view's stored frames.
- * @property {boolean} [skipped] Nothing was asked.
  */
 
 /** @typedef {Status & Partial<Answer>} Reply */
@@ -90,30 +89,24 @@
  */
 
 /**
- * @typedef {object} How What a request is for, besides its changes.
- * @property {"link" | "reset"} [fresh] It does not begin from the learner's earlier choices.
- * @property {boolean} [opening]
- * @property {boolean} [linked] It comes from a link or a button, not from a control.
- * @property {boolean} [byControl]
- * @property {boolean} [byButton]
- * @property {boolean} [restoring] It shows earlier choices that were put back.
- * @property {boolean} [stays] It makes no step for Back.
- * @property {boolean} [travelled] It comes from Back or Forward.
- * @property {boolean} [onward] Focus moves on to the view.
- * @property {boolean} [returning] The view is scrolled as it was left.
- * @property {string} [reveal] A selector for what must be in sight afterwards.
- * @property {Promise<unknown>} [after] It waits for this.
- * @property {Reply} [reply] Its reply, where that is known.
+ * Why a turn was taken. A "step" is one of the tour's links. "back" is also Forward and "Back to …".
+ * "restore" brings back what was replaced. A "program" is Python, or an element's attributes.
+ * @typedef {"opening" | "control" | "button" | "link" | "step" | "menu" | "back" | "reset" | "restore" | "program" | "cancel" | "action"} Cause
  */
 
-/** @typedef {How & Changes} Asked */
-
 /**
- * @typedef {object} Changes
- * @property {string} view
+ * @typedef {object} Turn One thing that the page is to do, once those before it are done.
+ * @property {Cause} cause
+ * @property {string} view If empty, the one that is open by then.
  * @property {Values} changes
- * @property {Values} [named] The changes, without the settings that they clear.
- * @property {import("../state/history.js").Entry} [entry] The entry of the history in which it was made.
+ * @property {number} place The entry of the history in which it was taken.
+ * @property {string} tour The step at that time.
+ * @property {boolean} [afresh] The changes are those of a link that names the view.
+ * @property {string} [reveal] A selector for what must be in sight afterwards.
+ * @property {number} [edit] The same for each keystroke of one number.
+ * @property {number} [to] The entry that Back leads to.
+ * @property {{place: number, page: Values}} [from] Where a link was followed.
+ * @property {() => unknown} [action]
  */
 
 /**
@@ -123,7 +116,7 @@
  * @property {(error: Refusal, text: string | undefined, accept: (changes: Values) => void) => void} [showError]
  */
 
-/** @typedef {(value: string, how?: How) => void} OnChange */
+/** @typedef {(value: string, details?: Partial<Turn>) => void} OnChange */
 /** @typedef {(box: HTMLElement, onChange: OnChange, group: string) => Control} MakeControl */
 
 export {};

@@ -100,7 +100,8 @@ function checkbox(box, onChange) {
 export const controlKinds = {
   radio: radios,
   chips: radios,
-  list: radios,
+  // A list's options stand in its layout, so that they can hold equations.
+  list: (box, onChange, group) => ({ show: radios(box, onChange, group).show }),
   select,
   slider,
   switch: checkbox,

@@ -1,6 +1,6 @@
 // The input for a setting that is typed, pasted or uploaded.
 
-/** @import { How, MakeControl, Refusal, Values } from "../common/types.js" */
+/** @import { MakeControl, Refusal, Turn, Values } from "../common/types.js" */
 import { element, find } from "../common/dom.js";
 import { _ } from "../common/language.js";
 
@@ -8,6 +8,8 @@ const MAX_SENT = 140_000; // Above every limit that Python checks, so that Pytho
 
 /** @type {Promise<unknown> | undefined} */
 let press;
+/** @type {typeof press} */
+let pressThatLeft;
 
 /** @param {HTMLElement} root */
 export function watchPresses(root) {
@@ -21,13 +23,14 @@ export function watchPresses(root) {
   });
 }
 
-/**
- * For text that is sent because its field was left. The answer could move the very button that is
- * being pressed, so the request waits for that click.
- * @returns {How}
- */
+/** A field has been left. Its answer could move the very button that is being pressed. */
 export function onLeaving() {
-  return { after: press };
+  pressThatLeft = press;
+}
+
+/** Waits for the click on that button. */
+export function untilClicked() {
+  return pressThatLeft;
 }
 
 /**
@@ -49,10 +52,10 @@ export function field(form, onChange) {
   /** @type {string | null} */
   let sent = null;
 
-  /** @param {How} how */
-  const send = (how) => {
+  /** @param {Partial<Turn>} [details] */
+  const send = (details) => {
     sent = input.value;
-    onChange(sent.slice(0, MAX_SENT), how);
+    onChange(sent.slice(0, MAX_SENT), details);
   };
   /** @param {"" | "error" | "offer" | "unused"} kind @param {(string | Node)[]} content */
   const say = (kind, ...content) => {
@@ -67,7 +70,10 @@ export function field(form, onChange) {
     event.preventDefault();
     send(inSight);
   });
-  input.addEventListener("change", () => input.value !== sent && send(onLeaving()));
+  input.addEventListener("change", () => {
+    onLeaving();
+    if (input.value !== sent) send();
+  });
   input.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
     event.preventDefault();

@@ -1,13 +1,14 @@
-// The plain buttons: More, Reload, New weights and Reset.
+// The plain buttons: More, Cancel, Reload, New weights and Reset.
 
 import { features } from "../state/lesson.js";
 
 features.push((lesson) => {
   lesson.actions.more = () => lesson.navigation.expand(!lesson.root.matches(".expanded"));
   lesson.actions.reload = () => location.reload();
-  lesson.actions.reset = () => lesson.change({}, { fresh: "reset" });
+  lesson.actions.reset = () => lesson.change({}, "reset");
+  lesson.actions.cancel = () => lesson.dispatch({ cause: "cancel" });
   lesson.actions.shuffle = ({ value: name }) => {
     const seed = String(1 + Math.floor(Math.random() * 9999));
-    lesson.change({ [name]: seed }, { linked: true, byButton: true, reveal: `[data-setting="${name}"]` });
+    lesson.change({ [name]: seed }, "button", { reveal: `[data-setting="${name}"]` });
   };
 });

@@ -1,8 +1,8 @@
 // Downloading the live lesson as an export. It waits apart, so that the learner can go on.
 
+import { untilNextTry } from "../common/dom.js";
 import { saveFile } from "../figures/saving.js";
 import { features } from "../state/lesson.js";
-import { untilNextTry } from "../state/requests.js";
 import { tell } from "./share.js";
 
 features.push((lesson) => {
@@ -15,7 +15,8 @@ features.push((lesson) => {
     lesson.alerts.progress("download");
   };
   lesson.actions.download = async (button) => {
-    const request = { view: lesson.open?.name, values: lesson.choices.all, download: button.value };
+    const { start, choices } = lesson.state;
+    const request = { view: lesson.open?.name, values: { ...start, ...choices }, download: button.value };
     wanted = request;
     while (wanted === request) {
       const reply = await lesson.ask(request);

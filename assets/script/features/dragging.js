@@ -27,7 +27,7 @@ features.push((lesson) => {
     const shares = [(clientX - left) / width, (bottom - clientY) / height];
     const point = shares.map((share) => snapped(share, width, window)).join(",");
     const { drag = "", holds = "" } = plane.dataset;
-    if (point !== last) lesson.change({ [drag]: point, [holds]: String(-window[0]) }, { byControl: true });
+    if (point !== last) lesson.change({ [drag]: point, [holds]: String(-window[0]) });
     last = point;
   };
 

@@ -2,7 +2,6 @@
 
 import { _ } from "../common/language.js";
 import { features } from "../state/lesson.js";
-import { shortened } from "../state/link.js";
 
 features.push((lesson) => {
   const { root, page } = lesson;
@@ -13,12 +12,16 @@ features.push((lesson) => {
     lesson.problems.push(
       _("This page is not available in the language “%(code)s”.", { code: asked.slice(0, 40) }),
     );
-    page.lang = "";
+    lesson.setPage({ lang: "" });
   }
   root.querySelector(".languages")?.addEventListener("change", ({ target }) => {
-    lesson.requests.inTurn(() => {
-      page.lang = /** @type {HTMLSelectElement} */ (target).value;
-      lesson.history?.reloadAt(shortened(lesson.wholeUrl()));
+    lesson.inTurn(() => {
+      const lang = /** @type {HTMLSelectElement} */ (target).value;
+      lesson.setPage({ lang });
+      lesson.history?.flush();
+      // A sandboxed frame may not have changed its address.
+      if (new URLSearchParams(location.search).get("lang") === lang) location.reload();
+      else location.replace(lesson.url());
     });
   });
 });

@@ -3,7 +3,7 @@
 
 import { find } from "../common/dom.js";
 import { _ } from "../common/language.js";
-/** @import { How, MakeControl } from "../common/types.js" */
+/** @import { MakeControl, Turn } from "../common/types.js" */
 import { controlKinds } from "../controls/controls.js";
 import { onLeaving } from "../controls/field.js";
 
@@ -29,9 +29,8 @@ function transpose(rows) {
 class Cell {
   exact = ""; // what Python last said
   typed = false; // The field holds the learner's own text.
-  entered = false; // That text was confirmed with Enter.
-  /** @type {string | null} The number from before this edit, whose first digits may have taken effect. */
-  before = null;
+  /** @type {number | undefined} Names the number that is being typed, whose first digits may have taken effect. */
+  edit;
   input = Object.assign(document.createElement("input"), {
     autocomplete: "off",
     spellcheck: false,
@@ -49,7 +48,7 @@ class Cell {
   /** Puts Python's number in the field: all of it, while it is being edited. */
   restore() {
     this.typed = false;
-    this.before = null;
+    this.edit = undefined;
     const text = this.focused && !this.input.readOnly ? this.exact : brief(this.exact);
     if (this.input.value !== text) this.input.value = text;
     this.input.removeAttribute("aria-invalid");
@@ -69,26 +68,19 @@ function matrix(box, onChange) {
   let shown = "";
   let sent = "";
   let isAnswered = true; // Python has seen the last text that was sent.
-  let isTakingBack = false; // That text undoes what a refused number's first digits did.
 
-  /** @param {string} text @param {How} [how] */
-  const send = (text, how) => {
+  /** @param {string} text @param {Partial<Turn>} [details] */
+  const send = (text, details) => {
     sent = text;
-    isAnswered = isTakingBack = false;
-    onChange((transposed() ? "columns:" : "") + text.slice(0, MAX_SENT), how);
+    isAnswered = false;
+    onChange((transposed() ? "columns:" : "") + text.slice(0, MAX_SENT), details);
   };
   const texts = () => JSON.stringify(cells.map((row) => row.map((cell) => cell.text)));
 
-  /** Of 1500, which is refused, 150 must not stay. @param {Cell[]} edited */
-  const takeBack = (edited) => {
-    if (isAnswered && edited.every((cell) => (cell.before ?? cell.exact) === cell.exact)) return;
-    for (const cell of edited) cell.exact = cell.before ?? cell.exact;
-    send(JSON.stringify(cells.map((row) => row.map((cell) => cell.exact))));
-    isTakingBack = true;
-  };
   /** @param {Cell} cell */
   const abandon = (cell) => {
-    if (cell.typed) takeBack([cell]);
+    if (cell.edit) onChange("", { edit: cell.edit, changes: {} });
+    sent = "";
     cell.restore();
     message.replaceChildren();
   };
@@ -97,11 +89,12 @@ function matrix(box, onChange) {
     abandon(cell);
     send(`${text}\n`);
   };
-  /** @param {Cell} cell @param {How} [how] */
-  const commit = (cell, how) => {
+  /** @param {Cell} cell */
+  const commit = (cell) => {
     if (!cell.text.trim()) abandon(cell);
     else if (/[;[\t]/.test(cell.text)) sendWhole(cell, cell.text);
-    else if (cell.typed && texts() !== sent) send(texts(), how);
+    else if (cell.typed && texts() !== sent) send(texts(), { edit: cell.edit });
+    cell.edit = undefined;
   };
 
   /** @param {Cell} cell */
@@ -112,11 +105,12 @@ function matrix(box, onChange) {
       input.select();
     });
     input.addEventListener("input", () => {
-      Object.assign(cell, { typed: true, entered: false, before: cell.before ?? cell.exact });
-      if (COMPLETE.test(input.value)) send(texts());
+      Object.assign(cell, { typed: true, edit: cell.edit ?? 1 + Math.random() });
+      if (COMPLETE.test(input.value)) send(texts(), { edit: cell.edit });
     });
     input.addEventListener("blur", () => {
-      commit(cell, onLeaving());
+      onLeaving();
+      commit(cell);
       if (!cell.typed || (!sent && !input.hasAttribute("aria-invalid"))) cell.restore();
     });
     input.addEventListener("paste", (event) => {
@@ -126,14 +120,14 @@ function matrix(box, onChange) {
       sendWhole(cell, text);
     });
     input.addEventListener("keydown", (event) => {
-      if (event.key === "Enter") commit(Object.assign(cell, { entered: true }));
+      if (event.key === "Enter") commit(cell);
       if (event.key === "Escape") abandon(cell);
       const direction = { ArrowUp: 1, ArrowDown: -1 }[event.key];
       if (!direction) return;
       event.preventDefault();
       const from = Number(cell.text.trim() && Number.isFinite(Number(cell.text)) ? cell.text : cell.exact);
       input.value = String(Number((from + direction * (event.shiftKey ? 0.1 : 1)).toFixed(12)));
-      Object.assign(cell, { typed: true, before: null });
+      Object.assign(cell, { typed: true, edit: undefined });
       send(texts());
     });
   }
@@ -173,7 +167,7 @@ function matrix(box, onChange) {
         turned = transposed();
         build(rows, given.length === 1 && box.dataset.units !== "rows");
       }
-      const replaced = (asked || value !== shown) && (linked || !isTakingBack);
+      const replaced = asked || (value !== shown && (linked || isAnswered));
       const answered = texts() === sent;
       for (const [i, row] of cells.entries()) {
         for (const [j, cell] of row.entries()) {
@@ -181,21 +175,17 @@ function matrix(box, onChange) {
           const typing = cell.focused && !linked && (COMPLETE.test(cell.text) || !answered);
           if (!cell.typed || (replaced && !typing)) cell.restore();
           else if (replaced) cell.input.removeAttribute("aria-invalid");
-          if (replaced && cell.entered) cell.before = null;
         }
       }
-      if (replaced || isTakingBack) sent = "";
+      if (replaced) sent = "";
       isAnswered = true;
-      isTakingBack = false;
       if (!grid.querySelector("[aria-invalid]")) message.replaceChildren();
       shown = value ?? "";
     },
     showError(error) {
       if (!isAnswered) return; // The learner has typed on.
       message.replaceChildren(error.message);
-      const edited = cells.flat().filter((cell) => cell.typed);
-      for (const cell of edited) cell.input.setAttribute("aria-invalid", "true");
-      takeBack(edited);
+      for (const cell of cells.flat()) if (cell.typed) cell.input.setAttribute("aria-invalid", "true");
     },
   };
 }

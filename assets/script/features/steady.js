@@ -12,9 +12,9 @@ features.push((lesson) => {
     const holder = within(event, "button") && within(event, "[data-steady]");
     pressed = holder && { holder, top: holder.getBoundingClientRect().top };
   });
-  lesson.onShown.push((_view, _answer, asked) => {
+  lesson.onShown.push((_view, _answer, { cause }) => {
     // Quick presses are answered one by one, and each answer may move it.
-    if (pressed && asked.byButton) scrollBy(0, pressed.holder.getBoundingClientRect().top - pressed.top);
+    if (pressed && cause === "button") scrollBy(0, pressed.holder.getBoundingClientRect().top - pressed.top);
     else pressed = null;
   });
 });

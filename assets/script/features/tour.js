@@ -17,10 +17,8 @@ function keepOffering(lesson, tour) {
     const { last } = tour.predictions;
     begun ||= tour.at > 0;
     showCase(offer, !last ? "new" : last < tour.end ? "left" : "done");
-    // It is offered on the first screen only. An embedded view offers nothing, unless it was a step.
-    const { embed, open, opening, boot } = lesson;
-    const offered = last > 0 || (open?.name ?? opening.view) === boot.first;
-    offer.hidden = tour.at > 0 || !(embed ? begun : offered);
+    // An embedded view offers nothing, unless it was a step.
+    offer.hidden = tour.at > 0 || (lesson.embed && !begun);
     const link = find(offer, "[data-when=left] a");
     link.setAttribute("href", `?tour=${last}`);
     link.dataset.turn = find(link, "span").textContent = String(last);
@@ -52,8 +50,7 @@ features.push((lesson) => {
   const { root, actions } = lesson;
   if (!root.querySelector(".tour")) {
     if (lesson.page.tour) lesson.problems.push(_("This page does not hold the guided tour."));
-    lesson.page.tour = "";
-    return;
+    return lesson.setPage({ tour: "" });
   }
   const tour = new Tour(lesson, find(root, ".tour"));
   // Views may dress for its steps. Asking with :has() would restyle the page at every change.
@@ -63,7 +60,7 @@ features.push((lesson) => {
   root.style.setProperty("--veil-words", JSON.stringify(tour.card.dataset.veilWords));
   keepOffering(lesson, tour);
   tour.begin(isPackage ? keepReporting(lesson, tour) : undefined);
-  lesson.onShown.push((_view, _answer, asked) => tour.shown(asked));
+  lesson.onShown.push((_view, _answer, turn) => tour.shown(turn));
   lesson.onTravel.push(() => tour.travel());
 
   actions.predict = (button) => tour.inOrder(() => button.offsetParent && tour.predict(button.value));
@@ -96,10 +93,7 @@ features.push((lesson) => {
   // These come before the page's own handling of links.
   const onClick = (/** @type {MouseEvent} */ event) => {
     const link = within(event, "a[data-turn], .tour a[data-state]:not(.introduction *)");
-    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
-    const view = within(event, ".menu a[data-view]")?.dataset.view;
-    if (view) tour.inOrder(() => tour.headFor(view));
-    if (!link) return;
+    if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     tour.inOrder(() =>
       link.dataset.state === "" ? tour.follow(link) : tour.turnTo(Number(link.dataset.turn ?? tour.at)),

@@ -1,7 +1,7 @@
 // A frame may hold a stand-in for something slow. This fetches the rest, while clicks go on.
 
+import { untilNextTry } from "../common/dom.js";
 import { features } from "../state/lesson.js";
-import { untilNextTry } from "../state/requests.js";
 
 features.push((lesson) => {
   /** @type {Set<string>} */

@@ -5,8 +5,9 @@ import { _ } from "../common/language.js";
 /** @import { Lesson } from "../state/lesson.js" */
 /** @import { View } from "../drawing/view.js" */
 /** @import { Python } from "./python.js" */
-/** @import { Answer, Asked, Values } from "../common/types.js" */
+/** @import { Answer, Turn, Values } from "../common/types.js" */
 import { pick } from "../state/choices.js";
+import { changesTo } from "../state/state.js";
 
 const FIELD = "[data-setting] :is(textarea, input:not([type=radio], [type=range], [type=checkbox]))";
 
@@ -23,7 +24,7 @@ export class PythonStart {
     this.lesson = lesson;
     this.python = python;
     python.onChange.add(() => this.#onPython());
-    lesson.onShown.push((view, answer, asked) => this.#onShown(view, answer, asked));
+    lesson.onShown.push((view, answer, turn) => this.#onShown(view, answer, turn));
     lesson.root.addEventListener("focusin", (event) => {
       if (lesson.open && within(event, FIELD) && !python.state) this.#start(lesson.open.name);
     });
@@ -48,26 +49,22 @@ export class PythonStart {
 
   /** A caption's button is pressed again once the held values are shown: the one in its place then. @param {Event} event */
   #holdBack(event) {
-    const { open, requests } = this.lesson;
-    const button = within(event, "button[data-set]");
-    const slot = button?.closest("[data-slot]");
-    if (!open || !button || !slot || !this.#held.has(open.name)) return;
+    const button = within(event, "[data-slot] button[data-set]");
+    if (!button || !this.#held.has(this.lesson.open?.name ?? "")) return;
     event.stopPropagation();
-    const place = [...slot.querySelectorAll("button")].indexOf(/** @type {HTMLButtonElement} */ (button));
-    const press = () => this.lesson.open === open && slot.querySelectorAll("button")[place]?.click();
-    this.#presses.push(() => requests.inTurn(press));
+    this.lesson.press(button, (action) => this.#presses.push(action));
   }
 
-  /** @param {View} view @param {Answer} answer @param {Asked} asked */
-  #onShown(view, { held, errors }, { changes, fresh, linked, opening }) {
+  /** @param {View} view @param {Answer} answer @param {Turn} turn */
+  #onShown(view, { held, errors }, { cause, changes, afresh }) {
     // As on a live page, what is wrong with a link is said at the top, where it is in sight.
     const faults = this.#resumesLink ? Object.values(errors).map(({ message }) => [message]) : [];
     if (faults.length) this.lesson.alerts.notice(...faults, [_("The default is shown instead.")]);
     this.#resumesLink = false;
-    if (fresh) this.#held.delete(view.name);
+    if (afresh || cause === "reset") this.#held.delete(view.name);
     const earlier = this.#held.get(view.name);
     if (held || earlier) {
-      const isLink = Boolean(held && (linked || opening));
+      const isLink = Boolean(held) && cause !== "control" && cause !== "menu";
       const all = { ...earlier?.changes, ...changes };
       this.#held.set(view.name, { changes: all, linked: isLink || Boolean(earlier?.linked) });
       if (isLink || (held && !Object.keys(changes).length)) view.restoreControls();
@@ -96,9 +93,9 @@ export class PythonStart {
         _("The other controls still work."),
       ].join(" ");
       lesson.alerts.notice([notice]);
-      if (lesson.requests.busy) lesson.problems.push(notice); // The next frame would take it away.
+      if (lesson.busy) lesson.problems.push(notice); // The next frame would take it away.
     }
-    if (!lesson.requests.busy) this.#resume(); // or else after the answer that is under way
+    if (!lesson.busy) this.#resume(); // or else after the answer that is under way
   }
 
   #resume() {
@@ -115,9 +112,9 @@ export class PythonStart {
       other.changes = pick(other.changes, (name) => !isShared(name));
     }
     if (!own && !Object.keys(shared).length) return;
-    const newer = this.lesson.requests.pending(open.name);
+    const newer = changesTo(this.lesson.state.line, open.name);
     this.#resumesLink = Boolean(own?.linked);
     this.lesson.change({ ...shared, ...own?.changes, ...newer });
-    for (const press of this.#presses.splice(0)) press();
+    for (const press of this.#presses.splice(0)) this.lesson.inTurn(press);
   }
 }

@@ -1,48 +1,63 @@
-// The browser's history: an entry for each link that was followed, and the address of the current one.
+// The browser's history and storage. An entry holds only its number: what it showed is in the state,
+// which the tab keeps for its next load. Where it cannot, the entry's address holds most of it.
 
-/** @import { Undo, Values } from "../common/types.js" */
+/** @import { Event, State } from "./state.js" */
 import { isFramed } from "../common/dom.js";
-
-/**
- * @typedef {object} Entry
- * @property {string} [view]
- * @property {Values} [values] All of that view's, also those that its address leaves out.
- * @property {Undo} [undo] For what the link that led here replaced, in any view.
- */
-
-/** @typedef {{entry: Entry, left: Entry[]}} Travel Back or Forward: where it led, and what it undid. */
-
-/** The query with which this page was first opened. Its address has moved on since. */
-export function firstQuery() {
-  return /** @type {string} */ (history.state?.first ?? location.search);
-}
+import { Link } from "./link.js";
 
 export class History {
-  /** @type {number} The current entry's. A request belongs to the entry in which it was made. */
-  place = history.state?.place ?? 0;
-  /** @type {Entry[]} A reply may come after its entry was left, when the browser's is out of reach. */
-  #entries = [];
-  #first = firstQuery();
+  /** The query with which this page was first opened. On a course page, that is the teacher's. */
+  first = /** @type {string} */ (history.state?.first ?? location.search);
+  #visit = history.state?.visit ?? Math.random();
+  #key;
+  #state;
   #timer = 0;
   /** @type {URL | null} */
   #unwritten = null;
 
-  /** @param {(travel: Travel) => void} onTravel */
-  constructor(onTravel) {
-    this.#entries[this.place] = history.state?.entry ?? {};
+  /** @param {() => State} state @param {(event: Event) => void} onTravel */
+  constructor(state, onTravel) {
+    const frame = Array.from({ length: parent.length }, (_, i) => parent[i]).indexOf(window);
+    this.#key = `ffn-state:${location.pathname}${isFramed ? `${this.first}:${frame}` : ""}`;
+    this.#state = state;
+    addEventListener("pagehide", () => this.#keep());
     addEventListener("popstate", () => {
-      const [from, to] = [this.place, history.state?.place ?? this.place];
-      this.#entries[to] = history.state?.entry ? (this.#entries[to] ?? history.state.entry) : {};
-      const [entry, ...left] = this.#entries.slice(to, Math.max(from, to) + 1);
       this.#unwritten = null;
-      this.place = to;
-      onTravel({ entry, left: Array.from(left, (each) => each ?? {}).reverse() });
+      onTravel(this.arrival);
     });
   }
 
-  /** The current entry, for a request to write to when its answer comes. */
-  get entry() {
-    return this.#entries[this.place];
+  /** The event of arriving at the browser's current entry. @returns {Event} */
+  get arrival() {
+    const { view, settings, page } = Link.parse(location.search);
+    return { cause: "back", to: history.state?.place, view, changes: settings, page };
+  }
+
+  /** What an earlier load of this visit left. A course page opens its frame at the first address again. @returns {State | undefined} */
+  resume() {
+    const [load] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+    try {
+      const { state, first, visit } = JSON.parse(sessionStorage.getItem(this.#key) ?? "{}");
+      // Chromium drops an entry's state if its address changes while it is being reloaded.
+      const isOurs = isFramed || (history.state ? visit === this.#visit : load?.type === "reload");
+      if (!isOurs || !state?.shown.view) return;
+      [this.first, this.#visit] = [first, visit];
+      return state;
+    } catch {
+      // A frame may have no storage.
+    }
+  }
+
+  #keep() {
+    try {
+      sessionStorage.removeItem(this.#key); // If the new state is too large, the old one must not return.
+      sessionStorage.setItem(
+        this.#key,
+        JSON.stringify({ state: this.#state(), first: this.first, visit: this.#visit }),
+      );
+    } catch {
+      // The next load has only the address.
+    }
   }
 
   /** Soon, and at most a few times a second, since browsers refuse a flood of these. @param {URL} url */
@@ -50,43 +65,28 @@ export class History {
     this.#unwritten = url;
     this.#timer ||= setTimeout(() => {
       this.#timer = 0;
-      this.#flush();
+      this.flush();
+      this.#keep();
     }, 100);
   }
 
-  /** Makes a step for Back. A frame leaves its course page's history alone. @param {URL} url */
+  /** A frame leaves its course page's history alone. @param {URL} url */
   push(url) {
-    this.#flush();
-    const { view, values } = this.entry;
-    if (!isFramed) this.place++;
-    this.#entries.splice(this.place, Infinity, { view, values });
-    this.#write(isFramed ? "replaceState" : "pushState", url);
+    this.flush(history.state?.place);
+    this.write(isFramed ? "replaceState" : "pushState", url);
   }
 
-  #flush() {
-    if (this.#unwritten) this.#write("replaceState", this.#unwritten);
+  flush(place = this.#state().place) {
+    if (this.#unwritten) this.write("replaceState", this.#unwritten, place);
     this.#unwritten = null;
   }
 
   /** @param {"pushState" | "replaceState"} how @param {URL | string} url */
-  #write(how, url) {
+  write(how, url, place = this.#state().place) {
     try {
-      history[how]({ ...history.state, first: this.#first, place: this.place, entry: this.entry }, "", url);
+      history[how]({ first: this.first, visit: this.#visit, place }, "", url);
     } catch {
       // A sandboxed frame may not change its address. Share still gives the right link.
     }
-  }
-
-  /** Loads the page anew, as Reload does, and so with all that it holds. @param {URL} url */
-  reloadAt(url) {
-    this.#unwritten = url;
-    this.#flush();
-    if (location.href === url.href) location.reload();
-    else location.replace(url);
-  }
-
-  /** Marks the entry that the page opened on as one of ours, and leaves its address as it is. */
-  claim() {
-    this.#write("replaceState", location.href);
   }
 }

@@ -3,13 +3,10 @@
 import { find, findAll, within } from "../common/dom.js";
 /** @import { Lesson } from "./lesson.js" */
 /** @import { View } from "../drawing/view.js" */
-/** @import { Asked, Undo } from "../common/types.js" */
+/** @import { Turn } from "../common/types.js" */
 import { Link } from "./link.js";
 
 export class Navigation {
-  /** @type {Undo} For the link that led to the open view. */
-  #undo = {};
-
   /** @param {Lesson} lesson */
   constructor(lesson) {
     this.lesson = lesson;
@@ -30,11 +27,8 @@ export class Navigation {
       if (!link || event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey) return;
       event.preventDefault();
       const { view } = link.dataset;
-      if (!view) return lesson.follow(Link.parse(link.getAttribute("href") ?? ""));
-      const returning = Boolean(link.closest(".back"));
-      if (returning) lesson.choices.restore(this.#undo); // as the browser's Back does, which a frame lacks
-      lesson.keepUrl("push");
-      lesson.request(view, {}, { onward: true, returning, restoring: returning });
+      if (!view) lesson.follow(Link.parse(link.getAttribute("href") ?? ""));
+      else lesson.dispatch({ cause: link.closest(".back") ? "back" : "menu", view });
     });
   }
 
@@ -49,10 +43,9 @@ export class Navigation {
     }
   }
 
-  /** @param {View | null} from @param {View} to @param {Asked} asked @param {Undo} undo */
-  moved(from, to, asked, undo) {
-    this.#undo = undo;
-    const { root, boot } = this.lesson;
+  /** @param {View | null} from @param {View} to @param {Turn} turn */
+  moved(from, to, { cause }) {
+    const { root, boot, state } = this.lesson;
     for (const link of findAll(root, "nav .views a")) {
       if (link.dataset.view === to.name) link.setAttribute("aria-current", "page");
       else link.removeAttribute("aria-current");
@@ -62,15 +55,14 @@ export class Navigation {
     this.#point(find(root, ".onward"), next);
     root.classList.toggle("at-the-end", !next);
     find(this.menu, "summary .here").textContent = this.titles[to.name];
-    const back = asked.fresh && asked.linked ? from?.name : undefined;
-    this.#point(find(root, ".back"), back);
+    this.#point(find(root, ".back"), state.origin?.view);
     if (boot.wholePage) document.title = `${this.titles[to.name]} · ${find(root, "h1").textContent}`;
 
     if (!from) return; // Focus and scrolling move only after a click, never when the page opens.
-    if (asked.onward || asked.linked) find(to.section, "h2").focus({ preventScroll: true });
-    if (boot.wholePage) scrollTo(0, asked.returning ? to.scroll : 0);
+    if (cause !== "step") find(to.section, "h2").focus({ preventScroll: true });
+    if (boot.wholePage) scrollTo(0, cause === "back" ? to.scroll : 0);
     // The course page around a tall frame, or a notebook, may have scrolled as well.
-    if (!asked.returning) find(to.section, "h2").scrollIntoView({ block: "nearest" });
+    if (cause !== "back") find(to.section, "h2").scrollIntoView({ block: "nearest" });
   }
 
   /** Leads a link to a view, by its title and its question. @param {HTMLElement} holder @param {string} [view] */

@@ -12,18 +12,16 @@ export class Predictions {
   last = 0;
   /** Whether they have been to the summary. */
   ended = false;
-  /** @type {number[]} The steps whose state may be on the stage, while a reply is late. */
-  staged = [];
   /** Whether they count towards a grade. */
   areGraded = false;
 
   /**
-   * @param {string} edition Of the lesson, since a site may hold several.
+   * @param {string} fingerprint Of the lesson, since a site may hold several.
    * @param {string[]} answers Each step's right one. It is empty for a step that only tells.
    */
-  constructor(edition, answers) {
+  constructor(fingerprint, answers) {
     this.answers = answers;
-    this.key = `ffn-tour:${edition}:`;
+    this.key = `ffn-tour:${fingerprint}:`;
     let kept = null;
     try {
       kept = sessionStorage.getItem(this.key);
@@ -84,8 +82,8 @@ export class Predictions {
   }
 
   save() {
-    const { made, last, ended, staged } = this;
-    const kept = JSON.stringify({ made: [...made], last, ended, staged });
+    const { made, last, ended } = this;
+    const kept = JSON.stringify({ made: [...made], last, ended });
     try {
       sessionStorage.setItem(this.key, kept);
     } catch {

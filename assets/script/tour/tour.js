@@ -1,38 +1,22 @@
-// The way through a guided lesson.
+// The way through a guided lesson. The step is the page's parameter `tour`.
 //
 // The card moves at once, so that Back and Reload find every move, and its requests wait in line.
 // While the stage is behind the card, it stays veiled for each open step that it may still show.
 
+/** @import { Lesson } from "../state/lesson.js" */
+/** @import { Turn } from "../common/types.js" */
 import { find, findAll } from "../common/dom.js";
 import { _ } from "../common/language.js";
 import { Link } from "../state/link.js";
-/** @import { Lesson } from "../state/lesson.js" */
-/** @import { Asked, How } from "../common/types.js" */
+import { unanswered } from "../state/state.js";
 import { drawCard, laterLinks, showResult } from "./card.js";
 import { pageNumber, turnPage } from "./pages.js";
 import { Predictions, SKIPPED } from "./predictions.js";
 import { markNeeded, showFigure, unfoldNeeded, veilMarks } from "./spotlight.js";
 
-/** @param {HTMLElement} anchor */
-function linkOf(anchor) {
-  return Link.parse(anchor.getAttribute("href") ?? "");
-}
-
-/** @typedef {How & {ofTour?: boolean, target?: string}} Marked */
-
-/**
- * The tour brings a link's target into sight by itself, once it has made room for it.
- * @param {Link} link @returns {Marked}
- */
-function marked(link, target = link.anchor && link.target) {
-  return { ofTour: true, target, reveal: undefined };
-}
-
 export class Tour {
-  /** The step, from 1. The summary follows the last one, and 0 is off the path. */
+  /** The step, from 1. The summary follows the last one, and 0 is off the tour. */
   at = 0;
-  /** Moves of Back and Forward whose state is not shown yet. */
-  #travels = 0;
   /** Actions that wait for the stage. */
   #waiting = 0;
   /** @type {Link[]} The step's opening, and the links followed since. */
@@ -47,7 +31,9 @@ export class Tour {
     this.steps = findAll(card, "[data-step]");
     this.end = this.steps.length;
     const answers = this.steps.map((step) => step.querySelector("[data-right]")?.getAttribute("value") ?? "");
-    this.predictions = new Predictions(card.dataset.edition ?? "", answers.slice(0, -1));
+    this.predictions = new Predictions(card.dataset.fingerprint ?? "", answers.slice(0, -1));
+    const uses = this.steps.map((step) => [step.dataset.step, step.dataset.uses?.split(" ") ?? []]);
+    lesson.dispatch({ cause: "steps", steps: Object.fromEntries(uses) });
   }
 
   /** @returns {HTMLElement | undefined} */
@@ -59,26 +45,27 @@ export class Tour {
     return this.predictions.standing(this.at) === "open";
   }
 
-  /** Whether the stage has yet to show a move that the card has made. */
-  get #isBehind() {
-    return this.#travels > 0 || this.lesson.requests.unanswered.some((asked) => "ofTour" in asked);
+  /** @param {string[]} causes */
+  #isWaitingFor(...causes) {
+    return unanswered(this.lesson.state).some(({ cause }) => causes.includes(cause));
+  }
+
+  /** Whether the stage shows a step's state, or may yet, before its prediction is made. */
+  get #isVeiled() {
+    const { state } = this.lesson;
+    const steps = [state.page, state.shown, ...unanswered(state)].map(({ tour }) => Number(tour));
+    return steps.some((step) => this.predictions.standing(step) === "open");
   }
 
   /** Takes up a step, before the page's first request. @param {number} [resumed] In place of the address's. */
   begin(resumed) {
-    const { lesson } = this;
-    const { view, choices } = lesson.link;
-    const bare = !view && !Object.keys(choices).length && !("tour" in lesson.page);
-    const named = bare && "own" in this.card.dataset ? 1 : this.#inAddress();
-    this.#moveTo(resumed ?? named);
-    const [link] = this.#route;
+    const { opening, page, state } = this.lesson;
+    const named = this.#inAddress();
+    const isBare = !opening.isNamed && !Object.keys(state.choices).length && !("tour" in page);
+    this.#moveTo(resumed ?? (isBare && "own" in this.card.dataset ? 1 : named));
     // After a reload the state is the learner's. But a shared one may hold the answer.
-    if (!link || (this.at === named && this.#uses(view) && !this.isOpen)) return;
-    // The step's own request may be in line already, behind changes to the view before.
-    const isInLine = lesson.resumed.some((turn) => "left" in turn || ("ofTour" in turn && turn.fresh));
-    if (this.at === named && isInLine) return;
-    const opening = { view: link.view, changes: link.settings, opening: true, ...marked(link) };
-    lesson.opening = { ...opening, fresh: "link" };
+    const view = state.line.filter((turn) => turn.view).at(-1)?.view;
+    if (this.at !== named || !opening.isNamed || !this.#uses(view) || this.isOpen) this.#stage(this.#route);
   }
 
   /**
@@ -88,33 +75,24 @@ export class Tour {
   inOrder(action, needsStage = false) {
     if (!needsStage && !this.#waiting) return this.lesson.frozen || action();
     this.#waiting++;
-    this.lesson.requests.inTurn(() => {
+    this.lesson.inTurn(() => {
       this.#waiting--;
-      if (!this.#travels && !this.lesson.frozen) action(); // Back has left the step that it was meant for.
+      // Back has left the step that it was meant for.
+      if (!this.#isWaitingFor("back") && !this.lesson.frozen) action();
     });
   }
 
-  /** Back and Forward bring their own state. */
+  /** Back and Forward bring their own step, and a link may have left this one. */
   travel() {
-    this.#travels++;
-    this.#moveTo(this.#inAddress());
-    this.lesson.requests.inTurn(() => {
-      this.#travels--;
-      // That place may have been left before its state came.
-      const isLost = !this.#isBehind && this.#route.length && !this.#uses(this.lesson.open?.name);
-      if (isLost) this.turnTo(this.at);
-      else this.#arrive({});
-    });
+    const number = this.#inAddress();
+    if (number !== this.at || this.#isWaitingFor("back")) this.#moveTo(number);
   }
 
   /** @param {number} number */
   turnTo(number) {
     if (!this.steps[number - 1]) return;
-    const again = number === this.at;
-    this.#moveTo(number);
-    // A step is a place for Back even within one view. So its request must not make another.
-    this.lesson.keepUrl(again ? "replace" : "push");
-    for (const link of this.#route) this.lesson.follow(link, { ...marked(link), stays: true, linked: false });
+    this.#moveTo(number, number === this.at ? "replace" : "push");
+    this.#stage(this.#route);
     this.#focusTitle();
   }
 
@@ -122,32 +100,33 @@ export class Tour {
   follow(anchor) {
     anchor.classList.add("followed");
     this.card.classList.toggle("folded", Boolean(anchor.closest(".result")));
-    const link = linkOf(anchor);
-    this.#route.push(link);
-    this.lesson.follow(link, marked(link, link.target));
+    this.#route.push(Link.parse(anchor.getAttribute("href") ?? ""));
+    this.lesson.setPage({}, "push");
+    this.#stage(this.#route.slice(-1));
     this.#draw();
   }
 
-  /** A link to a view that the step does not use leaves the path, before that view comes. @param {string} view */
-  headFor(view) {
-    if (this.at && !(this.#route.length && this.#uses(view))) this.#moveTo(0);
+  /** @param {Link[]} links */
+  #stage(links) {
+    for (const { view, settings } of links)
+      this.lesson.dispatch({ cause: "step", view, changes: settings, afresh: Boolean(view) });
   }
 
+  /** The learner gets back what the tour replaced. A view that could answer an open question is left too. */
   leave() {
-    this.predictions.staged = [];
-    this.#moveTo(0);
-    this.lesson.keepUrl("push");
-    this.#dressStage();
-    this.lesson.open?.all("h2")[0].focus({ preventScroll: true });
+    const { lesson } = this;
+    const view = this.#isVeiled ? Object.keys(lesson.navigation.titles)[0] : "";
+    this.#moveTo(0, "push");
+    lesson.dispatch({ cause: "restore", view });
+    lesson.inTurn(() => lesson.open?.all("h2")[0].focus({ preventScroll: true }));
   }
 
   /** Clears a rehearsal: the predictions, and what was answered on the pages of a view. */
   restart() {
-    const { choices, views } = this.lesson;
-    for (const name of this.steps.flatMap((step) => step.dataset.paged ?? [])) {
-      const keys = Object.keys(choices.made).filter((key) => key.startsWith(`${name}.`));
-      choices.restore(Object.fromEntries(keys.map((key) => [key, null])));
-      turnPage(views[name], -pageNumber(views[name]));
+    const { lesson } = this;
+    for (const view of this.steps.flatMap((step) => step.dataset.paged ?? [])) {
+      lesson.dispatch({ cause: "forget", view });
+      turnPage(lesson.views[view], -pageNumber(lesson.views[view]));
     }
     this.predictions.made.clear();
     this.turnTo(1);
@@ -183,42 +162,24 @@ export class Tour {
     this.#focusTitle();
   }
 
-  /** @param {Asked & Marked} asked */
-  shown(asked) {
-    const { lesson } = this;
-    if (this.#isBehind) return;
-    // "Back to …" leads back into the step that a link in its view had left.
-    const left = this.steps[this.predictions.last - 1];
-    if (!this.at && asked.restoring && asked.returning && this.#uses(asked.view, left)) {
-      this.#moveTo(this.predictions.last);
-      lesson.keepUrl();
-    }
-    this.#arrive(asked);
-    // Back needs an address that holds the whole state.
-    if (asked.opening && this.at) lesson.keepUrl();
-    if (asked.opening) showResult(this.card);
-  }
-
-  /** The stage has caught up with the card. @param {Marked} asked */
-  #arrive(asked) {
-    const { lesson } = this;
-    if (this.#isBehind) return;
-    const wentOff = (asked.linked || asked.onward) && !asked.ofTour;
-    if (this.at && (this.#route.length ? !this.#uses(lesson.open?.name) : wentOff)) {
-      this.#moveTo(0);
-      lesson.keepUrl();
-    }
-    // A step without a stage leaves an earlier one's state there, out of sight.
-    if (this.#route.length || !this.at) this.predictions.staged = [this.at];
-    if (asked.ofTour || !asked.byControl) this.#dressStage();
+  /** @param {Turn} turn */
+  shown({ cause, view, afresh }) {
+    if (this.#isWaitingFor("step", "back")) return;
+    // The step's own request was cancelled before this entry was left.
+    if (cause === "back" && this.#route.length && !this.#uses(view)) return this.turnTo(this.at);
+    if (cause !== "control") this.#dressStage();
     this.#draw();
-    this.#reveal(asked.target);
+    if (cause === "opening") showResult(this.card);
+    const link = this.#route.at(-1);
+    const isOurs = cause === "step" || (cause === "opening" && afresh);
+    if (isOurs && (link?.anchor || this.#route.length > 1)) this.#reveal(link?.target);
   }
 
-  /** @param {string} [target] */
+  /** The tour brings a link's target into sight by itself, once it has made room for it. @param {string} [target] */
   #reveal(target) {
     const { open, navigation } = this.lesson;
-    if (target && open && this.at && !this.isOpen && !this.#isBehind) navigation.reveal(open, target);
+    if (target && open && !this.isOpen && !this.#isWaitingFor("step", "back"))
+      navigation.reveal(open, target);
   }
 
   /** Gives the view the step's figure and notation, and shows what the step needs of it. */
@@ -246,22 +207,22 @@ export class Tour {
     this.card.scrollIntoView({ block: "nearest" }); // The course page around a frame may have scrolled.
   }
 
-  /** @param {string | undefined} view */
-  #uses(view, step = this.step) {
-    return Boolean(view && step?.dataset.uses?.split(" ").includes(view));
+  /** @param {string} view */
+  #uses(view = "") {
+    return this.lesson.state.steps[this.at]?.includes(view);
   }
 
   #inAddress() {
     const given = this.lesson.page.tour?.trim().toLowerCase() ?? "";
     const number = given === "end" ? this.end : Number(given);
-    if (number === 0 || (Number.isInteger(number) && number > 0 && number <= this.end)) return number;
+    if (Number.isInteger(number) && number >= 0 && number <= this.end) return number;
     const values = { text: given.slice(0, 40), last: this.end - 1 };
     this.lesson.problems.push(_("Tour cannot be “%(text)s”. Use a step from 1 to %(last)s.", values));
     return 1;
   }
 
-  /** @param {number} number */
-  #moveTo(number) {
+  /** @param {number} number @param {"push" | "replace"} how */
+  #moveTo(number, how = "replace") {
     const { lesson, predictions } = this;
     if (number && number !== this.at) lesson.navigation.expand(false);
     this.at = number;
@@ -269,8 +230,8 @@ export class Tour {
     this.#route = opening ? [Link.parse(opening)] : [];
     predictions.last = number || predictions.last;
     predictions.ended ||= number === this.end;
-    if (opening && !predictions.staged.includes(number)) predictions.staged.push(number);
-    lesson.page.tour = number === this.end ? "end" : String(number || "");
+    const tour = number === this.end ? "end" : String(number || "");
+    if (how === "push" || tour !== (lesson.page.tour ?? "")) lesson.setPage({ tour }, how);
     this.card.classList.remove("folded");
     for (const link of this.step ? laterLinks(this.step) : []) link.classList.remove("followed");
     this.#draw();
@@ -278,15 +239,14 @@ export class Tour {
   }
 
   #draw() {
-    const { at, predictions } = this;
-    const { root } = this.lesson;
-    const isHidden = [at, ...predictions.staged].some((step) => predictions.standing(step) === "open");
-    root.classList.toggle("touring", at > 0);
-    root.classList.toggle("no-stage", at > 0 && !this.#route.length);
-    root.classList.toggle("veiled", isHidden);
-    for (const view of Object.values(this.lesson.views)) veilMarks(view, isHidden);
+    const { at, predictions, lesson } = this;
+    lesson.root.classList.toggle("touring", at > 0);
+    lesson.root.classList.toggle("no-stage", at > 0 && !this.#route.length);
+    const isVeiled = lesson.root.classList.toggle("veiled", this.#isVeiled);
+    for (const view of Object.values(lesson.views)) veilMarks(view, isVeiled);
+    lesson.lock(this.isOpen);
     drawCard(this.card, at, predictions);
     if (predictions.last) predictions.save();
-    root.dispatchEvent(new Event("tour-drawn"));
+    lesson.root.dispatchEvent(new Event("tour-drawn"));
   }
 }

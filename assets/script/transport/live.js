@@ -27,6 +27,7 @@ async function start(el, model, view) {
   let count = 0;
   let silence = 0;
   let closed = false;
+  let revision = 0; // Python counts the changes to a widget's parameters. This is the last that we heard of.
 
   /** @param {"" | "slow" | "lost" | "no-kernel"} state */
   const setConnection = (state) => {
@@ -45,6 +46,13 @@ async function start(el, model, view) {
       silence ||= setTimeout(() => closed || setConnection(navigator.onLine ? "slow" : "lost"), PATIENCE);
     });
 
+  /** A reply that a newer one has overtaken is not shown. @param {Reply} reply @returns {Reply} */
+  const unlessStale = (reply) => {
+    if ((reply.revision ?? revision) < revision) return {};
+    revision = reply.revision ?? revision;
+    return reply;
+  };
+
   /** @type {WeakMap<View, StoredView | null>} null while they are on their way, or if there are none. */
   const stored = new WeakMap();
   let untold = 0;
@@ -55,15 +63,16 @@ async function start(el, model, view) {
    */
   const tell = async (request) => {
     untold++;
-    const { values, edition = 0 } = await askPython({ ...request, edition: -1, answered: true });
-    if (--untold || edition < lesson.edition) return;
+    const { values, revision: told = 0 } = await askPython({ ...request, revision: -1, answered: true });
+    if (--untold || told < revision) return;
     const shown = lesson.open?.shown ?? {};
-    if (values && Object.keys(values).every((name) => values[name] === shown[name])) lesson.edition = edition;
-    else lesson.change({});
+    if (values && Object.keys(values).every((name) => values[name] === shown[name])) revision = told;
+    else lesson.change({}, "program");
   };
 
   /** @type {Ask} */
   const ask = async (request) => {
+    if (!request.changes) return askPython(request);
     // Only a control's change means the same to a widget, whatever Python has set meanwhile.
     const mayLookUp = request.shown && (boot.wholePage || request.byControl);
     const frames = mayLookUp ? stored.get(lesson.views[request.view ?? ""]) : null;
@@ -71,7 +80,7 @@ async function start(el, model, view) {
     const fit = frames?.follow(changes, values, afresh);
     // Python words whatever is refused.
     if (!fit || !frames?.isExact(fit) || fit.missed.some((name) => name in changes))
-      return askPython(request);
+      return unlessStale(await askPython({ ...request, revision }));
     const answer = await frames.answer(fit, request.shown);
     if (!boot.wholePage) tell({ ...request, shown: answer.values });
     return { ...answer, shell: undefined };
@@ -81,9 +90,10 @@ async function start(el, model, view) {
   const boot = JSON.parse(model.boot);
   const blocks = new Blocks((name) => fromBase64(boot.blocks[name]));
   const [html, first] = await Promise.all([blocks.open("html", String), blocks.open("reply", opened)]);
-  const lesson = new Lesson(el, { ...boot, html, reply: first }, ask); // A widget that nobody clicks costs its host nothing.
-  lesson.onShown.push(async (open, _answer, asked) => {
-    if (stored.has(open) || !(boot.wholePage || asked.byControl)) return;
+  const lesson = new Lesson(el, { ...boot, html, reply: unlessStale(first) }, ask);
+  lesson.onShown.push(async (open, _answer, { cause }) => {
+    // A widget that nobody clicks costs its host nothing.
+    if (stored.has(open) || !(boot.wholePage || cause === "control")) return;
     stored.set(open, null);
     await pause(AFTER_PAINT);
     const language = lesson.root.dataset.language ?? "";
@@ -108,8 +118,8 @@ async function start(el, model, view) {
     if (lesson.frozen && !closed) setConnection("");
     if (resolve) resolve(reply);
     // Python has set a parameter, or this widget was clicked where it is also shown.
-    else if (!id) lesson.push(reply);
-    else if ((reply.edition ?? 0) > lesson.edition) lesson.change({});
+    else if (!id) lesson.push(unlessStale(reply));
+    else if ((reply.revision ?? 0) > revision) lesson.change({}, "program");
   });
   onConnectionLost(view, () => {
     closed = true;
@@ -123,7 +133,7 @@ async function start(el, model, view) {
   if (boot.wholePage) return;
   // A saved notebook shows its widgets with no Python behind them. So they wait to hear from it.
   silence = setTimeout(() => setConnection("no-kernel"), KERNEL_PATIENCE);
-  lesson.request(lesson.opening.view, {});
+  lesson.change({}, "program");
   lesson.freeze(true);
 }
 

@@ -1,7 +1,7 @@
 // The frames that a live lesson's server has made ahead. They come after a view's first paint, and
 // the browser keeps them, so a later visit only asks whether they are still the same.
 
-import { untilNextTry } from "../state/requests.js";
+import { untilNextTry } from "../common/dom.js";
 /** @import { Ask } from "../common/types.js" */
 import { Blocks, fromBase64 } from "./blocks.js";
 import { StoredView } from "./stored.js";
