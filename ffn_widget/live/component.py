@@ -34,7 +34,7 @@ _packed_page = remembered(megabytes=32)(_packed)
 class Widget(SettingsComponent):
     """One view of the lesson.
 
-    The page keeps its own state, and sends it with each request. `_edition` counts the changes to
+    The page keeps its own state, and sends it with each request. `_revision` counts the changes to
     the parameters: a page that names an earlier one has missed a change, and is given all anew.
     """
 
@@ -47,14 +47,14 @@ class Widget(SettingsComponent):
 
         No program holds such a page, so its clicks are spared the setting of parameters.
         """
-        self._query, self._edition = query, 0
+        self._query, self._revision = query, 0
         self._visitor: tuple[Lesson, Visit] | None = None
         self._shell = ""  # as the page has it
         stretch = {} if "width" in params else {"sizing_mode": "stretch_width"}
         super().__init__(**({"margin": 0} | stretch | params))
         # What Reset goes back to.
         self._start = {n: text for n, text in self._values.items() if python_name(n) in params}
-        self._edition = 1
+        self._revision = 1
 
     @property
     def _visit(self) -> Visit:
@@ -77,7 +77,7 @@ class Widget(SettingsComponent):
             first = {"view": self._view_name, "language": self.first_language}
             reply = self._answer({**first, "changes": query, "values": query})
         elif served:
-            reply = self._answer({"view": self._view_name, "edition": 0})
+            reply = self._answer({"view": self._view_name, "revision": 0})
         else:  # A notebook may be saved with this frame as its only one, so it waits for it.
             reply = self._stamped(
                 self._lesson.answer(Request(self._view_name, {}, self._values)), True
@@ -105,16 +105,16 @@ class Widget(SettingsComponent):
 
     def _changed_in_python(self) -> None:
         """The whole frame is sent: a notebook's kernel answers no request while a cell runs."""
-        self._edition += 1
+        self._revision += 1
         if self.is_shown:
-            shell, reply = self._shell, self._answer({"view": self._view_name, "edition": -1})
+            shell, reply = self._shell, self._answer({"view": self._view_name, "revision": -1})
             if shell == self._shell:
                 reply.pop("shell", None)
             self._send_msg(compact(reply))
 
     def _answer(self, message: Mapping[str, Any]) -> Reply:
         ours = self._query is None and message.get("view") == self._view_name
-        behind = ours and message.get("edition", self._edition) != self._edition
+        behind = ours and message.get("revision", self._revision) != self._revision
         if behind:
             # A page that has `answered` a click from its stored frames needs no frame back.
             shown = message.get("shown") if message.get("answered") else None
@@ -122,19 +122,19 @@ class Widget(SettingsComponent):
         reply = self._visit.answer(message)
         if not ours or "values" not in reply or message.get("finish"):
             return reply
-        self._edition += self._differs(reply)
+        self._revision += self._differs(reply)
         return self._stamped(reply, adopt=behind)
 
     def _stamped(self, reply: Reply, adopt: bool) -> Reply:
         self._shell = reply["shell"]["html"] if "shell" in reply else self._shell
-        return {**reply, "edition": self._edition, "adopt": adopt}
+        return {**reply, "revision": self._revision, "adopt": adopt}
 
     def _differs(self, reply: Reply) -> bool:
         return not reply["values"].items() <= self._values.items()
 
     def _follow(self, reply: Reply) -> None:
         """After the reply is on its way, so that no watcher holds up the page."""
-        if "edition" in reply and self._differs(reply):
+        if "revision" in reply and self._differs(reply):
             self._changed_in_browser(self._view.settings.resolve({}, reply["values"]).state)
 
 

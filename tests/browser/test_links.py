@@ -114,8 +114,8 @@ def test_a_link_takes_away_typed_text_and_offers_it_back(visit, live):
     learner.choose("The third, and no other")
     follow(learner, learner.frame.locator(".feedback .see"), "quiz")
     expect(learner.frame.locator("[data-undo]")).to_contain_text("Sentence")
-    learner.go("collapse")
     learner.click("button", "Bring it back")
+    learner.go("collapse")
     expect(learner.role("textbox", "Sentence")).to_have_value("Two words")
     expect(learner.role("textbox", "Seed")).to_have_value("5")
 

@@ -47,8 +47,8 @@ OFFERED = """lesson => {
     const step = lesson.querySelector(".touring article:not([hidden])")?.dataset.step;
     const link = (a) => `a[href="${a.getAttribute("href")}"]`;
     return {
-        radio: seen(`${view} [type=radio]:not(:checked)`).map(
-            (each) => `${view} [name="${each.name}"][value="${each.value}"]:not(:checked)`),
+        radio: seen(`${view} [type=radio]:enabled:not(:checked)`).map(
+            (each) => `${view} [name="${each.name}"][value="${each.value}"]:enabled:not(:checked)`),
         link: seen(`${view} .prose a[href^="?"]`).map((a) => `${view} .prose ${link(a)}`),
         tour: [
             ...seen(".tour-offer a").map((a) => `.tour-offer ${link(a)}`),
@@ -57,7 +57,7 @@ OFFERED = """lesson => {
                 () => `[data-step="${step}"] .guesses button`),
             ...seen('.tour a[data-state=""]').map((a) => `[data-step="${step}"] ${link(a)}`),
         ],
-        type: seen(`${view} .refinements:has([data-setting=sentence])`).map(() => view),
+        type: seen(`${view} .refinements:has([data-setting=sentence] :enabled)`).map(() => view),
         menu: seen(".menu").length,
         place: history.state.place,
     };

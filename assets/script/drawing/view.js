@@ -1,7 +1,7 @@
 // One open view: its controls, captions, plots and tables, and the frame that they show.
 
 import { element, find, findAll } from "../common/dom.js";
-/** @import { Answer, Asked, Control, How, Shell, Values } from "../common/types.js" */
+/** @import { Answer, Control, Shell, Turn, Values } from "../common/types.js" */
 import { controlKinds } from "../controls/controls.js";
 import { Plots } from "./plots.js";
 import { drawTable } from "./tables.js";
@@ -20,7 +20,7 @@ export class View {
   /**
    * @param {string} name
    * @param {Shell} shell
-   * @param {(changes: Values, how?: How) => void} onChange
+   * @param {(changes: Values, details?: Partial<Turn>) => void} onChange
    * @param {(within: HTMLElement) => void} onMarkup Called for whatever markup enters the page.
    */
   constructor(name, shell, onChange, onMarkup) {
@@ -36,7 +36,7 @@ export class View {
       const make = controlKinds[this.specs[setting].kind];
       this.controls[setting] = make(
         box,
-        (value, how) => onChange({ [setting]: value }, how),
+        (value, details) => onChange({ [setting]: value }, details),
         `${name}-${setting}`,
       );
     }
@@ -50,12 +50,12 @@ export class View {
   }
 
   /**
-   * @param {Pick<Answer, "values" | "options" | "errors" | "held">} answer
-   * @param {How & Partial<Asked>} asked
+   * @param {Pick<Answer, "values" | "options" | "errors" | "held" | "adopt">} answer
+   * @param {Pick<Turn, "cause" | "changes" | "afresh">} turn
    * @param {Values} newer Changes made since this answer was asked for. Their controls are left alone.
    */
-  showControls({ values, options, errors, held }, asked = {}, newer = {}) {
-    const changes = asked.changes ?? {};
+  showControls({ values, options, errors, held, adopt }, { cause, changes, afresh }, newer = {}) {
+    const isWhole = Boolean(afresh || adopt) || cause === "reset" || cause === "restore";
     const refused = Object.keys(errors).some((name) => name in changes);
     for (const [name, control] of Object.entries(this.controls)) {
       if (name in options && this.#isNew(`options ${name}`, options[name]))
@@ -63,9 +63,9 @@ export class View {
       else if (name in newer || held?.includes(name)) continue;
       const accepted = name in changes && !errors[name] && !(refused && !changes[name]);
       control.show(values[this.specs[name].replacedBy] ? null : values[name], {
-        asked: accepted || Boolean(asked.fresh),
-        linked: Boolean(asked.linked || asked.fresh),
-        restored: Boolean(asked.restoring),
+        asked: accepted || isWhole,
+        linked: isWhole || ["link", "step", "button", "back", "program"].includes(cause),
+        restored: cause === "cancel",
       });
     }
   }
@@ -79,7 +79,8 @@ export class View {
 
   /** Puts the controls back as the frame on screen has them. */
   restoreControls() {
-    if (this.shown) this.showControls({ values: this.shown, options: {}, errors: {} }, { restoring: true });
+    if (this.shown)
+      this.showControls({ values: this.shown, options: {}, errors: {} }, { cause: "cancel", changes: {} });
   }
 
   /** @param {Answer["parts"]} parts */

@@ -4,7 +4,7 @@ import { element, find } from "../common/dom.js";
 import { _ } from "../common/language.js";
 /** @import { Lesson } from "../state/lesson.js" */
 /** @import { Site } from "./site.js" */
-/** @import { Asked, Values } from "../common/types.js" */
+/** @import { Turn, Values } from "../common/types.js" */
 /** @import { View } from "../drawing/view.js" */
 import { pick } from "../state/choices.js";
 import { Link } from "../state/link.js";
@@ -56,7 +56,7 @@ export class Guest {
     find(lesson.root, "h1").hidden = true;
     this.#takeLook();
     watchLook(this.holder, () => this.#takeLook(), signal);
-    lesson.onShown.push((view, _, asked) => this.#onShown(view, asked));
+    lesson.onShown.push((view, _, turn) => this.#onShown(view, turn));
     // A site's own shortcuts, such as "s" for its search, cannot see that a field has the focus.
     for (const type of /** @type {const} */ (["keydown", "keyup", "keypress"])) {
       this.holder.addEventListener(type, (event) => isOurKey(event) && event.stopPropagation());
@@ -64,7 +64,7 @@ export class Guest {
     for (const type of ["pointerdown", "keydown", "click", "input", "change"]) {
       this.holder.addEventListener(type, () => (this.#isTouched = true), { capture: true });
     }
-    await new Promise((resume) => lesson.requests.inTurn(() => resume(null)));
+    await new Promise((resume) => lesson.inTurn(() => resume(null)));
     await this.#keepRoom();
     this.#watchRoom(signal);
   }
@@ -74,18 +74,18 @@ export class Guest {
     const lesson = this.#lesson;
     const changed = names.filter((name) => !OF_HTML.test(name));
     if (!lesson || !changed.length) return true;
-    const hasFailed = !lesson.open && !lesson.requests.busy;
+    const hasFailed = !lesson.open && !lesson.busy;
     if (hasFailed || changed.some((name) => REOPENS.includes(name))) return false;
-    this.#isTouched &&= lesson.requests.busy;
+    this.#isTouched &&= lesson.busy;
     const { start } = this.site.contents;
     const texts = changed.map((name) => [name, this.host.getAttribute(name) ?? start[name] ?? ""]);
     if (changed.includes("theme")) {
-      lesson.page.theme = this.host.getAttribute("theme") ?? "";
+      lesson.setPage({ theme: this.host.getAttribute("theme") ?? "" });
       lesson.pageChoice("theme", ["light", "dark"]);
       this.#takeLook();
     }
     const { settings } = new Link(Object.fromEntries(texts));
-    lesson.request(lesson.open?.name ?? lesson.opening.view, settings, { restoring: true });
+    lesson.change(settings, "program");
     return true;
   }
 
@@ -117,13 +117,13 @@ export class Guest {
     lesson.drawPlots();
   }
 
-  /** @param {View} view @param {Asked} asked */
-  #onShown(view, asked) {
-    const isAuthors = asked.opening || (asked.restoring && asked.named && Object.keys(asked.named).length);
+  /** @param {View} view @param {Turn} turn */
+  #onShown(view, { cause, changes }) {
+    const isAuthors = cause === "opening" || (cause === "program" && Object.keys(changes).length);
     view.section.role = "group";
     find(view.section, "h2").hidden = true; // It still names the group.
-    if (asked.opening || asked.restoring) this.#checkAttributes(view);
-    if (asked.linked || asked.restoring) this.#keepRoom();
+    if (cause === "opening" || cause === "program") this.#checkAttributes(view);
+    if (cause !== "opening" && cause !== "control") this.#keepRoom();
     const [earlier, now] = [this.#reported, JSON.stringify([view.name, view.shown])];
     this.#reported = now;
     if (isAuthors || !this.#isTouched || now === earlier) return;

@@ -62,25 +62,25 @@ features.push((lesson) => {
   if (selects(lesson.page)) lesson.root.classList.add("alone", "embed");
 
   // This comes before Share's own listener, whose links must not name a figure that has been left.
-  lesson.onShown.unshift((view, answer, asked) => {
+  lesson.onShown.unshift((view, answer, { cause, reveal, from }) => {
     findFigures(view, answer);
     const wasAlone = selects(lesson.page);
-    const isInAddress = wasAlone && (asked.opening || asked.travelled);
+    const isLinked = from && from.page.figure !== lesson.page.figure;
+    const isInAddress = wasAlone && (isLinked || cause === "opening" || cause === "back");
     if (isInAddress) authors = { ...lesson.page, view: view.name };
-    const returns = view.name !== earlierView || asked.fresh === "reset";
+    const returns = view.name !== earlierView || cause === "reset";
     earlierView = view.name;
 
     let shown = show(lesson, view, view.name === authors.view && (wasAlone || returns) ? authors : {});
     if (isInAddress) Object.assign(authors, shown);
-    const target = asked.reveal?.includes("data-anchor") && view.all(asked.reveal)[0];
+    const target = reveal?.includes("data-anchor") && view.all(reveal)[0];
     if (selects(shown) && !isInAddress && target && !target.offsetParent) shown = show(lesson, view, {});
 
     const leaves = wasAlone && !isInAddress && !selects(shown);
     lesson.embed ||= leaves;
     lesson.root.classList.toggle("embed", lesson.embed || selects(shown));
     if (!wasAlone && !selects(shown)) return;
-    Object.assign(lesson.page, shown, leaves && { embed: "1" });
-    if (wasAlone !== selects(shown)) lesson.keepUrl();
-    if (leaves && asked.reveal) lesson.navigation.reveal(view, asked.reveal);
+    lesson.setPage({ ...shown, ...(leaves && { embed: "1" }) });
+    if (leaves && reveal) lesson.navigation.reveal(view, reveal);
   });
 });

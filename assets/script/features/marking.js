@@ -39,8 +39,8 @@ features.push((lesson) => {
       show();
     });
   }
-  lesson.onShown.push((view, _answer, asked) => {
-    if (view !== marking || asked.fresh) {
+  lesson.onShown.push((view, _answer, { cause, afresh }) => {
+    if (view !== marking || afresh || cause === "reset") {
       chosen = pointed = undefined;
       show();
     }

@@ -20,9 +20,8 @@ features.push((lesson) => {
   lesson.onTravel.push(apply);
   lesson.actions.notation = (button) => {
     const top = button.getBoundingClientRect().top;
-    lesson.page.notation = root.dataset.notation === "columns" ? "" : "columns";
+    lesson.setPage({ notation: root.dataset.notation === "columns" ? "" : "columns" });
     apply();
-    lesson.keepUrl();
     scrollBy(0, button.getBoundingClientRect().top - top); // The text above it may now wrap otherwise.
     root.dispatchEvent(new Event("page-changed"));
   };

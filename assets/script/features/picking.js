@@ -20,9 +20,7 @@ features.push((lesson) => {
       within(event, "[role=option]")?.ariaLabel,
     ];
     if (!name || !place || !lesson.open?.all(`[data-setting="${name}"] [value="${place}"]`).length) return;
-    lesson.requests.inTurn(() =>
-      lesson.change({ [name]: lesson.open?.shown?.[name] === place ? "" : place }),
-    );
+    lesson.inTurn(() => lesson.change({ [name]: lesson.open?.shown?.[name] === place ? "" : place }));
   });
   lesson.onShown.push((view) => {
     for (const column of view.all("[data-picks]")) {

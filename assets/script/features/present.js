@@ -41,15 +41,14 @@ features.push((lesson) => {
   };
   /** @param {boolean} on */
   const present = (on) => {
-    lesson.page.present = on ? "1" : "";
+    lesson.setPage({ present: on ? "1" : "" }, "push");
     readAddress();
-    lesson.keepUrl("push");
     scrollTo(0, 0);
     if (on) findAll(root, ".tour article:not([hidden]) h2, .view:not([hidden]) h2")[0]?.focus();
     else find(root, "[data-action=present]").focus();
   };
   /** @param {number} by */
-  const turn = (by) => lesson.requests.inTurn(() => turnPage(lesson.open, by) && fit());
+  const turn = (by) => lesson.inTurn(() => turnPage(lesson.open, by) && fit());
   /** @param {number} by */
   const move = (by) => {
     const isTours = !root.dispatchEvent(new CustomEvent("clicker", { detail: by, cancelable: true }));
@@ -63,12 +62,12 @@ features.push((lesson) => {
   root.addEventListener("page-turned", fit);
   root.addEventListener("scroll", () => isOn() && projector.markMore(), { capture: true });
   root.addEventListener("load", fit, { capture: true }); // An image has its size only now.
-  lesson.onShown.push((view, { changed }, asked) => {
+  lesson.onShown.push((view, { changed }, { cause, reveal }) => {
     // A further topic is presented if a link leads into it, or a setting in it has been changed.
-    if (!root.matches(".touring") && !(isOn() && (asked.byControl || asked.byButton))) {
+    if (!root.matches(".touring") && !(isOn() && (cause === "control" || cause === "button"))) {
       const own = changed.filter((name) => !view.implied.includes(name));
       const inFolds = own.filter((name) => view.all(`.fold [data-setting="${name}"]`).length);
-      markNeeded(view, inFolds, asked.reveal ? [asked.reveal] : []);
+      markNeeded(view, inFolds, reveal ? [reveal] : []);
       if (isOn()) unfoldNeeded(view);
     }
     fit();

@@ -10,8 +10,8 @@ import { companions, figuresOf } from "../figures/figure.js";
 import { copyText, saveFile } from "../figures/saving.js";
 import { figureAsSvg, frameHeight } from "../figures/sheet.js";
 import { elementSnippet, iframeSnippet } from "../figures/snippets.js";
-import { pick } from "../state/choices.js";
 import { features } from "../state/lesson.js";
+import { parameters } from "../state/link.js";
 
 const LONGEST_ADDRESS = 8000; // Many web servers refuse a longer one, nginx and Apache among them.
 
@@ -21,8 +21,7 @@ const LONGEST_ADDRESS = 8000; // Many web servers refuse a longer one, nginx and
  * @param {Lesson} lesson @param {View} view @param {Values} page The page's parameters that differ.
  */
 function portableUrl(lesson, view, page) {
-  const started = Object.keys(lesson.boot.start).map((key) => key.split(".").at(-1));
-  const values = pick(view.shown ?? {}, (name) => started.includes(name) || !view.implied.includes(name));
+  const values = parameters(lesson.url().search);
   const isExport = find(lesson.root, ".share").hasAttribute("data-exported");
   for (const [name, { replacedBy }] of Object.entries(isExport ? view.specs : {})) {
     if (view.specs[replacedBy]?.kind !== "text" || values[replacedBy]) continue;

@@ -11,7 +11,7 @@ const lesson = new Lesson(find(document, "#lesson"), boot, async () => ({}));
 
 /** The view's figures, and the wanted one, or else the first, as SVG. @param {string} wanted */
 async function draw(wanted) {
-  await new Promise((resume) => lesson.requests.inTurn(() => resume(null)));
+  await new Promise((resume) => lesson.inTurn(() => resume(null)));
   const figures = figuresOf(lesson.open);
   const figure = figures.find(({ name }) => !wanted || name === wanted);
   const svg = lesson.open && figure && (await figureAsSvg(lesson.root, lesson.open, figure));
