@@ -103,7 +103,7 @@
  * @property {string} tour The step at that time.
  * @property {boolean} [afresh] The changes are those of a link that names the view.
  * @property {string} [reveal] A selector for what must be in sight afterwards.
- * @property {number} [edit] The same for each keystroke of one number.
+ * @property {number} [edit] Names one typed value. Only the keystrokes of one value take each other's place.
  * @property {number} [to] The entry that Back leads to.
  * @property {{place: number, page: Values}} [from] Where a link was followed.
  * @property {() => unknown} [action]

@@ -55,7 +55,7 @@ export function field(form, onChange) {
   /** @param {Partial<Turn>} [details] */
   const send = (details) => {
     sent = input.value;
-    onChange(sent.slice(0, MAX_SENT), details);
+    onChange(sent.slice(0, MAX_SENT), { ...details, edit: 1 + Math.random() });
   };
   /** @param {"" | "error" | "offer" | "unused"} kind @param {(string | Node)[]} content */
   const say = (kind, ...content) => {
