@@ -5,6 +5,15 @@ from urllib.parse import parse_qsl, urlsplit
 import numpy as np
 
 READY = ".lesson[data-open]:not(.asking)"
+LATE_REPLIES = """
+const { get, set } = Object.getOwnPropertyDescriptor(WebSocket.prototype, "onmessage");
+Object.defineProperty(WebSocket.prototype, "onmessage", {
+    get,
+    set(listener) {
+        set.call(this, (event) => setTimeout(() => listener(event), 200));
+    },
+});
+"""
 _COLUMN = """([source, column]) =>
     Array.from(Bokeh.documents[0].get_model_by_name(source).data[column])"""
 

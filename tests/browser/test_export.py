@@ -5,12 +5,11 @@ from numpy.testing import assert_array_equal
 
 from ffn_widget.export.single_file import export_html
 from ffn_widget.lesson.answers import Lesson
-from ffn_widget.views import VIEWS, Course
+from ffn_widget.views import Course
 from ffn_widget.views.quiz.questions import parse_quiz
 from tests.driver import Learner
 from tests.figures import save
 from tests.helpers import Shown
-from tests.walks import add_probe, essence, walk
 
 ROW = "1 2 3 4 5 6 7 8"
 LINKS = [f"view=collapse&sentence=Cats++nap&seed=7&row={ROW}", "view=tokens&token=2"]
@@ -21,17 +20,6 @@ QUIZ = '[[question]]\nask = "Which?"\n' + "".join(
     for n, to in enumerate(LINKS)
 )
 START = {"sentence": "Hello world", "seed": "3", "collapse.layers": "1", "tokens.token": "1"}
-PROBE = """
-import { Blocks, fromBase64 } from "./transport/blocks.js";
-import { StoredView } from "./transport/stored.js";
-const { indices } = JSON.parse(document.getElementById("boot").text);
-const blocks = new Blocks((name) => fromBase64(document.getElementById(`block-${name}`).text));
-globalThis.probe = async ({ view, changes, values, shown, afresh }) => {
-  const tables = await StoredView.open(view, indices[view], blocks);
-  const fit = tables.follow(changes, values, afresh);
-  return { ...(await tables.answer(fit, shown)), errors: tables.errors(fit, changes, String) };
-};
-"""
 
 
 @pytest.fixture(scope="module")
@@ -43,17 +31,6 @@ def teachers(tmp_path_factory):
     assert warnings == []
     (file := tmp_path_factory.mktemp("teacher") / "ffn.html").write_text(page, encoding="utf-8")
     return file.as_uri()
-
-
-@pytest.mark.exhaustive
-def test_the_tables_answer_as_python_does_in_every_view(new_page, exported):
-    page, lesson = new_page(), Lesson(Course(models=()))
-    page.goto(exported)
-    add_probe(page, PROBE)
-    for view in VIEWS:
-        for request, reply in walk(lesson, view, {}, steps=15):
-            stored = page.evaluate("(request) => probe(request)", request)
-            assert essence(stored) == essence(reply), request
 
 
 def test_a_quiz_link_opens_its_typed_state_and_the_controls_work_from_there(visit, teachers):

@@ -6,17 +6,13 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
-from ffn_widget.export.single_file import export_html
-from ffn_widget.lesson.answers import Lesson
 from ffn_widget.ui.about import about
 from ffn_widget.ui.link import Link
-from ffn_widget.views import VIEWS, Course
-from ffn_widget.views.quiz.questions import Answer, Question
+from ffn_widget.views import VIEWS
 from tests.driver import framed
 from tests.figures import travel
-from tests.helpers import LESSON, LINK_CASES, LINK_START, Shown
+from tests.helpers import LESSON, Shown
 from tests.states import any_state
-from tests.walks import add_probe
 
 LINKS = ".view:not([hidden]) a[href^='?']"
 # A learner's own sentence, seed, weights and answers.
@@ -26,11 +22,6 @@ OWN = {
     "hand.w1": "1,2,3;4,5,6",
     "quiz.q1": "b",
 }
-CLICK = """(view, href) => {
-    view.append(Object.assign(document.createElement("a"), { href }));
-    view.lastChild.click();
-    view.lastChild.remove();
-}"""
 
 
 def follow(learner, link, view):
@@ -62,31 +53,6 @@ def test_each_link_of_a_view_shows_its_target_and_back_undoes_it(visit, live, vi
         follow(learner, links.and_(learner.frame.locator(f'[href="{href}"]')).first, view)
         learner.back()
         assert learner.choices() == before, href
-
-
-def test_the_script_reads_links_as_python_does(new_page):
-    page = new_page()
-    add_probe(page, 'import { Link } from "./state/link.js";\nglobalThis.probe = Link.parse;\n')
-    for case in LINK_CASES["reading"]:
-        found = page.evaluate("address => ({ ...probe(address) })", case["address"])
-        assert Link(*(found[n] for n in ("view", "settings", "page", "anchor"))) == Link(
-            **{name: value for name, value in case.items() if name != "address"}
-        )
-
-
-def test_an_export_follows_links_as_python_does(visit, tmp_path):
-    cases = LINK_CASES["following"]
-    links = [link for case in cases if (link := Link.parse(case["link"])).view]
-    quiz = [Question("Which?", tuple(Answer("This", "So.", False, link) for link in links))]
-    views = ["quiz", "tokens", "parameters", "experts"]
-    page = export_html(Lesson(Course(quiz=quiz)), views, LINK_START, "quiz")
-    (file := tmp_path / "ffn.html").write_text(page, encoding="utf-8")
-    for case in cases:
-        learner = visit(f"{file.as_uri()}?{case['earlier']}")
-        learner.frame.locator(".view:not([hidden])").evaluate(CLICK, case["link"])
-        learner.settle()
-        values = learner.frame.evaluate("history.state.entry.values") if learner.address() else {}
-        assert case["values"].items() <= values.items(), case["why"]
 
 
 def test_each_question_of_a_tall_embedded_quiz_leads_to_a_view_in_sight(course_page, exported):

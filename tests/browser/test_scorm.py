@@ -186,6 +186,7 @@ def test_in_moodle_no_preview_key_or_lost_connection_costs_a_grade(lecture, new_
 
     learner = launch("Enter")
     learner.click("link", "Merge them")
+    assert not learner.role("button", "Leave").is_visible()
     go_on(learner, 1, None, None, 0, None, 1, None)
     page.evaluate("moodle.connection = 'down'")
     page.context.set_offline(True)

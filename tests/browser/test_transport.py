@@ -14,6 +14,10 @@ def test_play_stops_for_a_held_thumb_and_for_a_translated_pause(visit, live):
         page.wait_for_timeout(900)
         assert (button.inner_text(), slider.input_value()) == ("Play", stopped_at)
 
+    assert page.locator('[data-transport] [value="step"]').is_enabled()
+    learner.slide("Step", slider.get_attribute("max"))
+    assert page.locator('[data-transport] [value="step"]').is_disabled()
+
     learner.click("link", "XOR")
     assert learner.role("textbox", "Seed").input_value() == "42"
     assert learner.role("radio", "4").is_checked()

@@ -6,10 +6,15 @@ import socket
 import pytest
 from playwright.sync_api import expect
 
-from tests.driver import framed
-from tests.servers import widget_serve
+from tests.driver import LATE_REPLIES, Learner, framed
+from tests.servers import free_port, panel_serve, widget_serve
 
 PHONE = {"width": 375, "height": 667, "has_touch": True, "is_mobile": True}
+COPY_AT_ONCE = """button => {
+    button.focus();
+    button.click();
+    return button.getRootNode().querySelector("#share-link").value;
+}"""
 
 
 def test_a_tap_on_a_scrolled_page_shows_a_units_arithmetic_until_the_next_tap(visit, url):
@@ -79,6 +84,77 @@ def test_back_and_forward_move_between_views_and_keep_the_answers(visit, url):
     page.go_forward()
     expect(page.locator(".view.collapse")).to_be_visible()
     expect(learner.role("radio", "1 layer")).to_be_checked()
+
+
+def test_what_was_typed_outlives_a_reload_a_preset_and_the_tour(visit, live):
+    learner = visit(f"{live}?view=hand", **PHONE)
+    page, weight = learner.frame, learner.role("textbox", "W₁ row 1, column 1")
+    learner.type("W₁ row 1, column 1", "7")
+    page.reload()
+    learner.settle()
+    learner.role("combobox", "Start from").select_option("abs")
+    expect(page.locator("[data-undo]")).to_be_in_viewport(ratio=1)
+    assert page.locator("[data-undo]").evaluate("e => getComputedStyle(e).position") == "static"
+    learner.click("button", "Bring it back")
+    assert weight.input_value() == "7" and page.locator("[data-undo]").is_hidden()
+
+    learner.go("collapse")
+    learner.type("Your own row", "1 2 3 4 5 6 7 8")
+    learner.go("activations")
+    learner.click("link", "Guided tour")
+    for _ in range(3):
+        learner.click("button", "Next")
+    expect(learner.role("radio", "1 layer")).to_be_disabled()  # It would show the answer.
+    learner.click("button", "Leave")
+    assert "Same output" not in learner.slot("verdict")
+    assert learner.column("input").tolist() == [1, 2, 3, 4, 5, 6, 7, 8]
+    learner.go("hand")
+    assert weight.input_value() == "7"
+
+
+def test_back_keeps_the_language_in_the_address(visit, live):
+    learner = visit(live)
+    learner.go("hand")
+    with learner.frame.expect_navigation():
+        learner.role("combobox", "Language").select_option("es")
+    learner.settle()
+    learner.back()
+    assert {"view": "collapse", "lang": "es"}.items() <= learner.choices().items()
+
+
+def test_on_a_slow_line_a_refused_number_leaves_no_digit_and_a_link_has_the_last_edit(
+    new_page, live
+):
+    page = new_page()
+    page.add_init_script(LATE_REPLIES)
+    page.goto(f"{live}?view=hand")
+    learner = Learner(page)
+    learner.click("button", "Share")
+    learner.role("textbox", "W₁ row 1, column 1").focus()
+    page.keyboard.type("1500\n")
+    learner.settle()
+    assert learner.choices()["w1"].startswith("2,")
+    page.keyboard.press("Escape")
+    learner.go("collapse")
+    learner.role("textbox", "Sentence").fill("My last words")
+    copied = learner.role("button", "Copy link").evaluate(COPY_AT_ONCE)
+    assert "sentence=My+last+words" in copied
+
+
+def test_back_while_the_server_is_down_is_taken_after_the_reload(visit):
+    port = free_port()
+    with panel_serve(port=port) as server:
+        learner = visit(server.url)
+        learner.type("Seed", "5")  # No stored frame can answer for it.
+        learner.go("hand")
+    expect(learner.frame.get_by_text("connection to the server is lost")).to_be_visible()
+    learner.frame.go_back()
+    with panel_serve(port=port):
+        with learner.frame.expect_navigation():
+            learner.role("button", "Reload").click()
+        learner.settle()
+        expect(learner.frame.locator(".view.collapse")).to_be_visible()
+        assert {"view": "collapse", "seed": "5"}.items() <= learner.choices().items()
 
 
 def test_in_a_frame_reset_gives_the_teachers_state_and_history_is_untouched(course_page, url):

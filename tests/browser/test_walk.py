@@ -9,21 +9,12 @@ import random
 
 import pytest
 
-from tests.driver import Learner
+from tests.driver import LATE_REPLIES, Learner
 
 WALKS = int(os.environ.get("WALKS", 3))
 SENTENCES = ["Hello", "Cats chase small mice", " ".join(f"w{n}" for n in range(40))]
 VIEWS = ["collapse", "hand", "activations", "tokens", "experts", "quiz"]  # They answer at once.
 
-LATE_REPLIES = """
-const { get, set } = Object.getOwnPropertyDescriptor(WebSocket.prototype, "onmessage");
-Object.defineProperty(WebSocket.prototype, "onmessage", {
-    get,
-    set(listener) {
-        set.call(this, (event) => setTimeout(() => listener(event), 200));
-    },
-});
-"""
 # Before each paint: a step that waits for its prediction shows neither its result nor its verdict.
 WATCH = """
 const root = () => [...document.querySelectorAll("*")].map(function find(node) {
