@@ -133,7 +133,7 @@ def test_on_a_slow_line_a_refused_number_leaves_no_digit_and_a_link_has_the_last
     learner.role("textbox", "W₁ row 1, column 1").focus()
     page.keyboard.type("1500\n")
     learner.settle()
-    assert learner.choices()["w1"].startswith("2,")
+    assert learner.choices()["w1"] == "2;1"
     page.keyboard.press("Escape")
     learner.go("collapse")
     learner.role("textbox", "Sentence").fill("My last words")

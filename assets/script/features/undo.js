@@ -13,9 +13,9 @@ features.push((lesson) => {
     line.hidden = !offer || offer === dismissed;
     if (!offer) return;
     find(line, "b").textContent = offer.names.map((name) => view.specs[name].label).join(", ");
-    // It takes a line of its own, below the stage, where it covers nothing.
+    // It takes a line of its own, above the stage, where it covers nothing.
     const stage = find(view.section, ".stage");
-    if (stage.nextElementSibling !== line) stage.after(line);
+    if (stage.previousElementSibling !== line) stage.before(line);
   });
   lesson.actions["dismiss-undo"] = () => {
     dismissed = lesson.state.offer;
