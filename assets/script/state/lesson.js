@@ -144,7 +144,7 @@ export class Lesson {
 
   /** ui/link.py says where a link leads. @param {Link} link */
   follow({ view, settings, page, target }) {
-    const shows = pick(page, (name) => name === "figure" || name === "notation");
+    const shows = pick(page, (name) => ["figure", "settings", "notation"].includes(name));
     this.dispatch({
       cause: "link",
       view,
