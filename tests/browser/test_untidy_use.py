@@ -92,6 +92,7 @@ def test_what_was_typed_outlives_a_reload_a_preset_and_the_tour(visit, live):
     learner.type("W₁ row 1, column 1", "7")
     page.reload()
     learner.settle()
+    learner.type("W₁ row 2, column 1", "3")  # It keeps the focus while the matrix grows.
     learner.role("combobox", "Start from").select_option("abs")
     expect(page.locator("[data-undo]")).to_be_in_viewport(ratio=1)
     assert page.locator("[data-undo]").evaluate("e => getComputedStyle(e).position") == "static"

@@ -135,6 +135,7 @@ function matrix(box, onChange) {
   /** @param {string[][]} rows As they are shown. @param {boolean} single It is one row or column. */
   function build(rows, single) {
     const focused = cells.flat().some((cell) => cell.focused);
+    for (const cell of cells.flat()) cell.restore(); // Or the one that loses the focus would be sent.
     const unitsAcross = (box.dataset.units === "columns") !== transposed();
     const label = box.getAttribute("aria-label") ?? "";
     cells = rows.map((row, i) =>
