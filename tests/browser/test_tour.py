@@ -67,7 +67,7 @@ def test_the_whole_tour_can_be_taken_on_a_phone(visit, exported):
 def test_reload_back_and_leaving_keep_the_step_and_the_prediction(visit, url):
     learner = visit(f"{url}?tour=4")
     page = learner.frame
-    assert not page.locator('[data-plot="hidden_plot"]').is_visible()
+    assert not page.locator('[data-slot="outputs"]').is_visible()
     assert page.get_by_role("radiogroup").all_inner_texts() == ["Layers\n2 layers\n1 layer"]
     learner.click("button", "Stay the same")
     learner.click("link", "Merge them")
@@ -200,36 +200,30 @@ def test_a_step_opens_though_the_learners_sentence_does_not_fit_it(visit, live):
     learner.click("button", "Next")
     assert title(learner) == "One token at a time" and "token=1" in learner.address()
     assert not learner.frame.locator("[data-notice], [data-fault]").filter(visible=True).count()
-    assert not learner.frame.locator('[data-slot="diagram"] svg').first.is_visible()
+    assert not learner.frame.locator(".diagram .attention span").first.is_visible()
 
 
 def test_the_veil_shows_the_output_to_be_compared_but_not_the_other_networks(visit, live):
-    marks = "Bokeh.documents[0].get_model_by_name('other_marks').visible"
+    marks = "Bokeh.documents[0].get_model_by_name('outlines').visible"
     learner = visit(f"{live}?tour=4")
-    assert learner.frame.locator('[data-plot="output_plot"]').is_visible()
+    assert learner.frame.locator('[data-plot="network_plot"]').is_visible()
     assert not learner.frame.evaluate(marks) and not sees_verdict(learner)
     learner.click("button", "Stay the same")
     assert learner.frame.evaluate(marks) and sees_verdict(learner)
 
 
-def by_hand(learner, source):
-    """The hand view's bars are off screen, so they are filled a moment after the rest."""
-    learner.frame.evaluate("new Promise((resume) => setTimeout(resume, 200))")
-    return learner.column(source).tolist()
-
-
 def take_own_lesson(learner):
     """The numbers are worked out by hand, from the file's weights."""
-    assert title(learner) == "Our network" and by_hand(learner, "output") == [3, 0]
+    assert title(learner) == "Our network" and learner.column("output").tolist() == [3, 0]
     learner.click("button", "Next")
     assert not learner.frame.locator('[data-slot="forward"]').is_visible()
     assert learner.role("textbox", "x1").is_visible()
     learner.click("button", "One")
-    assert by_hand(learner, "hidden") == [5, 0]
+    assert learner.column("hidden").tolist() == [5, 0]
     learner.click("link", "x = (1, 2)")
-    assert by_hand(learner, "hidden") == [5, 1]
+    assert learner.column("hidden").tolist() == [5, 1]
     learner.click("button", "Next")
-    assert by_hand(learner, "output") == [3, -2]
+    assert learner.column("output").tolist() == [3, -2]
     learner.click("button", "Next")
     learner.click("button", "No")
     assert "chase" in learner.slot("input")
@@ -239,7 +233,7 @@ def take_own_lesson(learner):
     summary = learner.frame.locator(STEP)
     assert "2 of 3" in summary.inner_text()
     learner.click("link", "Without ReLU")
-    assert by_hand(learner, "output") == [3, -2] and not sees_verdict(learner)
+    assert learner.column("output").tolist() == [3, -2] and not sees_verdict(learner)
     assert not learner.frame.locator("[data-notice]").is_visible()
 
 
@@ -274,12 +268,12 @@ def test_a_step_shows_the_folded_controls_and_figures_that_it_needs(visit, serve
     def names():
         return set(shown.evaluate_all("all => all.map(e => e.dataset.setting ?? e.dataset.plot)"))
 
-    stage = {"input_plot", "hidden_plot", "output_plot"}
+    stage = {"network_plot"}
     assert names() == stage | {"token", "marked", "weights_plot"}
     learner.click("button", "Next")
     assert names() == stage | {"square_plot", "grid_plot"} and in_sight(learner, ".squares")
     learner.click("link", "d")
-    assert names() == {"output_plot"} and "notation=columns" in learner.address()
+    assert names() == {"network_plot"} and "notation=columns" in learner.address()
     learner.click("button", "Previous")
     assert stage < names() and "notation" not in learner.address()
 
@@ -323,7 +317,7 @@ def test_a_teachers_lesson_is_presented_with_the_arrow_keys(visit, own_file):
     for key in ["ArrowRight"] * 3 + ["ArrowLeft", "PageDown", " ", "ArrowLeft", "PageUp"]:
         learner.frame.keyboard.press(key)
         learner.settle()
-        seen.append((title(learner), sees_verdict(learner), by_hand(learner, "input")))
+        seen.append((title(learner), sees_verdict(learner), learner.column("input").tolist()))
         assert in_sight(learner, ".tour") and in_sight(learner, STAGE)
     asked, shown = ("Another input", False, [3, 1]), ("Another input", True, [3, 1])
     changed = ("Another input", True, [1, 2])

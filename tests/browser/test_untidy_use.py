@@ -19,9 +19,9 @@ COPY_AT_ONCE = """button => {
 
 def test_a_tap_on_a_scrolled_page_shows_a_units_arithmetic_until_the_next_tap(visit, url):
     learner = visit(url, **PHONE)
-    page, tip = learner.frame, learner.frame.locator(".bk-tooltip-content", has_text="Unit")
+    page, tip = learner.frame, learner.frame.locator("[data-explains=hidden]")
     page.evaluate("scrollTo(0, 200)")
-    page.locator('[data-plot="hidden_plot"]').tap()
+    page.locator('[data-unit="hidden 16"]').tap()
     expect(tip).to_be_visible()
     learner.settle()
     unit = tip.inner_text().split()[1]
@@ -41,7 +41,7 @@ def test_a_field_shares_the_screen_with_what_it_changes(visit, live, size, name,
     learner = visit(live, **size)
     learner.type(name, text)
     expect(learner.role("textbox", name)).to_be_in_viewport(ratio=1)
-    expect(learner.frame.locator('[data-plot="output_plot"]')).to_be_in_viewport(ratio=1)
+    expect(learner.frame.locator('[data-plot="network_plot"]')).to_be_in_viewport(ratio=1)
 
 
 def test_a_slow_click_after_typing_still_acts(visit, live):
