@@ -12,7 +12,7 @@ from ffn_widget.common.errors import InputError, quoted
 Macros = dict[str, tuple[list[str], int]]
 
 MAX_CHARACTERS = 2000
-DEFINITION = re.compile(r"\\((re)?newcommand|providecommand|DeclareMathOperator|def)\b.{0,200}")
+DEFINITION = re.compile(r"\\((re)?newcommand|providecommand|DeclareMathOperator|def) *[*{\\].*")
 # Neither links nor styles, which \href, \style and \class would make.
 _ALLOWED = re.compile(
     r"accent(under)?|(column|row)(align|lines|spacing|span)|depth|display(style)?|fence|form|height"
@@ -73,7 +73,7 @@ def mathml(source: str, block: bool, macros: Macros | None = None) -> str:
     """`macros` holds what earlier equations have defined, and gets what this one does."""
     from latex2mathml.converter import Converter  # It is slow to import.
 
-    if len(DEFINITION.sub("", source)) > MAX_CHARACTERS:
+    if len(DEFINITION.sub("", source)) > MAX_CHARACTERS:  # A list of macros may be longer.
         raise InputError(f"An equation may have at most {MAX_CHARACTERS:,} characters.")
     latex = source
     for pattern, replacement in _RESPELLINGS.items():
@@ -83,6 +83,8 @@ def mathml(source: str, block: bool, macros: Macros | None = None) -> str:
     braces = re.sub(r"\\.", "", source)
     if braces.count("{") != braces.count("}"):  # The converter would close them where it likes.
         raise unreadable
+    if not latex.strip():
+        return ""
     converter = Converter(display="block" if block else "inline")
     converter.macros = {} if macros is None else macros
     try:

@@ -84,6 +84,7 @@ def shown(text):
         ("![a](https://example.edu/a.png)", '<a href="https://example.edu/a.png">a</a>'),
         ("$\\newcommand{\\R}{q}$ is $\\R$", "is ⟨q⟩"),
         ("::: {.hidden}\n$$\n\\renewcommand{\\v}[1]{#1_1}\n$$\n:::\n$\\v{x}$", "⟨x1⟩"),
+        ("\\def defines a macro", "\\def defines a macro"),
         ("\\DeclareMathOperator*{\\am}{am}\n\n$\\am$", "⟨am⟩"),
         (
             "$\\eqref{b}$ @eq-a\n\n$$a$$ {#eq-a}\n\n\\begin{align}\nb \\label{b}\n\\end{align}",

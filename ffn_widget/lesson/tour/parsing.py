@@ -36,7 +36,8 @@ def parse(text: str, path: Path | None) -> Tour:
     if len(sections) > MAX_STEPS:
         report.refuse(line_of(sections[MAX_STEPS][0]), f"A lesson has at most {MAX_STEPS} steps.")
     document = Document(text, path, introductions, sections, report)
-    document.define_macros(privacy.definitions)
+    for node in privacy.definitions:
+        document.define_macros(node)
 
     # Front matter's title comes first, and a heading may repeat it.
     headings = [block for block in introductions[0] if block.tag == "h1"]

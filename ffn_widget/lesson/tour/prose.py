@@ -23,7 +23,6 @@ from ffn_widget.views import VIEWS
 
 _LABEL = re.compile(r"\\label\{([^{}]*)\}")
 _REFERENCE = re.compile(r"\\(?:eq)?ref\{([^{}]*)\}|(?<!\w)@(eq-[\w-]*\w)")
-_SHORTCODE = re.compile(r"\{\{<[^{}]*>\}\}")
 _MARP_KEYWORDS = re.compile(r"(?<!\S)(bg|(w|h|width|height|left|right):\S+|\d+%)(?!\S)")
 _SHOWN_AS_TYPED = {
     "HTML is shown as plain text.": r"</?[a-zA-Z][a-zA-Z0-9-]*(\s[^<>]*)?/?>",
@@ -62,11 +61,12 @@ class Document:
         labels = _LABEL.findall(latex) if is_referred_to else []
         self.numbers = {label: number for number, label in enumerate(labels, start=1)}
 
-    def define_macros(self, nodes: list[Token]) -> None:
-        for node in nodes:
-            if node.type != "text" and DEFINITION.match(node.content.strip()):
-                with suppress(InputError):  # An equation that needs it will say what is missing.
-                    mathml(node.content, False, self.macros)
+    def define_macros(self, node: Token) -> bool:
+        """Learns the macros of a paragraph or an equation, and says if it holds nothing else."""
+        if node.type != "text" and DEFINITION.search(node.content):
+            with suppress(InputError):  # An equation that needs them will say what is missing.
+                return not mathml(node.content, False, self.macros)
+        return False
 
 
 class Passage:
@@ -99,12 +99,12 @@ class Passage:
         return shown
 
     def _shown(self, node: Token) -> list[Token]:
+        document = self._document
         if node.type == "text":
             node.content = self._text(node.content, line_of(node))
         elif node.tag == "math" or (node.type == "fence" and node.info.strip("{} ") == "math"):
             return self._equation(node)
-        elif node.type == "inline" and DEFINITION.match(node.content):
-            self._document.define_macros([node])
+        elif node.type == "inline" and node.content[:1] == "\\" and document.define_macros(node):
             return []
         elif node.type == "link_open":
             return self._link(node)
@@ -131,10 +131,7 @@ class Passage:
             raise InputError("A link is broken. Write [its text](its address), with no spaces.")
         if re.match(r"\[[ xX]?\] ", text):
             raise InputError("A step has one prediction, as a list. Begin each answer with - [ ].")
-        if shortcode := _SHORTCODE.search(text):
-            advice = "Paste in what it stands for, or use the <ffn-widget> element in Quarto."
-            self._report.warn(line, f"The shortcode {quoted(shortcode[0])} is left out. {advice}")
-        text = _REFERENCE.sub(lambda found: self._number(found, line), _SHORTCODE.sub("", text))
+        text = _REFERENCE.sub(lambda found: self._number(found, line), text)
         for message, pattern in _SHOWN_AS_TYPED.items():
             if re.search(pattern, text):
                 self._report.warn(line, message)
@@ -156,9 +153,9 @@ class Passage:
         return [Token("html_inline", "", 0, content=html)]
 
     def _footnote(self, reference: Token) -> list[Token]:
-        """In a title or an answer, or within another footnote, it stands in brackets."""
+        """In a title or an answer, it stands in brackets."""
         note = self._document.footnotes.get(reference.meta.get("label"), reference)
-        if self._is_phrase:
+        if self._is_phrase or not note.children:
             return [element("small", text=f" ({plain([note])})")] if note.children else []
         if "item" not in note.meta:
             item = note.meta["item"] = element("li")

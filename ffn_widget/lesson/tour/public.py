@@ -52,7 +52,7 @@ class Filter:
             hidden_heading = node.tag if what and is_heading else ""
             if what:
                 self._report.warn(line_of(node), f"{what} is left out.")
-                if node.attrs == {"class": "hidden"}:
+                if node.attrs in ({"class": "hidden"}, {"class": "content-hidden"}):
                     self.definitions += descendants([node])
                 continue
             node.children = node.children and self.public(node.children)
@@ -74,7 +74,8 @@ class Filter:
     def _why_left_out(self, node: Token) -> str:
         line = line_of(node)
         if node.type == "note":
-            return "A note"
+            is_shortcode = node.content.startswith("{{<")
+            return "A shortcode, whose content you can paste in," if is_shortcode else "A note"
         if node.type == "open_note":  # To guess where it ends might show it to the class.
             self._report.refuse(
                 line,
@@ -92,7 +93,7 @@ class Filter:
         elif node.tag == "math" or node.type == "code_block":
             typed, node.content = node.content, without_notes(node.content)
             if node.content != typed:
-                self._report.warn(line, "A note is left out.")
+                self._report.warn(line, "A note or shortcode is left out.")
         if node.type not in ("inline", "fence", "code_inline", "image") and _LOOSE_ATTRIBUTE.search(
             node.content
         ):

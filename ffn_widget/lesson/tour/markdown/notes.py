@@ -1,4 +1,4 @@
-"""The author's notes: `<!-- … -->`, `%% … %%`, and HTML that a browser would not show."""
+"""What is not for readers: `<!-- … -->`, `%% … %%`, hidden HTML, and Quarto's shortcodes."""
 
 import re
 from itertools import islice
@@ -12,8 +12,9 @@ from ffn_widget.lesson.tour.markdown.privacy import why_private
 from ffn_widget.lesson.tour.markdown.tree import INTERRUPTS, closes_in_paragraph, text_of
 
 _MAX_TAGS = 200  # within a hidden element, and of its own kind
+_CLOSERS = {"<!--": "-->", "%%": "%%", "{{<": ">}}"}
 _OPENER = re.compile(
-    r"<!--|%%|<(aside|div|span|section|details|p|a|li|style|script|template)\b([^<>]*)>", re.I
+    r"<!--|%%|\{\{<|<(aside|div|span|section|details|p|a|li|style|script|template)\b([^<>]*)>", re.I
 )
 # R's remainder, as in 7 %% 2, and IPython's magics.
 _PERCENTS_AS_TEXT = re.compile(
@@ -34,7 +35,7 @@ def _end_of_note(text: str, start: int, limit: int) -> int | None:
         return None
     if opener[1]:
         return _end_of_element(opener, limit)
-    closer = "%%" if opener[0] == "%%" else "-->"
+    closer = _CLOSERS[opener[0]]
     closed = text.find(closer, opener.end(), limit)
     if all(at < 0 or _PERCENTS_AS_TEXT.match(text, at) for at in (start, closed)):
         return None
@@ -70,7 +71,8 @@ def _on_its_own_lines(state: StateBlock, first: int, end: int, silent: bool) -> 
     if goes_on and last == first:
         return False  # It begins a paragraph.
     if not silent:
-        state.push("note", "", 0).map, state.line = [first, last + 1], last + 1
+        note = state.push("note", "", 0)
+        note.content, note.map, state.line = text, [first, last + 1], last + 1
         if goes_on:  # What follows the note is read as a line by itself.
             state.bMarks[last], state.tShift[last], state.sCount[last] = after, 0, state.blkIndent
             state.line = last
