@@ -16,7 +16,7 @@ from ffn_widget.lesson.tour.prose import Document, Passage
 from ffn_widget.lesson.tour.public import Filter
 from ffn_widget.lesson.tour.report import Report, listed
 from ffn_widget.lesson.tour.steps import Step, Tour, WrittenLink
-from ffn_widget.reading.text_files import as_typed
+from ffn_widget.reading.pasted import as_typed
 from ffn_widget.views import DEFAULT_VIEW
 
 MAX_STEPS = 100

@@ -85,8 +85,6 @@ class Tour:
         questions = [(s.text, s.options) if self.file else s.opening.query for s in self.steps]
         return zlib.crc32(repr(questions).encode())
 
-    edition = fingerprint
-
     def routes(self) -> list[list[str]]:
         """The orders in which links may be followed: as written, or any few from a step's start."""
         routes = []
