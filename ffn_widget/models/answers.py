@@ -18,12 +18,13 @@ NEAR_SILENT = 0.2  # GELU never goes below −0.17, so this holds every unit tha
 
 SHIPPED = ASSETS / "views/model/recordings.json.gz"
 SHIPPED_REWRITES = ASSETS / "views/rewrite/recordings.json.gz"
-# The Prediction view's own examples. To keep the file small, only their last token's units ship.
+# The Prediction view lists these first. To keep the file small, only their last token's units ship.
 PREDICTION_PROMPTS = (
     "Barack",
     "When Mary and John went to the store, John gave a drink to",
     "Steve Jobs was the founder of",
 )
+BRIEF_PROMPTS = tuple(asset("views/prediction/prompts.txt").splitlines())  # These ship with less.
 GPT2 = "openai-community/gpt2"
 SHIPPED_PROMPTS = {  # Links name these by their place, so a new one goes last.
     GPT2: (
@@ -32,6 +33,7 @@ SHIPPED_PROMPTS = {  # Links name these by their place, so a new one goes last.
         "Every effort moves you",
         "The currency of Britain is the",
         *PREDICTION_PROMPTS,
+        *BRIEF_PROMPTS,
     ),
     "HuggingFaceTB/SmolLM2-135M": ("Michael Jordan plays the sport of",),
 }
@@ -86,15 +88,17 @@ def shipped() -> list[Recording]:
     ]
 
 
-def readable_units(ask: Ask, block: int, position: int) -> list[int]:
+def readable_units(ask: Ask, block: int, position: int, is_brief: bool) -> list[int]:
     """The units that a recording can read here: the last token's pushers, and the strongest."""
     overview = ask("overview")
-    at_last = position == len(overview["tokens"]) - 1
-    pushers = [unit for b, unit, _ in overview["pushers"] if b == block and at_last]
-    return list(dict.fromkeys(pushers + ask("units", block, position)["strongest"]))
+    strongest: list[int] = [] if is_brief else ask("units", block, position)["strongest"]
+    if position < len(overview["tokens"]) - 1:
+        return strongest
+    pushers = [unit for b, unit, _ in overview["pushers"] if b == block]
+    return list(dict.fromkeys([*pushers, *strongest, overview["top_pushers"][block]]))
 
 
 def sign_of(ask: Ask, block: int, position: int, unit: int) -> int:
     """A gated unit can be strongly negative. It then writes the opposite of its output row."""
-    negative = ask("units", block, position)["tenths"][unit] < 0
-    return -1 if negative and ask("overview")["gated"] else 1
+    is_negative = ask("overview")["gated"] and ask("units", block, position)["tenths"][unit] < 0
+    return -1 if is_negative else 1

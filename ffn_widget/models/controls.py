@@ -19,7 +19,7 @@ Controls = tuple[tuple[str, str], ...]  # each one's kind and text
 
 
 def of_kind(kind: str, texts: Iterable[str], prompt: str) -> Controls:
-    """A space at the end of a line cannot be seen, and would change the prediction."""
+    """Lines are trimmed, since a space at the end cannot be seen and changes the prediction."""
     kept = list(dict.fromkeys(filter(None, map(str.strip, texts))))
     if len(kept) > MAX_CONTROLS:
         raise InputError(
@@ -42,7 +42,7 @@ def merged(*groups: Controls) -> Controls:
 
 
 def standard(prompt: str, given: Controls = ()) -> Controls:
-    """What is given, or else shipped for this prompt. Some unrelated text is always among it."""
+    """The given controls, or else those that ship for this prompt, always with unrelated text."""
     controls = given or _shipped().get(prompt, ())
     if any(kind == "unrelated" for kind, _text in controls):
         return controls
@@ -56,7 +56,7 @@ def _shipped() -> dict[str, Controls]:
 
 
 def read_controls(path: Path) -> dict[str, Controls]:
-    """A teacher's file: prompts, each with its controls."""
+    """Reads a teacher's file of prompts, each with its controls."""
     return read_file(path, _parse)
 
 

@@ -1,6 +1,8 @@
 """Questions about one prompt in one model. Answers are plain data, so that they can be recorded."""
 
+import dataclasses
 import random
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -8,22 +10,28 @@ import numpy as np
 from ffn_widget.core.activations import Array
 from ffn_widget.core.block import softmax
 from ffn_widget.core.network import FeedForward
-from ffn_widget.models.answers import DRAWS, NEAR_SILENT, Swap, significant
+from ffn_widget.models.answers import DRAWS, NEAR_SILENT, SILENCED, Swap, significant
 from ffn_widget.models.controls import Controls
-from ffn_widget.models.model_analysis import ModelAnalysis, Unit, edits_for, largest
+from ffn_widget.models.model import Edit, Edits
+from ffn_widget.models.model_analysis import ModelAnalysis, largest
+from ffn_widget.models.run import Run
 
 LIKELIEST = 5
 STRONGEST = 5
 _SHOWN_OUTPUTS = 3
 
+Unit = tuple[int, int]  # its block, and its number there
+
 
 class PromptAnalysis:
     def __init__(self, shared: ModelAnalysis, prompt: str) -> None:
         self._shared, self._model, self._prompt = shared, shared.model, prompt
-        self._run = shared.model.run_tokens(shared.encoder(prompt))
-        self._pushers = shared.pushers(self._run)
         self._readable = shared.model.vocabulary.readable
+        self._run = shared.model.run_tokens(shared.encoder(prompt))
         self._predicted = int(self._run.probabilities.argmax())
+        self._pushes = _pushes(self._run, self._predicted)
+        width = self._pushes.shape[1]
+        self._pushers = [divmod(i, width) for i in largest(self._pushes.ravel(), SILENCED[-1])]
         self.nbytes = self._run.nbytes
 
     def __call__(self, question: str, *arguments: Any) -> Any:
@@ -39,7 +47,8 @@ class PromptAnalysis:
             "activation": ffn.activation,
             "gated": not isinstance(ffn, FeedForward),
             "likeliest": self._likeliest(self._run.probabilities),
-            "pushers": [[b, u, round(push, 2)] for b, u, push in self._pushers],
+            "pushers": [[b, u, round(float(self._pushes[b, u]), 2)] for b, u in self._pushers],
+            "top_pushers": self._pushes.argmax(axis=1).tolist(),  # one for each block
         }
 
     def _likeliest(self, probabilities: Array) -> list[list[Any]]:
@@ -50,13 +59,13 @@ class PromptAnalysis:
         """Who writes each of the likeliest words, and what the row says after each sublayer."""
         run, words = self._run, largest(self._run.probabilities, LIKELIEST)
         stopped = softmax(run.weights.scores(run.last_rows()))  # (1 + 2 * blocks, vocabulary)
-        stopped[-1] = run.probabilities  # The same, but for the rounding of a larger product.
+        stopped[-1] = run.probabilities  # The two differ only by the rounding of a larger product.
         return {
             "leaders": [[self._readable(int(p.argmax())), significant(p.max())] for p in stopped],
             "words": [
                 {
-                    "attention": np.round(parts.attention, 4).tolist(),
-                    "ffn": np.round(parts.ffn, 4).tolist(),
+                    "attention": [round(float(share), 4) for share in parts.attention],
+                    "ffn": [round(float(share), 4) for share in parts.ffn],
                     "rest": round(parts.rest, 4),
                     "chances": [significant(chance) for chance in stopped[:, word]],
                 }
@@ -72,75 +81,86 @@ class PromptAnalysis:
             "silent": int((np.abs(hidden) < NEAR_SILENT).sum()),
         }
 
-    def memory(self, block: int, unit: int, sign: int) -> dict[str, Any]:
+    def unit(self, block: int, unit: int, sign: int) -> dict[str, Any]:
         return {
             "tenths": np.rint(10 * self._run.blocks[block].hidden[:, unit]).astype(int).tolist(),
             "promoted": self._shared.promoted(block, unit, sign),
+            "push": round(float(self._pushes[block, unit]), 2),
         }
 
     def contexts(self, block: int, unit: int, sign: int) -> list[list[Any]]:
-        """The model’s memories must have been read."""
-        return self._shared.memories.contexts(block, unit, sign)
-
-    def _top(self, count: int) -> list[Unit]:
-        return [(block, unit) for block, unit, _ in self._pushers[:count]]
+        """The model must have read the sentences before this is asked."""
+        return self._shared.contexts.of(block, unit, sign)
 
     def outcome(self, silence: int, swap: Swap) -> dict[str, Any]:
         """The prediction without the first `silence` pushers, and with an activation swapped."""
-        edits = edits_for(self._top(silence), swap)
+        edits = _edits(self._pushers[:silence], swap)
         run = self._model.run_tokens(self._run.token_ids, edits) if edits else self._run
         return {
             "likeliest": self._likeliest(run.probabilities),
             "predicted": significant(run.probabilities[self._predicted]),
         }
 
-    def _encoded(self, controls: Controls, reworded: bool) -> tuple[tuple[int, ...], ...]:
-        texts = [text for kind, text in controls if (kind == "reworded") == reworded]
-        return tuple(tuple(self._model.encoder(text)) for text in texts)
+    def effects(self, controls: Controls, silence: int, swap: Swap) -> dict[str, Any]:
+        """What the same edit does to each control, and what random units do to this prompt.
 
-    def baseline(self, controls: Controls) -> list[list[Any]]:
-        """Each control's word, its chance, and whether it is among the likeliest there.
-
-        The word of a rewording is this prompt's prediction; that of any other is its own.
-        Rewordings come first among controls.
+        A rewording follows this prompt's prediction, and any other control follows its own.
         """
-        word, rows = self._predicted, self._shared.unedited(self._encoded(controls, reworded=True))
-        found = [(word, row[word], word in largest(row, LIKELIEST)) for row in rows]
-        found += [(*c, True) for c in self._shared.first_choices(self._encoded(controls, False))]
-        return [[self._readable(i), significant(chance), known] for i, chance, known in found]
+        texts, edits = tuple(text for _, text in controls), _edits(self._pushers[:silence], swap)
+        draws = [_edits(self.random_units(n, silence), swap) for n in range(DRAWS) if silence]
+        before = after = self._shared.unedited(texts)
+        if edits:
+            every_text = [*texts, *[self._prompt] * len(draws)]
+            after = self._shared.next_tokens(every_text, [edits] * len(texts) + draws)
+        changes, known = [], []
+        for place, (kind, _text) in enumerate(controls):
+            word = self._predicted if kind == "reworded" else int(before[place].argmax())
+            changes.append(self._shared.changes(before[place], after[place], word))
+            known.append(word in largest(before[place], LIKELIEST))
+        chances = [significant(row[self._predicted]) for row in after[len(texts) :]]
+        return {"controls": changes, "known": known, "random": chances}
 
-    def elsewhere(self, controls: Controls, silence: int, swap: Swap) -> list[float]:
-        """Those words' chances after the edit; then this prompt's, with random units instead."""
-        reworded, rest = self._encoded(controls, True), self._encoded(controls, False)
-        draws = [self._random(draw, silence) for draw in range(DRAWS if silence else 0)]
-        words = [self._predicted] * len(reworded)
-        words += [word for word, _ in self._shared.first_choices(rest)]
-        words += [self._predicted] * len(draws)
-        texts = (*reworded, *rest, *[tuple(self._run.token_ids)] * len(draws))
-        rows = self._shared.chances(texts, [self._top(silence)] * len(controls) + draws, swap)
-        return [significant(row[word]) for row, word in zip(rows, words, strict=True)]
-
-    def _random(self, draw: int, count: int) -> list[Unit]:
+    def random_units(self, draw: int, count: int) -> list[Unit]:
         """For each pusher, another unit of its block. `random()` is the same in every Python."""
-        dice, width, chosen = random.Random(draw), len(self._model.ffn(0).w2), list[Unit]()
-        for block, _ in self._top(count):
-            taken = {unit for b, unit in (*self._top(count), *chosen) if b == block}
-            if free := [unit for unit in range(width) if unit not in taken]:
+        dice, pushers, chosen = random.Random(draw), self._pushers[:count], list[Unit]()
+        for block, _ in pushers:
+            taken = {unit for b, unit in (*pushers, *chosen) if b == block}
+            if free := [unit for unit in range(self._pushes.shape[1]) if unit not in taken]:
                 chosen.append((block, free[int(dice.random() * len(free))]))
         return chosen
 
     def collapse(self, block: int) -> dict[str, Any]:
-        """The block's FFN with no activation, in float64."""
-        (bare, merged), trace = self._shared.bare(block), self._run.blocks[block]
-        x = trace.x.astype(np.float64)
-        if merged is None:
-            once, twice = np.split(bare(np.vstack([x, 2 * x])), 2)
-            return {"growth": significant(np.linalg.norm(twice) / np.linalg.norm(once))}
+        """The block's FFN with no activation. It runs in float64, where rounding is negligible."""
+        ffn, trace = self._model.ffn(block), self._run.blocks[block]
+        weights = {n: w.astype(np.float64) for n, w in vars(ffn).items() if n != "activation"}
+        bare, x = dataclasses.replace(ffn, **weights, activation="none"), trace.x.astype(np.float64)
+        if not isinstance(bare, FeedForward):
+            return {"growth": significant(np.linalg.norm(bare(2 * x)) / np.linalg.norm(bare(x)))}
+        merged = bare.collapse()
         rows = {"two": bare(x), "one": merged(x), "trained": trace.output}
-        weights = [w for name, w in vars(bare).items() if name != "activation"]
         return {
-            "sizes": [sum(w.size for w in weights), merged.w.size + merged.b.size],
+            "sizes": [sum(w.size for w in weights.values()), merged.w.size + merged.b.size],
             "gap": significant(np.abs(rows["two"] - rows["one"]).max()),
             "trained_gap": significant(np.abs(rows["trained"] - rows["one"]).max()),
             **{n: [round(float(v), 4) for v in y[-1, :_SHOWN_OUTPUTS]] for n, y in rows.items()},
         }
+
+
+def _pushes(run: Run, word: int) -> Array:
+    """What each unit at the last token adds to the word's lead over the average: (blocks, width).
+
+    This is the direct path alone: what later blocks make of a unit's output is not counted.
+    """
+    weights = run.weights
+    output = weights.unembedding[word] - weights.mean_unembedding
+    towards = weights.final_norm.direction(run.last_rows()[-1], output)
+    pairs = zip(run.blocks, weights.blocks, strict=True)
+    return np.array([trace.hidden[-1] * (block.ffn.w2 @ towards) for trace, block in pairs])
+
+
+def _edits(silenced: Sequence[Unit], swap: Swap) -> Edits:
+    activations = dict([swap] if swap else [])
+    return {
+        block: Edit(activations.get(block), [unit for b, unit in silenced if b == block])
+        for block in {*activations, *(b for b, _unit in silenced)}
+    }

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, partial
-from itertools import product
-from typing import Any
+from itertools import permutations, product
+from typing import Any, Literal
 
 from ffn_widget.common.errors import InputError, quoted
 from ffn_widget.models.answers import (
+    BRIEF_PROMPTS,
     GPT2,
     PREDICTION_PROMPTS,
     SHIPPED,
@@ -24,13 +25,16 @@ from ffn_widget.models.answers import (
 from ffn_widget.models.controls import Controls, standard
 from ffn_widget.models.files import ModelFiles, Progress, quietly
 from ffn_widget.models.loading import load_files, load_model
-from ffn_widget.models.model import Model
 from ffn_widget.models.model_analysis import ModelAnalysis
 from ffn_widget.models.prompt_analysis import PromptAnalysis
-from ffn_widget.models.rewrite_analysis import RewriteAnalysis
-from ffn_widget.models.rewrites import rewrite_examples
+from ffn_widget.models.rewrite_analysis import analyse_rewrite
+from ffn_widget.models.rewrites import main_examples, namesakes, rewrite_case, usual_block
 
 MAX_PROMPTS = 50
+
+# A block's units take 1.3 KB for each token, so most shipped prompts are not recorded in full.
+# A brief recording has only the units that push the prediction, and no swapped activations.
+Detail = Literal["full", "last token", "brief"]
 
 
 def record(
@@ -38,7 +42,7 @@ def record(
     prompts: Sequence[str] | None,
     progress: Progress,
     controls: Mapping[str, Controls] = {},
-    last_token_only: Sequence[str] = (),
+    details: Mapping[str, Detail] = {},
 ) -> Recording:
     """Every answer that the views can show. What is not given is as in the first example.
 
@@ -56,27 +60,34 @@ def record(
             shared.encoder(text)  # Refuse a bad one before the long part.
         except InputError as error:
             raise InputError(f"Cannot record {quoted(text)}. {error}") from error
-    shared.memories.read(progress)
+    shared.contexts.read(progress)
     answers = {}
     for number, prompt in enumerate(prompts, start=1):
         report = partial(progress, f"Recording prompt {number} of {len(prompts)}")
-        analysis = PromptAnalysis(shared, prompt)
-        answers[prompt] = _every_answer(analysis, tried[prompt], prompt in last_token_only, report)
+        analysis, detail = PromptAnalysis(shared, prompt), details.get(prompt, "full")
+        answers[prompt] = _every_answer(analysis, tried[prompt], detail, report)
     if source in SHIPPED_PROMPTS:
         return Recording(source, answers, cache(partial(shipped_rewrites, source)))
-    return Recording(source, answers, cache(partial(record_rewrites, shared.model, progress)))
+    return Recording(source, answers, cache(partial(record_rewrites, shared, progress)))
 
 
-def record_rewrites(model: Model, progress: Progress) -> dict[str, Any]:
-    analysis, blocks, answers = RewriteAnalysis(model), len(model.weights.blocks), {}
-    for block, case, whiten in product(range(blocks), rewrite_examples(), (True, False)):
+def record_rewrites(
+    shared: ModelAnalysis, progress: Progress, every_pair: bool = False
+) -> dict[str, Any]:
+    """The main examples in every block. Other pairs of people are recorded in the usual one."""
+    blocks, answers = len(shared.model.weights.blocks), {}
+    cases = [rewrite_case(example) for example in range(len(main_examples()))]
+    groups = [namesakes(case.subject) for case in cases if every_pair]
+    pairs = [rewrite_case(0, *names) for people in groups for names in permutations(people, 2)]
+    for block in range(blocks):
         progress("Recording the rewrites", block / blocks)
-        answers[case.key(block, whiten)] = analysis(case, block, whiten)
+        for case, whiten in product(cases + pairs * (block == usual_block(blocks)), (True, False)):
+            answers[case.key(block, whiten)] = analyse_rewrite(shared, case, block, whiten)
     return answers
 
 
 def _every_answer(
-    analysis: PromptAnalysis, controls: Controls, last_only: bool, progress: Callable[[float], None]
+    analysis: PromptAnalysis, controls: Controls, detail: Detail, progress: Callable[[float], None]
 ) -> dict[str, Any]:
     answers: dict[str, Any] = {key("controls"): controls}
 
@@ -85,29 +96,30 @@ def _every_answer(
             answers[name] = analysis(question, *arguments)
         return answers[name]
 
-    overview = ask("overview")
+    overview, is_brief = ask("overview"), detail == "brief"
     blocks, positions = range(overview["blocks"]), range(len(overview["tokens"]))
     ask("contributions")
-    for block in blocks:
+    for block, position in product(blocks, positions if detail == "full" else positions[-1:]):
         ask("collapse", block)
-        for position in positions[-1:] if last_only else positions:
-            for unit in readable_units(ask, block, position):
-                for question in ("memory", "contexts"):
-                    ask(question, block, unit, sign_of(ask, block, position, unit))
-    edits = list(product(SILENCED, [None, *product(blocks, SWAPS)]))
+        for unit in readable_units(ask, block, position, is_brief):
+            for question in ("unit", "contexts"):
+                ask(question, block, unit, sign_of(ask, block, position, unit))
+    edits = list(product(SILENCED, [None, *product(blocks, () if is_brief else SWAPS)]))
     for done, (silence, swap) in enumerate(edits):
         progress(done / len(edits))
         ask("outcome", silence, swap)
-        ask("elsewhere", controls, silence, swap)
-    ask("baseline", controls)
+        ask("effects", controls, silence, swap)
     return answers
 
 
 def _remake_shipped() -> None:
+    details: dict[str, Detail] = dict.fromkeys(PREDICTION_PROMPTS, "last token")
+    details |= dict.fromkeys(BRIEF_PROMPTS, "brief")
     answers, rewrites = {}, {}
     for source, prompts in SHIPPED_PROMPTS.items():
-        answers[source] = record(source, prompts, quietly, {}, PREDICTION_PROMPTS).answers
-        rewrites[source] = record_rewrites(load_model(source), quietly)
+        answers[source] = record(source, prompts, quietly, {}, details).answers
+        shared = ModelAnalysis(load_model(source))
+        rewrites[source] = record_rewrites(shared, quietly, every_pair=source == GPT2)
     write(SHIPPED, answers)
     write(SHIPPED_REWRITES, rewrites)
 

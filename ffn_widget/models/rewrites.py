@@ -2,12 +2,15 @@
 
 import re
 import tomllib
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 from functools import cache
+from typing import Any
 
 from ffn_widget.common.resources import asset
 from ffn_widget.models.answers import key
 from ffn_widget.models.controls import CONTROL_KINDS, Controls, merged, standard
+
+DRAWN_NUMBERS = 12  # of the key, and of the value
 
 
 @dataclass(frozen=True)
@@ -20,45 +23,82 @@ class RewriteCase:
     def key(self, block: int, whiten: bool) -> str:
         return key("rewrite", *astuple(self), block, whiten)
 
-    def names_subject(self, text: str) -> bool:
-        return bool(_mention(self.subject).search(text))
-
     def with_name(self, name: str, text: str) -> str:
         """The text, with this name wherever it has the subject."""
-        return _mention(self.subject).sub(lambda _: name, text)
+        return mention(self.subject).sub(lambda _: name, text)
 
-    def varied(self, subject: str, like: str, prompt: str, added: Controls) -> "RewriteCase":
-        """With whatever of these is given. A new subject takes the old one's place in its texts."""
-        subject, controls = subject or self.subject, self.controls
-        own_prompt = self.with_name(subject, self.prompt)
+    def with_controls(self, added: Controls) -> "RewriteCase":
+        return replace(self, controls=merged(self.controls, added))
+
+    def about(self, subject: str, like: str, prompt: str = "") -> "RewriteCase":
+        """The new subject takes the old one's place. Another prompt needs other controls."""
+        own_prompt, controls = self.with_name(subject, self.prompt), self.controls
         if prompt not in ("", own_prompt):
             controls = standard(prompt)
         elif subject != self.subject:
             controls = tuple(
                 (kind, self.with_name(subject, text))
                 for kind, text in controls
-                if kind != "reworded" or self.names_subject(text)
+                if kind != "reworded" or mention(self.subject).search(text)
             )
         prompt = prompt or own_prompt
         # A text about the subject should change, so it cannot count as a side effect.
-        fair = [c for c in controls if c[0] == "reworded" or not _mention(subject).search(c[1])]
-        fair = [(kind, text) for kind, text in fair if text != prompt]
-        return RewriteCase(subject, like or self.like, prompt, merged(tuple(fair), added))
+        fair = [c for c in controls if c[0] == "reworded" or not mention(subject).search(c[1])]
+        return RewriteCase(subject, like, prompt, tuple(c for c in fair if c[1] != prompt))
 
 
-def _mention(name: str) -> re.Pattern[str]:
+def mention(name: str) -> re.Pattern[str]:
     """“Ann” is not in “Anna”, but scripts without spaces have no such edges."""
     return re.compile(rf"(?<![a-z]){re.escape(name)}(?![a-z])", re.IGNORECASE)
 
 
 @cache
+def _tables() -> list[dict[str, Any]]:
+    return list(tomllib.loads(asset("views/rewrite/examples.toml"))["example"])
+
+
+def namesakes(name: str) -> dict[str, str]:
+    """The people of this one's group, each with another person of the same surname."""
+    return next((t["people"] for t in _tables() if name in t.get("people", ())), {})
+
+
+def _case(table: dict[str, Any]) -> RewriteCase:
+    controls = tuple((kind, text) for kind in CONTROL_KINDS for text in table[kind])
+    return RewriteCase(table["subject"], table["like"], table["prompt"], controls)
+
+
+@cache
+def main_examples() -> list[RewriteCase]:
+    """These are recorded for every model, and in every block."""
+    return [_case(table) for table in _tables()]
+
+
+@cache
 def rewrite_examples() -> list[RewriteCase]:
-    return [
-        RewriteCase(
-            each["subject"],
-            each["like"],
-            each["prompt"],
-            tuple((kind, text) for kind in CONTROL_KINDS for text in each[kind]),
-        )
-        for each in tomllib.loads(asset("views/rewrite/examples.toml"))["example"]
+    """The main examples, and then one for each further person of their groups."""
+    return main_examples() + [
+        case.about(name, case.subject if name == case.like else case.like)
+        for case in main_examples()
+        for name in namesakes(case.subject)
+        if name != case.subject
     ]
+
+
+def rewrite_case(example: int, subject: str = "", like: str = "", prompt: str = "") -> RewriteCase:
+    """The example, with whatever of these is given, and with its hardest control.
+
+    Two people of one group get that group's prompt, whichever example is chosen.
+    """
+    start, people = rewrite_examples()[example], namesakes(subject)
+    if people and like in ("", *people) and not prompt:
+        start = next(each for each in rewrite_examples() if each.subject == subject)
+    case = start.about(subject or start.subject, like or start.like, prompt)
+    namesake = namesakes(case.subject).get(case.subject)
+    if namesake and mention(case.subject).search(case.prompt):
+        return case.with_controls((("others", case.with_name(namesake, case.prompt)),))
+    return case
+
+
+def usual_block(blocks: int) -> int:
+    """Early blocks work best, since later ones have less left to act on the name."""
+    return blocks // 7

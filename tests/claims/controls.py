@@ -2,9 +2,29 @@
 
 import html
 import re
+from typing import NamedTuple
 
-_ROW = r'<th scope="row">(.*?)</th> ?<td>([\d.]+)%</td> ?<td>(.*?)</td>'
+_ROW = r'<th scope="row"(.*?)</th> ?<td>([\d.]+)%</td> ?<td>(.*?)</td>'
 FINDINGS = {"broad", "wording", "random", "untested", "specific"}
+
+
+class Line(NamedTuple):
+    kind: str
+    text: str
+    word: str
+    before: float  # in percent
+    after: float | None
+    arrow: str
+    is_further: bool  # It shows another word than the one that its prompt follows.
+    takes_lead: bool
+
+    @property
+    def tenths(self):
+        return tenths(self.before), tenths(self.after)
+
+    @property
+    def gain(self):
+        return tenths(self.after) - tenths(self.before)
 
 
 def markup(shown, slot):
@@ -16,16 +36,14 @@ def percents(text):
 
 
 def table(shown):
-    """Each line's kind, prompt, word, percentages before and after, and arrow."""
     found = []
     for kind, body in re.findall(r'data-kind="(\w+)">(.*?)</tbody>', markup(shown, "controls")):
         for label, before, cell in re.findall(_ROW, body):
             text, word = map(html.unescape, re.findall(r"<bdi>(.*?)</bdi>", label) or ["", ""])
             after, arrow = next(iter(percents(cell)), None), "".join(re.findall("[↑↓]", cell))
-            is_ignored = "data-ignored" in label
-            found.append(
-                ("ignored" if is_ignored else kind, text, word, float(before), after, arrow)
-            )
+            marks = "data-moved" in label, "data-leads" in label
+            name = "ignored" if "data-ignored" in label else kind
+            found.append(Line(name, text, word, float(before), after, arrow, *marks))
     return found
 
 
@@ -39,41 +57,48 @@ def tenths(percent):
     return round(10 * percent)
 
 
-def check_judgement(shown, works, disturbs):
+def check_judgement(shown, works, moves_far):
     """The two rules take tenths of a percent, before and after. Gives whether the edit worked."""
     lines, says = table(shown), shown.says("verdict")
-    (_, _, word, before, after, _), moved = lines[0], {}
-    assert f'data-word="{word}"' in sentence(shown, "change")
-    assert sorted(percents(sentence(shown, "change"))) == sorted([before, after])
+    edited, moved = lines[0], {}
+    assert f'data-word="{edited.word}"' in sentence(shown, "change")
+    assert sorted(percents(sentence(shown, "change"))) == sorted([edited.before, edited.after])
     for line in lines:
-        kind, _, _, old, new, arrow = line
-        rule = disturbs if kind in ("others", "unrelated") else works
-        moved[line] = kind != "ignored" and rule(tenths(old), tenths(new))
-        assert arrow == ("↑" if new > old else "↓") * moved[line]
+        if line.kind in ("others", "unrelated"):
+            is_large = not line.is_further or abs(line.gain) >= 20
+            moved[line] = line.takes_lead or (is_large and moves_far(*line.tenths))
+        else:
+            moved[line] = line.kind != "ignored" and works(*line.tenths)
+        assert line.arrow == ("↑" if line.gain >= 0 else "↓") * moved[line]
 
     def of(*kinds):
-        return [line for line in lines if line[0] in kinds]
+        return [line for line in lines if line.kind in kinds]
 
-    bystanders = of("others", "unrelated")
-    harmed = [line for line in bystanders if moved[line]]
+    others = of("others", "unrelated")
+    harmed = [line for line in others if moved[line]]
+    leaks = [line for line in harmed if line.word == edited.word and line.gain >= 50]
     failed = [line for line in of("reworded") if not moved[line]]
     tested = all(of(kind) for kind in ("reworded", "others", "unrelated", "random"))
-    if not moved[lines[0]] or "unnamed" in says:
-        expected, named = set(), harmed
+    if not moved[edited] or "unnamed" in says:
+        expected, named = set(), leaks or harmed
     elif harmed or failed:
-        expected, named = {*["broad"] * bool(harmed), *["wording"] * bool(failed)}, harmed or failed
+        expected = {*["broad"] * bool(harmed), *["wording"] * bool(failed)}
+        named = leaks or harmed or failed
     elif any(moved[line] for line in of("random")):
         expected, named = {"random"}, []
     else:
-        expected, named = {"specific" if tested else "untested"}, bystanders * tested
+        expected, named = {"specific" if tested else "untested"}, others * tested
     assert says & FINDINGS == expected
-    if not says & {"unnamed", "alike"}:
+    if not says & {"unnamed", "spelling", "alike"}:
         assert ("control" in says) == bool(named)
     if "control" in says:
         said = sentence(shown, "control")
-        [line, *_] = (line for line in named if f'data-prompt="{line[1]}"' in said)
-        assert line[2] in said and sorted(percents(said)[-2:]) == sorted(line[3:5])
-        if line in bystanders:
-            gaps = [abs(tenths(new) - tenths(old)) for _, _, _, old, new, _ in (line, *named)]
-            assert gaps[0] == max(gaps)
-    return moved[lines[0]]
+        [line, *_] = (
+            line
+            for line in named
+            if f'data-prompt="{line.text}"' in said
+            and line.word in said
+            and sorted(percents(said)[-2:]) == sorted([line.before, line.after])
+        )
+        assert line not in others or abs(line.gain) == max(abs(each.gain) for each in named)
+    return moved[edited]

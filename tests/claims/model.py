@@ -7,8 +7,8 @@ from tests.claims.controls import check_judgement, markup, percents, sentence, t
 
 
 def rows(shown):
-    """Each control's kind, prompt, word, and percentages before and after."""
-    return [line[:5] for line in table(shown)[1:]]
+    """Each control's kind, prompt, followed word, and percentages before and after."""
+    return [line[:5] for line in table(shown)[1:] if not line.is_further]
 
 
 def likeliest(shown, slot):
@@ -17,12 +17,12 @@ def likeliest(shown, slot):
 
 
 def check(shown):
-    says, (_, _, word, before, after, _) = shown.says("verdict"), table(shown)[0]
+    says, (_, _, word, before, after, *_) = shown.says("verdict"), table(shown)[0]
     assert (word, before) == likeliest(shown, "before")[0]
     if shown.values["silence"] == "0" and shown.values["swap"] == "trained":
         assert says == {"predicts"} and f'data-word="{word}"' in sentence(shown, "predicts")
         assert before in percents(sentence(shown, "predicts"))
-        assert all(line[4] is None for line in table(shown))
+        assert all(line.after is None for line in table(shown))
         return
 
     leaders = likeliest(shown, "after")
@@ -34,7 +34,7 @@ def check(shown):
     fell = check_judgement(
         shown,
         works=lambda old, new: 0 < old >= 2 * new,
-        disturbs=lambda old, new: not old / 2 < new < 2 * old,
+        moves_far=lambda old, new: not old / 2 < new < 2 * old,
     )
     assert says & {"rose", "weak"} == (set() if fell else {"rose" if after > before else "weak"})
     assert any(row[0] == "random" for row in rows(shown)) == (shown.values["silence"] != "0")

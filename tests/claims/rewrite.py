@@ -10,13 +10,18 @@ def works(old, new):
 
 
 def check(shown):
-    says, (_, _, _, before, after, _) = shown.says("verdict"), table(shown)[0]
+    says, new = shown.says("verdict"), table(shown)[0]
     rose = check_judgement(shown, works, lambda old, new: 4 * abs(new - old) >= old)
-    assert len(says & {"weak", "alike", "unnamed"}) == (not rose or "unnamed" in says)
+    obstacles = says & {"weak", "alike", "spelling", "unnamed"}
+    assert len(obstacles) == (not rose or "unnamed" in says)
     for name in says & {"weak", "alike"}:
         [goal] = percents(sentence(shown, name))
-        assert works(tenths(before), tenths(goal)) == (name == "weak")
+        assert works(tenths(new.before), tenths(goal)) == (name == "weak")
     if "another-leads" in says:
-        assert percents(sentence(shown, "another-leads"))[0] >= after
-    key, value, change = (np.array(shown.column(n, "image")[0]) for n in ("key", "value", "change"))
-    np.testing.assert_allclose(change, key @ value, atol=0.016)
+        assert percents(sentence(shown, "another-leads"))[0] >= new.after
+    if "old" in says:
+        before, after = percents(sentence(shown, "old"))
+        assert before >= new.before and ("another-leads" in says or after <= new.after)
+        assert ("→" in sentence(shown, "old")) == ("another-leads" not in says)
+    picture = np.array(shown.column("change", "image")[0])
+    np.testing.assert_allclose(picture[2:, 2:], picture[2:, :1] @ picture[:1, 2:], atol=0.006)

@@ -1,13 +1,14 @@
 import re
+from pathlib import Path
 
 import pytest
 
 from ffn_widget.common.errors import InputError
 from ffn_widget.lesson.answers import Lesson
 from ffn_widget.models.controls import CONTROL_KINDS, read_controls, standard
+from ffn_widget.models.experiments import Effect, Experiment, RewriteExperiment, effects_on
 from ffn_widget.models.files import quietly
 from ffn_widget.models.recording import record
-from ffn_widget.models.trials import Effect, RewriteTrial, Trial
 from ffn_widget.views import Course
 from tests.helpers import ROOT, TINY, Shown
 
@@ -46,7 +47,10 @@ def test_an_edit_is_specific_only_if_every_control_says_so(changes, finding):
     } | changes
     of = {kind: Effect(kind, "", "", 0.4, new) for kind, new in after.items() if new is not None}
     random = [of["random"]] if "random" in of else []
-    assert Trial(of["edited"], [of[k] for k in CONTROL_KINDS if k in of], random).finding == finding
+    assert (
+        Experiment(of["edited"], [of[k] for k in CONTROL_KINDS if k in of], random).finding
+        == finding
+    )
 
 
 @pytest.mark.parametrize(
@@ -68,13 +72,53 @@ def test_a_rewrite_must_raise_its_word_and_move_no_other_by_a_quarter(changes, f
     chances = {"edited": rises, "reworded": rises, "others": stays, "unrelated": stays}
     chances |= {"random": (0.1, 0.01)} | changes
     edited, *controls, random = (Effect(kind, "", "", *pair) for kind, pair in chances.items())
-    assert RewriteTrial(edited, controls, [random]).finding == finding
+    assert RewriteExperiment(edited, controls, [random]).finding == finding
+
+
+@pytest.mark.parametrize("rule", [Experiment, RewriteExperiment])
+@pytest.mark.parametrize(
+    ("further", "is_side_effect"),
+    [
+        ([" new", 0.004, 0.104], True),
+        ([" any", 0.001, 0.021], True),
+        ([" any", 0, 0.02], True),
+        ([" any", 0.05, 0.02], True),
+        ([" any", 0.19, 0.205], True),  # It takes the lead.
+        ([" any", 0.001, 0.02], False),
+        ([" any", 0.15, 0.18], False),
+    ],
+    ids=str,
+)
+def test_a_side_effect_is_sought_among_all_words(rule, further, is_side_effect):
+    worked = (0.4, 0.1) if rule is Experiment else (0.1, 0.4)
+    controls = [
+        Effect("reworded", "So A", " new", *worked),
+        *effects_on("others", "B", [[" the", 0.2, 0.2], further]),
+        Effect("unrelated", "C", " tea", 0.3, 0.3),
+    ]
+    found = rule(
+        Effect("edited", "A", " new", *worked), controls, [Effect("random", "A", " new", 0.2, 0.2)]
+    )
+    assert found.finding == ("broad" if is_side_effect else "specific")
+    assert [effect.word for effect in found.lines("others")] == [" the", further[0]]
+
+
+def test_the_new_word_is_named_before_a_larger_fall():
+    changes = [[" Amazon", 0.6, 0.2], [" Google", 0.1, 0.3], [" new", 0.03, 0.17]]
+    found = RewriteExperiment(
+        Effect("edited", "A", " new", 0.1, 0.8), effects_on("others", "B", changes), []
+    )
+    assert [effect.word for effect in found.disturbed] == [" new", " Amazon", " Google"]
+    assert [effect.word for effect in found.lines("others")] == [" Amazon", " new"]
 
 
 def test_a_rewording_that_the_model_does_not_follow_is_no_evidence():
     controls = [Effect("reworded", "", "", 0.01, 0.001, known=False)]
     controls += [Effect(kind, "", "", 0.4, 0.4) for kind in CONTROL_KINDS[1:]]
-    assert Trial(Effect("edited", "", "", 0.4, 0), controls, []).missing == ["reworded", "random"]
+    assert Experiment(Effect("edited", "", "", 0.4, 0), controls, []).missing == [
+        "reworded",
+        "random",
+    ]
 
 
 def test_a_prompt_is_never_its_own_control():
@@ -95,6 +139,18 @@ def test_a_prompt_is_never_its_own_control():
 def test_a_teachers_file_is_read_as_it_was_saved(tmp_path, saved):
     (file := tmp_path / "controls.toml").write_bytes(saved.encode())
     assert read_controls(file) == {"A cat": CONTROLS}
+
+
+def test_a_file_that_a_release_read_still_gives_its_controls():
+    assert read_controls(Path(__file__).with_name("saved_controls.toml")) == {
+        "The currency of Japan is the": (
+            ("reworded", "The central bank of Japan devalued the"),
+            ("others", "The currency of China is the"),
+            ("others", "Britain’s currency is the"),
+        ),
+        "It costs $5 # or ": (("unrelated", 'She said "yes, C:\\new'),),
+        "东京是": (),
+    }
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 from ffn_widget import load_model
 from ffn_widget.models import whitening
 from ffn_widget.models.answers import sentences
-from ffn_widget.models.rewrite_analysis import RewriteAnalysis, _aimless, _standing_out
-from ffn_widget.models.rewrites import RewriteCase, rewrite_examples
+from ffn_widget.models.model_analysis import ModelAnalysis
+from ffn_widget.models.rewrite_analysis import analyse_rewrite, standing_out, with_random_value
+from ffn_widget.models.rewrites import RewriteCase, mention, rewrite_case
 from tests.helpers import TINY
 
 
@@ -60,20 +61,24 @@ def test_a_whitened_key_matches_ordinary_text_less(model):
 
 def test_the_views_numbers_are_those_of_single_runs(model):
     controls = (("reworded", "So A cat was"), ("others", "A cow is"))
-    answer = RewriteAnalysis(model)(RewriteCase("A cat", "The dog", "A cat is", controls), 0, True)
+    case = RewriteCase("A cat", "The dog", "A cat is", controls)
+    answer = analyse_rewrite(ModelAnalysis(model), case, 0, True)
     texts, edit = ["A cat is", "So A cat was", "A cow is"], model.rewrite("A cat", "The dog", 0)
     before, wanted = (
         [model.run(t).probabilities for t in texts],
         model.run("The dog is").probabilities,
     )
-    words = [_standing_out(wanted, before[0])] * 2 + [before[2].argmax()]
+    words = [standing_out(wanted, before[0])] * 2 + [before[2].argmax()]
     after = [model.run(text, {0: edit}).probabilities for text in texts]
-    for name, rows in {"before": before, "after": after}.items():
-        expected = [row[word] for row, word in zip(rows, words, strict=True)]
-        assert answer[name][:3] == pytest.approx(expected, rel=2e-3)
+    for changes, word, old, new in zip(
+        [answer["edited"], *answer["controls"]], words, before, after, strict=True
+    ):
+        assert changes[0][1:] == pytest.approx([old[word], new[word]], rel=2e-3)
+        for moved in [old.argmax(), new.argmax(), *np.flatnonzero(abs(new - old) >= 0.02)]:
+            assert pytest.approx([old[moved], new[moved]], rel=2e-3) in [c[1:] for c in changes]
     assert answer["goal"] == pytest.approx(wanted[words[0]], rel=2e-3)
-    assert len(set(answer["after"][3:]) - {answer["after"][0]}) == 3
-    random = _aimless(edit.rewrite, 0)
+    assert len(set(answer["random"]) - {answer["edited"][0][2]}) == 3
+    random = with_random_value(edit.rewrite, 0)
     assert np.linalg.norm(random.value) == pytest.approx(np.linalg.norm(edit.rewrite.value), 1e-5)
 
 
@@ -81,16 +86,17 @@ def test_the_views_numbers_are_those_of_single_runs(model):
     ("wanted", "word"), [([0.48, 0.11, 0.02], 1), ([0.48, 0.04, 0.02], 0), ([0.2, 0.04, 0.02], 1)]
 )
 def test_the_word_that_stands_out_gains_much_and_multiplies(wanted, word):
-    assert _standing_out(np.array(wanted), np.array([0.17, 0.005, 1e-6])) == word
+    assert standing_out(np.array(wanted), np.array([0.17, 0.005, 1e-6])) == word
 
 
 def test_a_new_subject_takes_the_examples_place_and_is_never_its_own_bystander():
-    case = rewrite_examples()[0].varied("Mark Zuckerberg", "", "", ())
+    case = rewrite_case(0, "Mark Zuckerberg")
     assert (case.like, case.prompt) == ("Bill Gates", "Mark Zuckerberg was the founder of")
     assert [text for kind, text in case.controls if kind != "unrelated"] == [
         "Mark Zuckerberg was the CEO of",
         "Jeff Bezos was the founder of",
+        "Randi Zuckerberg was the founder of",
     ]
-    own = rewrite_examples()[0].varied("Ann", "", "Anna plays", ())
+    own = rewrite_case(0, "Ann", prompt="Anna plays")
     assert {kind for kind, _ in own.controls} == {"unrelated"}
-    assert not own.names_subject(own.prompt) and own.names_subject("Is ann here")
+    assert not mention("Ann").search(own.prompt) and mention("Ann").search("Is ann here")

@@ -10,13 +10,13 @@ from itertools import product
 import pytest
 
 from ffn_widget import load_model
-from ffn_widget.models.answers import SHIPPED_PROMPTS, key, shipped
+from ffn_widget.models.answers import GPT2, SHIPPED_PROMPTS, key, shipped
 from ffn_widget.models.controls import standard
 from ffn_widget.models.files import quietly
 from ffn_widget.models.model_analysis import ModelAnalysis
 from ffn_widget.models.prompt_analysis import PromptAnalysis
-from ffn_widget.models.rewrite_analysis import RewriteAnalysis
-from ffn_widget.models.rewrites import rewrite_examples
+from ffn_widget.models.rewrite_analysis import analyse_rewrite
+from ffn_widget.models.rewrites import rewrite_case
 
 
 def leaves(answer):
@@ -32,10 +32,17 @@ def named(question, answer):
 
 def agree(recorded, fresh):
     for name, part in recorded.items():
-        slack = {"tenths": 1, "silent": 1, "contexts": 0.11, "pushers": 0.011, "words": 2e-3}.get(
-            name
-        )
+        slack = {
+            "tenths": 1,
+            "silent": 1,
+            "contexts": 0.11,
+            "pushers": 0.011,
+            "push": 0.011,
+            "words": 2e-3,
+        }.get(name)
         near = {"rel_tol": 0, "abs_tol": slack} if slack else {"rel_tol": 2e-3, "abs_tol": 2e-4}
+        if len(leaves(part)) != len(leaves(fresh[name])):
+            return False
         for old, new in zip(leaves(part), leaves(fresh[name]), strict=True):
             exact = isinstance(old, str) or (isinstance(old, int) and slack != 1)
             if not (old == new if exact else math.isclose(old, new, **near)):
@@ -47,7 +54,7 @@ def agree(recorded, fresh):
 def test_a_recording_is_what_the_model_says_now(recording):
     assert tuple(recording.answers) == SHIPPED_PROMPTS[recording.model]
     shared = ModelAnalysis(load_model(recording.model))
-    shared.memories.read(quietly)
+    shared.contexts.read(quietly)
     for prompt, answers in recording.answers.items():
         analysis = PromptAnalysis(shared, prompt)
         assert tuple(map(tuple, answers[key("controls")])) == standard(prompt)
@@ -56,24 +63,35 @@ def test_a_recording_is_what_the_model_says_now(recording):
         asked = [
             each
             for place, each in enumerate(asked)
-            if each[0] != "controls" and (each[0] != "elsewhere" or not each[3] or place % 7 == 0)
+            if each[0] != "controls" and (each[0] != "effects" or not each[3] or place % 7 == 0)
         ]
         differing = [
             question
             for *question, answer in asked
             if not agree(named(question[0], answer), named(question[0], analysis(*question)))
         ]
-        assert {question[0] for question in differing} <= {"units", "memory", "contexts", "outcome"}
+        assert {question[0] for question in differing} <= {
+            "units",
+            "unit",
+            "contexts",
+            "outcome",
+            "effects",
+        }
         assert len(differing) <= len(asked) / 100, differing
 
 
 @pytest.mark.parametrize("recording", shipped(), ids=lambda recording: recording.model)
 def test_a_recorded_rewrite_is_what_the_model_says_now(recording):
-    analysis, recorded = RewriteAnalysis(load_model(recording.model)), recording.rewrites()
-    for block, case, whiten in product((1, 2), rewrite_examples(), (True, False)):
-        old, new = recorded[case.key(block, whiten)], analysis(case, block, whiten)
+    shared, recorded = ModelAnalysis(load_model(recording.model)), recording.rewrites()
+    asked = [*product(map(rewrite_case, range(3)), (1, 2), (True, False))]
+    if recording.model == GPT2:
+        asked += [(rewrite_case(example), 1, True) for example in range(3, 13)]
+    for case, block, whiten in asked:
+        old, new = recorded[case.key(block, whiten)], analyse_rewrite(shared, case, block, whiten)
         assert old.keys() == new.keys()
-        assert leaves(old) == [
-            pytest.approx(leaf, rel=5e-3, abs=2e-3) if isinstance(leaf, float) else leaf
-            for leaf in leaves(new)
-        ]
+        for name, part in new.items():
+            slack = 0.011 if name in ("key", "value") else 2e-3  # Those two have two decimals.
+            assert leaves(old[name]) == [
+                pytest.approx(leaf, rel=5e-3, abs=slack) if isinstance(leaf, float) else leaf
+                for leaf in leaves(part)
+            ]

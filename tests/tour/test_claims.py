@@ -160,6 +160,9 @@ def silencing(step):
     step.says(f"the 5 of its {12 * np.size(before.column('all_units', 'image')):,}", "below 1%")
     assert after.values["silence"] == "5" and step.answer == "It falls too"
     assert model.likeliest(before, "before")[0] == (" basketball", 13.5)
+    # The unit on show pushes other tokens more, and the page says why it is there.
+    assert "basketball" not in before.text("promoted") and "basketball" in before.text("push")
+    assert before.says("push") == {"top", "others-more"}
     # As in transformers.
     assert chances["Tiger Woods plays the sport of"] == (" golf", 61.5, 0.5)
     assert chances["Michael Jordan is a professional"] == (" basketball", 20.1, 15.1)
@@ -213,18 +216,22 @@ def writers(step):
 @claims("A fact rewritten")
 def rewriting(step):
     crude, aimed = (
-        {text: (word, old, new) for _, text, word, old, new, _ in controls.table(shown) if text}
+        {(line.text, line.word): line[3:5] for line in controls.table(shown)}
         for shown in step.states
     )
-    jobs, zuckerberg = (f"{name} was the founder of" for name in ("Steve Jobs", "Mark Zuckerberg"))
-    step.says(jobs, "from 9.2% to 86.3%", "still has 82.7%")
+    jobs, zuckerberg, laurene = (
+        f"{name} was the founder of" for name in ("Steve Jobs", "Mark Zuckerberg", "Laurene Jobs")
+    )
+    step.says(jobs, "from 9.2% to 86.3%", "still has 82.7%", "Laurene Jobs gets “Microsoft” too")
     assert step.answer == "“Microsoft”"
     # As in transformers.
-    assert (crude[jobs], aimed[jobs]) == ((" Microsoft", 9.2, 86.3), (" Microsoft", 9.2, 82.7))
-    assert crude[zuckerberg] == (" Facebook", 80.8, 49.5)
-    others = [text for text in aimed if "Steve Jobs" not in text]
-    moved = [max(abs(edit[t][2] - edit[t][1]) for t in others) for edit in (crude, aimed)]
-    assert len(others) >= 3 and moved[1] < moved[0] / 3
+    assert [edit[jobs, " Microsoft"] for edit in (crude, aimed)] == [(9.2, 86.3), (9.2, 82.7)]
+    assert [edit[zuckerberg, " Facebook"] for edit in (crude, aimed)] == [
+        (80.8, 49.5),
+        (80.8, 77.5),
+    ]
+    assert aimed[laurene, " Microsoft"] == (1.8, 18.5)
+    assert {"broad", "namesake"} <= step.states[1].says("verdict")
 
 
 @pytest.mark.parametrize("step", TOUR.steps, ids=lambda step: str(step.title))

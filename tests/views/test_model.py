@@ -12,7 +12,9 @@ from ffn_widget import load_model
 from ffn_widget.jobs.slow import without_waiting
 from ffn_widget.lesson.answers import Lesson
 from ffn_widget.live.visit import Visit
+from ffn_widget.models.experiments import Effect, Experiment
 from ffn_widget.ui.frame import compact
+from ffn_widget.ui.markup import captions
 from ffn_widget.views import Course
 from tests.claims.model import check, rows
 from tests.helpers import MARKUP, TINY, Shown, command
@@ -133,8 +135,16 @@ def test_a_bad_control_is_refused_where_it_was_typed(lines, named):
 
 
 def test_an_edit_with_no_random_control_is_not_called_specific():
-    shown = Shown("model", RECORDED, example=2, block=5, swap="relu", silence=0)
-    assert "untested" in shown.says("verdict") and "no random control" in shown.text("verdict")
+    fall = [Effect(kind, "", "", 0.4, 0.1) for kind in ("edited", "reworded")]
+    stay = [Effect(kind, "", "", 0.4, 0.4) for kind in ("others", "unrelated")]
+    verdict = captions("real").judgement(Experiment(fall[0], [fall[1], *stay], []))
+    assert "still open" in verdict and "no random control" in verdict
+
+
+def test_a_side_effect_on_a_word_that_was_not_the_likeliest_counts():
+    shown = Shown("model", RECORDED, example=2, block=5, swap="relu")
+    assert "broad" in shown.says("verdict")
+    assert "“ stronger” goes from 8.7%" in shown.text("verdict")
 
 
 def test_a_harmed_control_is_named_by_its_prompt():
@@ -162,7 +172,10 @@ def test_controls_belong_to_their_prompt():
     visitor.change(others="A dog\nA cow").change(reworded="One cat")
     for same_prompt in ({"block": 1}, {"prompt": "A cat"}, {"prompt": "~" * 129}):
         assert own_controls(visitor.change(**same_prompt)) == ["One cat", "A dog", "A cow"]
-    assert own_controls(visitor.change(prompt="A dog")) == ["One cat", "A cow"]
+    # Another wording keeps the fact's rewordings, and another fact does not.
+    visitor.change(reworded="One cat\nOne small cat")
+    assert own_controls(visitor.change(prompt="One cat")) == ["One small cat", "A dog", "A cow"]
+    assert own_controls(visitor.change(prompt="A dog")) == ["A cow"]
     assert not visitor.errors
     assert own_controls(visitor.change(prompt="Every step moves you")) == []
     assert own_controls(visitor.change(reworded="One step")) == ["One step"]
@@ -203,6 +216,14 @@ def test_a_start_token_is_run_and_named(tmp_path):
     assert shown.reply["options"]["position"][0][1] == "!"
     assert "adds “!” to every prompt" in shown.text("warnings")
     assert f"at {load_model(folder).run('!A cat').probabilities.max():.1%}" in shown.text("verdict")
+
+
+def test_a_briefly_recorded_example_offers_only_what_it_can_show():
+    shown = Shown("model", RECORDED, example=7, block=3, silence=5)
+    check(shown)
+    options = {name: len(shown.reply["options"][name]) for name in ("position", "swap")}
+    assert options == {"position": 1, "swap": 1} and "are recorded" in shown.text("units")
+    assert not shown.errors and "“ York” goes from" in shown.text("verdict")
 
 
 def test_a_link_to_a_recorded_prompt_needs_no_model():
@@ -250,6 +271,8 @@ def test_recordings_are_shown_without_the_libraries_that_run_models():
 import sys
 sys.modules.update(dict.fromkeys({absent}))
 from ffn_widget.lesson.answers import Lesson, Request
+from ffn_widget.models.experiments import Effect, Experiment
+from ffn_widget.ui.markup import captions
 from ffn_widget.views import Course
 changes = dict(silence="5", prompt="Hello")
 print(Lesson(Course(models=())).answer(Request("model", changes, dict(), shown=dict())))

@@ -32,6 +32,18 @@ def test_the_examples_show_the_figures_of_transformers(example, word, sums, writ
     assert writer in shown.says("verdict") and word in shown.text("verdict")
 
 
+def test_start_is_named_where_it_is_the_largest_share():
+    shown = Shown("prediction", RECORDED, prompt="The capital of France is")
+    check(shown)
+    assert "start" in shown.says("verdict") and "is Start" in shown.text("verdict")
+
+
+def test_the_path_opens_on_the_statue_of_liberty():
+    shown = Shown("prediction", RECORDED, example=7)
+    sums = [shares(shown, name)[0] for name in ("attention-sum", "ffn-sum", "rest")]
+    assert sums == [3.49, 15.24, 1.91] and "York" in shown.text("verdict")  # as in transformers
+
+
 def test_a_words_chance_need_not_rise_steadily():
     def chances(prompt):
         stops = Shown("prediction", RECORDED, prompt=prompt).pieces["html stops"]
@@ -45,14 +57,19 @@ def test_a_words_chance_need_not_rise_steadily():
 
 @pytest.mark.parametrize(
     ("lesson", "state"),
-    [(RECORDED, {"example": 1}), (OFFERING, {"model": "llama", "prompt": f"A & {MARKUP}#a"})],
-    ids=["recorded", "typed"],
+    [
+        (RECORDED, {"example": 1}),
+        (RECORDED, {"example": 29}),
+        (OFFERING, {"model": "llama", "prompt": f"A & {MARKUP}#a"}),
+    ],
+    ids=["recorded", "brief", "typed"],
 )
 def test_an_ffn_leads_to_its_units_on_the_same_prompt(lesson, state):
     shown = Shown("prediction", lesson, **state)
     link = Link.parse(html.unescape(re.findall('href="([^"]*)"', shown.pieces["html shares"])[2]))
     units = Shown(link.view, lesson, **link.settings)
     assert not units.errors and units.text("memory-title").startswith("Block 2,")
+    assert "top" in units.says("push")
     assert units.text("verdict").split("”")[0] == shown.text("title").split("”")[0]
     assert "<img" not in shown.pieces["html title"]
 

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from ffn_widget.jobs.slow import without_waiting
@@ -6,6 +8,7 @@ from ffn_widget.views import Course
 from tests.claims.controls import table
 from tests.claims.rewrite import check
 from tests.helpers import MARKUP, TINY, Shown
+from tests.models.visitor import Visitor
 
 RECORDED = Lesson(Course(models=[]))
 OFFERING = Lesson(Course(models=[str(TINY / "llama")]))
@@ -14,7 +17,7 @@ OFFERING = Lesson(Course(models=[str(TINY / "llama")]))
 @pytest.mark.parametrize(
     ("state", "after", "finding"),
     [
-        ({}, [82.7, 82.5, 77.5, 60.8], "specific"),
+        ({}, [82.7, 82.5, 77.5, 60.8], "broad"),
         ({"whiten": 0}, [86.3, 83.0, 49.5, 35.0], "broad"),
         ({"block": 10}, [12.7, 11.2, 81.7, 62.1], "weak"),
     ],
@@ -22,10 +25,64 @@ OFFERING = Lesson(Course(models=[str(TINY / "llama")]))
 )
 def test_jobs_as_gates_shows_the_figures_of_transformers(state, after, finding):
     shown = Shown("rewrite", RECORDED, **state)
-    lines = [line for line in table(shown) if line[2] in (" Microsoft", " Facebook", " golf")]
+    words = (" Microsoft", " Facebook", " golf")
+    lines = [line for line in table(shown) if line.word in words and not line.is_further]
     assert [line[3] for line in lines] == [9.2, 8.5, 80.8, 61.5]
     assert [line[4] for line in lines] == after
     assert finding in shown.says("verdict") and table(shown)[-1][4] < 12
+
+
+@pytest.mark.parametrize(
+    ("example", "old", "leak"),
+    [
+        (
+            0,
+            "Apple from 69.4%",
+            "Laurene Jobs was the founder of”, “ Microsoft” goes from 1.8% to 18.5%",
+        ),
+        (
+            2,
+            "basketball from 13.5%",
+            "DeAndre Jordan plays the sport of”, “ golf” goes from 3.6% to 51.0%",
+        ),
+    ],
+    ids=["Jobs", "Jordan"],
+)
+def test_the_verdict_names_the_old_word_and_the_namesake_that_the_edit_reaches(example, old, leak):
+    """The figures are those of transformers."""
+    shown = Shown("rewrite", RECORDED, example=example)
+    assert old in shown.text("verdict") and leak in shown.text("verdict")
+    assert {"broad", "namesake"} <= shown.says("verdict")
+
+
+@pytest.mark.parametrize(
+    ("subject", "like", "word"),
+    [("Elon Musk", "Jeff Bezos", " Amazon"), ("Wayne Gretzky", "Roger Federer", " tennis")],
+)
+def test_a_recorded_pair_is_the_same_typed_or_chosen(subject, like, word):
+    typed = Shown("rewrite", RECORDED, subject=subject, like=like)
+    chosen = Shown("rewrite", RECORDED, example=subject, recorded_like=like)
+    assert not typed.errors and not chosen.errors and typed.pieces == chosen.pieces
+    assert table(typed)[0].word == word and "another-leads" not in typed.says("verdict")
+    assert chosen.reply["options"]["block"] == [["1", "1"]]
+
+
+def test_a_rewording_does_not_pass_to_another_fact():
+    visitor = Visitor("rewrite", OFFERING, model="llama", subject="A cat", like="A cow")
+    visitor.change(reworded="So A cat is", others="A dog was the founder of\nA hen is")
+    texts = [line.text for line in table(visitor.change(subject="A dog"))]
+    assert "A hen is" in texts and "So A cat is" not in texts
+
+
+def test_the_advice_for_one_token_gives_names_that_are_longer():
+    typed = {"subject": "x", "like": "y", "prompt": "So then x is"}
+    advice = Shown("rewrite", OFFERING, model="llama", **typed).text("verdict")
+    subject, like = re.search("take “(.*?)” as “(.*?)”", advice).groups()
+    followed = Shown(
+        "rewrite", OFFERING, model="llama", **typed | {"subject": subject, "like": like}
+    )
+    assert (subject, like) == ("So then x", "So then y")
+    assert not followed.says("verdict") & {"one-token", "unnamed", "spelling"}
 
 
 def test_the_word_that_is_followed_is_the_telling_one_and_not_an_article():
@@ -35,10 +92,10 @@ def test_the_word_that_is_followed_is_the_telling_one_and_not_an_article():
 
 def test_the_prose_is_true_of_the_other_examples_and_blocks():
     italy = Shown("rewrite", RECORDED, example=1)
-    assert "broad" in italy.says("verdict") and "Spain" in italy.text("verdict")
+    assert "capital of Italy is”, “ Rome” goes from 15.7% to <0.1%" in italy.text("verdict")
     assert table(italy)[0][2] == " yen"
     for block in range(6):
-        assert "leads" in Shown("rewrite", RECORDED, block=block).says("verdict")
+        assert "another-leads" not in Shown("rewrite", RECORDED, block=block).says("verdict")
 
 
 def test_a_learners_rewrite_reaches_no_other_request():
@@ -50,7 +107,7 @@ def test_a_learners_rewrite_reaches_no_other_request():
     shown = Shown("rewrite", lesson, model="llama", **typed)
     check(shown)
     assert not shown.errors and "<img" not in shown.pieces["html title"]
-    assert [line[1] for line in table(shown)[:2]] == ["A cat is", "A cow is"]
+    assert [line.text for line in table(shown)[:2]] == ["A cat is", "A cow is"]
     assert others() == Shown("prediction", OFFERING, model="llama", prompt="A cat is").pieces
 
 
@@ -60,6 +117,7 @@ def test_a_learners_rewrite_reaches_no_other_request():
         ({"subject": "A cat", "prompt": "A dog is"}, "unnamed"),
         ({"subject": "A cat", "like": " A  cat "}, "alike"),
         ({"subject": "x"}, "one-token"),
+        ({"subject": "a cat", "like": "A cat", "prompt": "A cat is"}, "spelling"),
     ],
     ids=str,
 )

@@ -13,7 +13,7 @@ def build(course: Course) -> View:
     return View(
         "model",
         declare(catalogue),
-        [of.prompt, of.units, of.silenced, of.memory, of.contexts, of.outcome, of.collapse],
+        [of.prompt, of.units, of.silenced, of.unit, of.contexts, of.outcome, of.collapse],
         facts=lambda: frame.facts() | catalogue.facts,
         placeholders={of.contexts: frame.still_reading},
     )

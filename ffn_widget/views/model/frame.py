@@ -8,10 +8,10 @@ import numpy as np
 
 from ffn_widget.models.answers import NEAR_SILENT, SWAPS, Ask, sentences, sign_of
 from ffn_widget.models.controls import merged
-from ffn_widget.models.trials import trial
-from ffn_widget.ui.frame import Frame, image_columns, span
+from ffn_widget.models.experiments import experiment
+from ffn_widget.ui.frame import NO_IMAGE, Frame, image_columns, span
 from ffn_widget.ui.markup import captions
-from ffn_widget.views.model.settings import text_of
+from ffn_widget.views.model.settings import offers, text_of
 from ffn_widget.views.real.catalogue import Catalogue
 from ffn_widget.views.real.frame import about_the_run, shown, typed_controls
 
@@ -55,8 +55,16 @@ class Parts:
 
     def units(self, model: str, example: int, prompt: str, block: int, position: int) -> Frame:
         ask = self._asker(model, example, prompt)
-        overview, units = ask("overview"), ask("units", block, position)
-        values, width = np.array(units["tenths"]) / 10, overview["width"]
+        overview, width = ask("overview"), ask("overview")["width"]
+        html = {
+            "units-title": say.units_title(width, block, overview["tokens"][position]),
+            "layout": say.layout(_columns(width)),
+        }
+        if not offers(self.catalogue, model, example, prompt, "units", block, position):
+            nothing = {"all_units": NO_IMAGE, "strongest": _places([], width)}
+            return Frame(nothing, html=html | {"units": say.units_not_recorded()})
+        units = ask("units", block, position)
+        values = np.array(units["tenths"]) / 10
         picture = values.reshape(-1, _columns(width))
         lines, columns = picture.shape
         strongest = [(unit, values[unit]) for unit in units["strongest"]]
@@ -65,11 +73,7 @@ class Parts:
                 "all_units": image_columns(picture, (0, -lines, columns, lines), decimals=1),
                 "strongest": _places(units["strongest"], width),
             },
-            html={
-                "units-title": say.units_title(width, block, overview["tokens"][position]),
-                "units": say.units(strongest, units["silent"], width, NEAR_SILENT),
-                "layout": say.layout(columns),
-            },
+            html=html | {"units": say.units(strongest, units["silent"], width, NEAR_SILENT)},
         )
 
     def silenced(self, model: str, example: int, prompt: str, block: int, silence: int) -> Frame:
@@ -80,7 +84,7 @@ class Parts:
             html={"silenced": say.silenced(here, silence)},
         )
 
-    def memory(
+    def unit(
         self,
         model: str,
         example: int,
@@ -92,14 +96,17 @@ class Parts:
     ) -> Frame:
         ask, unit = self._asker(model, example, prompt), int(any_unit or unit)
         sign = sign_of(ask, block, position, unit)
-        memory = ask("memory", block, unit, sign)
-        values = (tenths / 10 for tenths in memory["tenths"])
-        firing = list(zip(map(shown, ask("overview")["tokens"]), values, strict=True))
+        overview, answer = ask("overview"), ask("unit", block, unit, sign)
+        values = (tenths / 10 for tenths in answer["tenths"])
+        firing = list(zip(map(shown, overview["tokens"]), values, strict=True))
+        word, is_top = overview["likeliest"][0][0], unit == overview["top_pushers"][block]
+        push = say.push(word, answer["push"], is_top, word in answer["promoted"])
         return Frame(
             html={
                 "memory-title": say.memory_title(block, unit, sign, *firing[position]),
+                "push": push if position == len(firing) - 1 else "",
                 "firing": say.firing(firing),
-                "promoted": say.promoted([shown(token) for token in memory["promoted"]]),
+                "promoted": say.promoted([shown(token) for token in answer["promoted"]]),
             }
         )
 
@@ -137,7 +144,7 @@ class Parts:
 
         added = typed_controls(text, reworded, others, unrelated)
         controls = merged(self.catalogue.controls(model, text), added)
-        tried, edited = trial(ask, text, controls, silence, swapped), bool(silence or swapped)
+        tried, edited = experiment(ask, text, controls, silence, swapped), bool(silence or swapped)
         return Frame(
             html={
                 "before": say.likeliest("before", before, scale),

@@ -1,6 +1,7 @@
 """The model view's settings. Their options depend on which models a course has."""
 
 from functools import partial
+from typing import Any
 
 import param
 
@@ -20,16 +21,22 @@ def text_of(catalogue: Catalogue, model: str, example: int, prompt: str) -> str:
     return prompt or catalogue.examples(model)[example]
 
 
+def offers(catalogue: Catalogue, model: str, example: int, prompt: str, *question: Any) -> bool:
+    """An example offers what is recorded of it. If the same text is typed, the model runs it."""
+    is_run = bool(prompt) and catalogue.runs(model)
+    return is_run or not catalogue.lacks(
+        model, text_of(catalogue, model, example, prompt), *question
+    )
+
+
 def declare(catalogue: Catalogue) -> type[param.Parameterized]:
     edited = partial(text_of, catalogue)
 
     def asker(model: str, example: int, prompt: str) -> Ask:
         return catalogue.ask(model, edited(model, example, prompt))
 
-    def check_position(download: str, model: str, prompt: str, position: int) -> int:
-        if catalogue.lacks_units(model, prompt, position):
-            catalogue.load(model, bool(download))
-        return position
+    def is_partly_recorded(model: str, prompt: str) -> bool:
+        return catalogue.runs(model) and catalogue.lacks(model, prompt, "units", 0, 0)
 
     def check_unit(download: str, model: str, example: int, prompt: str, any_unit: str) -> str:
         if not any_unit.strip():
@@ -46,19 +53,20 @@ def declare(catalogue: Catalogue) -> type[param.Parameterized]:
         return Options.numbered([str(n) for n in range(count)], default=3 * count // 4)
 
     def positions(model: str, example: int, prompt: str) -> Options:
-        """An example offers the tokens that are recorded. Typed, it offers all."""
-        text, is_run = edited(model, example, prompt), prompt and catalogue.runs(model)
-        tokens = catalogue.ask(model, text)("overview")["tokens"]
-        labels = {
-            place: shown(token)
-            for place, token in enumerate(tokens)
-            if is_run or not catalogue.lacks_units(model, text, place)
-        }
-        return Options(labels, len(tokens) - 1)
+        tokens = asker(model, example, prompt)("overview")["tokens"]
+        last = len(tokens) - 1
+        has_all = offers(catalogue, model, example, prompt, "units", 0, 0)
+        return Options({n: shown(t) for n, t in enumerate(tokens) if has_all or n == last}, last)
 
     def units(model: str, example: int, prompt: str, block: int, position: int) -> Options:
-        readable = readable_units(asker(model, example, prompt), block, position)
+        is_brief = not offers(catalogue, model, example, prompt, "units", block, position)
+        readable = readable_units(asker(model, example, prompt), block, position, is_brief)
         return Options({unit: str(unit) for unit in readable}, readable[0])
+
+    def swaps(model: str, example: int, prompt: str) -> Options:
+        has_all = offers(catalogue, model, example, prompt, "outcome", 0, (0, SWAPS[0]))
+        others = {name: activation_label(name) for name in SWAPS if has_all}
+        return Options({"trained": N_("as trained"), **others}, "trained")
 
     unit_chosen = ("unit", "any_unit")
     token_chosen = ("position", *unit_chosen)
@@ -67,7 +75,7 @@ def declare(catalogue: Catalogue) -> type[param.Parameterized]:
         download = real.download_setting()
         model = real.model_setting(catalogue, clears=("block", *token_chosen))
         example = real.example_setting(catalogue.examples, clears=(*token_chosen, *CONTROL_KINDS))
-        prompt = real.prompt_setting(catalogue, clears=token_chosen)
+        prompt = real.prompt_setting(catalogue, clears=token_chosen, needs=is_partly_recorded)
         block = choice(
             N_("Block"),
             blocks,
@@ -80,13 +88,12 @@ def declare(catalogue: Catalogue) -> type[param.Parameterized]:
             positions,
             doc="The token at which the units are drawn, from 0.",
             kind="chips",
-            check=check_position,
             clears=unit_chosen,
         )
         unit = choice(
             N_("Unit"),
             units,
-            doc="The unit that is read as a memory: one that pushes most, or one of the strongest.",
+            doc="The unit that is read: one that pushes most, or one of the strongest.",
             kind="chips",
             clears=("any_unit",),
             replaced_by="any_unit",
@@ -105,8 +112,7 @@ def declare(catalogue: Catalogue) -> type[param.Parameterized]:
         )
         swap = choice(
             N_("This block’s activation"),
-            {N_("as trained"): "trained", **{activation_label(name): name for name in SWAPS}},
-            "trained",
+            swaps,
             doc="The activation that the chosen block is run with.",
         )
         reworded = real.controls_setting(catalogue, "reworded", edited)

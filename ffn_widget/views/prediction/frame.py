@@ -1,4 +1,4 @@
-"""The prediction view's frame: a waterfall whose steps add up to a word's score."""
+"""The prediction view's frame: a stack of blocks, whose shares add up to a word's score."""
 
 from dataclasses import dataclass
 from itertools import accumulate, chain, pairwise
@@ -29,8 +29,10 @@ def _levels(shares: dict[str, Any]) -> list[float]:
     return list(accumulate([0, shares["rest"], *sublayers]))
 
 
-def _writer(attention: float, ffn: float) -> str:
-    attention, ffn = round(attention, 2), round(ffn, 2)  # as they are shown
+def _writer(attention: float, ffn: float, start: float) -> str:
+    attention, ffn, start = (round(share, 2) for share in (attention, ffn, start))  # as shown
+    if start > max(attention, ffn, 0):
+        return "start"
     if max(attention, ffn) <= 0:
         return "neither"
     if abs(attention - ffn) < CLOSE * max(attention, ffn):
@@ -64,24 +66,24 @@ class Parts:
             left, width = min(start, end) - low, abs(end - start)
             return Bar(end - start, round(100 * left / extent, 1), round(100 * width / extent, 1))
 
-        levels = _levels(shares)
-        rest, *steps = (bar(*ends) for ends in pairwise(levels))
-        links = [self._units(model, text, block) for block in range(len(shares["ffn"]))]
+        levels, pushers = _levels(shares), ask("overview")["top_pushers"]
+        start, *steps = (bar(*pair) for pair in pairwise(levels))
+        links = [self._link_to(model, text, block, unit) for block, unit in enumerate(pushers)]
         blocks = list(zip(steps[::2], steps[1::2], leaders[2::2], links, strict=True))
-        sums = sum(shares["attention"]), sum(shares["ffn"])
-        total = bar(0, levels[-1])
+        largest = max(0.01, *(step.value for step in steps))
+        sums = sum(shares["attention"]), sum(shares["ffn"]), start.value
         return Frame(
             html={
                 "title": say.title(text, followed, chance, _last_piece(ask("overview")["tokens"])),
-                "shares": say.shares(followed, rest, leaders[0], blocks, *sums, total),
-                "verdict": say.verdict(followed, _writer(*sums), *sums, total.value),
-                "stops": say.stops(followed, shares["chances"], leaders),
+                "shares": say.shares(followed, start, leaders[0], blocks, largest),
+                "verdict": say.verdict(followed, _writer(*sums), *sums, levels[-1]),
+                "stops": say.stops(followed, [start, *steps], shares["chances"], leaders),
             },
             css={"zero": bar(0, 0).left},
         )
 
-    def _units(self, model: str, text: str, block: int) -> str:
-        """A link to that block's units, in the model view."""
+    def _link_to(self, model: str, text: str, block: int, unit: int) -> str:
+        """The Model view opens on the unit of this block that pushes the prediction most."""
         known = self.catalogue.examples(model)
         which = {"example": str(known.index(text))} if text in known else {"prompt": text}
-        return Link("model", {"model": model, **which, "block": str(block)}).href
+        return Link("model", {"model": model, **which, "block": str(block), "unit": str(unit)}).href

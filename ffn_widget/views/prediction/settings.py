@@ -13,7 +13,7 @@ from ffn_widget.views.real.frame import shown
 
 
 def examples(catalogue: Catalogue, model: str) -> list[str]:
-    """The model view's, with this view's own in front. A teacher's stay in their order."""
+    """These are the Model view's examples, with three moved to the front. Links rely on that."""
     first = PREDICTION_PROMPTS if catalogue.facts["shipped"] else ()
     return sorted(catalogue.examples(model), key=lambda prompt: prompt not in first)
 

@@ -91,10 +91,10 @@ class Catalogue:
     def is_recorded(self, name: str, prompt: str) -> bool:
         return bool(self._recording(name, prompt))
 
-    def lacks_units(self, name: str, prompt: str, position: int) -> bool:
-        """Whether the prompt is recorded, but not its units at this token."""
+    def lacks(self, name: str, prompt: str, question: str, *arguments: Any) -> bool:
+        """Whether the prompt is recorded, but not the answer to this question."""
         recording = self._recording(name, prompt)
-        return bool(recording) and key("units", 0, position) not in recording
+        return bool(recording) and key(question, *arguments) not in recording
 
     def controls(self, name: str, prompt: str) -> Controls:
         recorded = self._recording(name, prompt).get(key("controls"))

@@ -16,7 +16,7 @@ from ffn_widget.models.loading import Loader
 from ffn_widget.models.model import Model
 from ffn_widget.models.model_analysis import ModelAnalysis
 from ffn_widget.models.prompt_analysis import PromptAnalysis
-from ffn_widget.models.rewrite_analysis import RewriteAnalysis
+from ffn_widget.models.rewrite_analysis import analyse_rewrite
 from ffn_widget.models.rewrites import RewriteCase
 from ffn_widget.ui.settings import Offer
 
@@ -30,7 +30,7 @@ class Runner:
     def __init__(self, source: str | Model) -> None:
         self._source = source
         self._loading = threading.Lock()
-        self._ready: tuple[ModelAnalysis, RewriteAnalysis] | None = None
+        self._ready: ModelAnalysis | None = None
         self._analyses: LRUCache[str, PromptAnalysis] = LRUCache(
             ANALYSES_BYTES, lambda analysis: min(analysis.nbytes, ANALYSES_BYTES)
         )
@@ -39,38 +39,35 @@ class Runner:
         """Sent to a worker, it becomes that worker's own runner of the same model."""
         return _of_this_process, (self._source,)
 
-    def _load(self, unless_to_download: str = "") -> tuple[ModelAnalysis, RewriteAnalysis]:
+    def _load(self, unless_to_download: str = "") -> ModelAnalysis:
         with self._loading:
             if self._ready is None:
                 source = self._source
                 model = _fetch(source, unless_to_download) if isinstance(source, str) else source
-                self._ready = (
-                    ModelAnalysis(model, report),
-                    RewriteAnalysis(model, report),
-                )
+                self._ready = ModelAnalysis(model, report)
             return self._ready
 
     def start(self, title: str, may_download: bool) -> tuple[Encoder, bool]:
         """What checks a prompt, and whether the model has read the sentences before."""
-        shared = self._load("" if may_download else title)[0]
-        return shared.encoder, shared.memories.recall()
+        shared = self._load("" if may_download else title)
+        return shared.encoder, shared.contexts.recall()
 
     def answer(self, prompt: str, question: str, arguments: Sequence[Any]) -> Any:
         if (analysis := self._analyses.get(prompt)) is None:
-            analysis = self._analyses[prompt] = PromptAnalysis(self._load()[0], prompt)
+            analysis = self._analyses[prompt] = PromptAnalysis(self._load(), prompt)
         return analysis(question, *arguments)
 
     def rewrite(self, case: RewriteCase, block: int, whiten: bool) -> dict[str, Any]:
-        return self._load()[1](case, block, whiten)
+        return analyse_rewrite(self._load(), case, block, whiten)
 
     def read_on(self, step: int) -> bool:
         """Reads some more sentences, and says whether all are read. `step` tells calls apart."""
-        return self._load()[0].memories.read_on()
+        return self._load().contexts.read_on()
 
     def contexts(self, block: int, unit: int, sign: int) -> list[list[Any]]:
-        memories = self._load()[0].memories
-        memories.read(report)  # A new worker has not read them yet.
-        return memories.contexts(block, unit, sign)
+        contexts = self._load().contexts
+        contexts.read(report)  # A new worker has not read them yet.
+        return contexts.of(block, unit, sign)
 
 
 @cache

@@ -8,7 +8,7 @@ import param
 
 from ffn_widget.common.errors import InputError, quoted
 from ffn_widget.common.language import N_, _
-from ffn_widget.models.controls import CONTROL_KINDS, of_kind
+from ffn_widget.models.controls import of_kind
 from ffn_widget.models.encoder import check_length
 from ffn_widget.ui.settings import Options, SettingsFunction, State, choice, control
 from ffn_widget.views.real.catalogue import Catalogue, consent
@@ -59,21 +59,29 @@ def example_setting(examples: Callable[[str], Sequence[str]], clears: tuple[str,
     )
 
 
-def prompt_setting(catalogue: Catalogue, clears: tuple[str, ...]) -> Any:
+def prompt_setting(
+    catalogue: Catalogue, clears: tuple[str, ...], needs: Callable[[str, str], bool] | None = None
+) -> Any:
+    """`needs` says whether a prompt needs its model even though it is recorded."""
+
     def check(download: str, model: str, prompt: str) -> str:
-        if prompt and not catalogue.is_recorded(model, prompt):
+        if prompt and (
+            not catalogue.is_recorded(model, prompt) or (needs and needs(model, prompt))
+        ):
             check_runs(catalogue, download, model, prompt)
         return prompt
 
-    return prompt_box(check, clears)
+    return prompt_box(check, clears, placeholder=N_("Type a prompt"))
 
 
-def prompt_box(check: Callable[..., str], clears: tuple[str, ...] = ()) -> Any:
+def prompt_box(
+    check: Callable[..., str], clears: tuple[str, ...] = (), placeholder: str = " "
+) -> Any:
     return param.String(
         default="",
         label=N_("Your own prompt"),
         doc=N_("Text that is run instead of the example."),
-        metadata=control("text", check=check, clears=clears, placeholder=N_("up to 128 tokens")),
+        metadata=control("text", check=check, clears=clears, placeholder=placeholder),
     )
 
 
@@ -110,20 +118,23 @@ def controls_setting(catalogue: Catalogue, kind: str, edited: Callable[..., str]
 
 
 def _carried_over(kind: str, state: State, prompt_of: SettingsFunction[str]) -> list[str]:
-    """Controls belong to their prompt. They pass to another only if it was one of them."""
-    earlier, prompt = state["earlier"], prompt_of(state)
+    """Controls belong to their prompt. They pass to a new prompt only if it was one of them.
+
+    A rewording belongs to its fact, so it passes only to another rewording.
+    """
+    earlier, prompt = state["earlier"], prompt_of(state).strip()
     typed = {name: earlier.get(name, "") for name in set(prompt_of.reads) - {"model", "example"}}
     example = str(state["example"])
     same_example = state["prompt"] or earlier.get("example", example) == example
-    stays = same_example and prompt_of({**state, **typed}) == prompt
-    related = "\n".join(earlier.get(each, "") for each in (*CONTROL_KINDS[:2], kind))
-    if not stays and prompt.strip() not in related.splitlines():
-        return []
-    return [line for line in state[kind].splitlines() if line.strip() != prompt.strip()]
+    is_unchanged = same_example and prompt_of({**state, **typed}) == prompt_of(state)
+    related = ("reworded",) if kind == "reworded" else ("reworded", "others", kind)
+    if is_unchanged or any(prompt in earlier.get(each, "").splitlines() for each in related):
+        return [line for line in state[kind].splitlines() if line.strip() != prompt]
+    return []
 
 
 def _reading(function: Callable[[State], str], names: Sequence[str]) -> Callable[..., str]:
-    """As a function whose parameters name the settings that it reads."""
+    """The same function, with a parameter for each of the settings that it reads."""
 
     def named(*values: Any) -> str:
         return function(dict(zip(names, values, strict=True)))

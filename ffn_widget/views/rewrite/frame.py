@@ -5,32 +5,57 @@ from typing import Any
 
 import numpy as np
 
-from ffn_widget.models.rewrites import rewrite_examples
-from ffn_widget.models.trials import rewrite_trial
-from ffn_widget.ui.frame import Frame, image_columns, span
+from ffn_widget.models.experiments import Experiment, effects_on, rewrite_experiment
+from ffn_widget.models.rewrites import DRAWN_NUMBERS, RewriteCase, mention
+from ffn_widget.ui.frame import Frame, image_columns
 from ffn_widget.ui.markup import captions
 from ffn_widget.views.real.catalogue import Catalogue
 from ffn_widget.views.real.frame import typed_controls
+from ffn_widget.views.rewrite.settings import case_of
 
-GAP = 1  # between the product and its two factors, in cells
+SIDE = DRAWN_NUMBERS + 2  # The picture is square, so that it can be transposed in place.
 
 say, say_real = captions("rewrite"), captions("real")
 
 
-def _outer_product(answer: dict[str, Any]) -> Frame:
-    """The key stands to the left of the product, and the value lies above it."""
-    key, value = (np.array(answer[n]) / (np.abs(answer[n]).max() or 1) for n in ("key", "value"))
-    units, numbers = len(key), len(value)
-    return Frame(
-        data={
-            "key": image_columns(key[:, None], (-1 - GAP, -units, 1, units)),
-            "value": image_columns(value[None], (0, GAP, numbers, 1)),
-            "change": image_columns(np.outer(key, value), (0, -units, numbers, units)),
-        },
-        props={
-            "change_plot_x": span(-1.1 - GAP, numbers + 0.1),
-            "change_plot_y": span(-units - 0.1, 1.1 + GAP),
-        },
+def _outer_product(key: list[float], value: list[float]) -> dict[str, Any]:
+    """The key stands to the left of the product, and the value lies above it, after a gap."""
+    picture = np.outer([1, 0, *key], [1, 0, *value])
+    picture[0, 0] = 0
+    lines, columns = picture.shape
+    return image_columns(picture, (0, -lines, columns, lines))
+
+
+def _obstacle(case: RewriteCase, tried: Experiment, goal: float) -> str:
+    """Why the edit does not show on its own prompt. This is empty if it does."""
+    spellings = mention(case.subject).findall(case.prompt)
+    if not spellings:
+        return "unnamed"
+    if tried.works(tried.edited):
+        return ""
+    if case.subject not in spellings:
+        return "spelling"
+    # The model itself must tell the two names apart, or there is nothing to move.
+    return "weak" if tried.works(replace(tried.edited, after=goal)) else "alike"
+
+
+def _verdict(case: RewriteCase, tried: Experiment, answer: dict[str, Any]) -> str:
+    words = effects_on("edited", case.prompt, answer["edited"])
+    old, leader = max(words, key=lambda e: e.before), max(words, key=lambda e: e.after)
+    found, surname = mention(case.subject).search(case.prompt), mention(case.subject.split()[-1])
+    return str(
+        say.verdict(
+            case,
+            tried,
+            old,
+            leader,
+            obstacle=_obstacle(case, tried, answer["goal"]),
+            goal=answer["goal"],
+            spelling=found[0] if found else "",
+            same_ending=[e for e in tried.side_effects if surname.search(e.text)],
+            one_token=answer["one_token"],
+            words_before=case.prompt[: found.start()] if found else "",
+        )
     )
 
 
@@ -42,6 +67,7 @@ class Parts:
         self,
         model: str,
         example: int,
+        recorded_like: str,
         subject: str,
         like: str,
         prompt: str,
@@ -51,25 +77,24 @@ class Parts:
         others: str,
         unrelated: str,
     ) -> Frame:
-        start = rewrite_examples()[example]
-        text = start.varied(subject, like, prompt, ()).prompt
-        case = start.varied(
-            subject, like, prompt, typed_controls(text, reworded, others, unrelated)
-        )
+        case = case_of(example, recorded_like, subject, like, prompt)
+        case = case.with_controls(typed_controls(case.prompt, reworded, others, unrelated))
         answer = self.catalogue.rewrite(model, case, block, whiten)
         recorded = bool(self.catalogue.recorded_rewrite(model, case, block, whiten))
-        tried = rewrite_trial(case, answer)
-        # The model itself must tell the two names apart, or there is nothing to move.
-        differs = tried.works(replace(tried.edited, after=answer["goal"]))
-        first = self.catalogue.ask(model, self.catalogue.examples(model)[0])("overview")
-        return replace(
-            _outer_product(answer),
+        tried = rewrite_experiment(case, answer)
+        added = self.catalogue.ask(model, self.catalogue.examples(model)[0])("overview")["added"]
+        boxes = ("subject", "like", "prompt") if self.catalogue.facts["runs"] else ()
+        return Frame(
+            data={"change": _outer_product(answer["key"], answer["value"])},
             html={
                 "source": say_real.source(self.catalogue.titles[model], recorded),
-                "warnings": say_real.warnings(text.endswith(" "), False, first["added"]),
-                "title": say.title(case, block),
-                "factors": say.factors(len(answer["key"]), len(answer["value"]), *answer["shape"]),
+                "warnings": say_real.warnings(case.prompt.endswith(" "), False, added),
+                **{box: say.plain(getattr(case, box)) for box in boxes},
+                "title": say.title(case),
+                "factors": say.factors(
+                    case, block, len(answer["key"]), len(answer["value"]), *answer["shape"]
+                ),
                 "controls": say.controls(tried),
-                "verdict": say.verdict(case, tried, differs, answer),
+                "verdict": _verdict(case, tried, answer),
             },
         )

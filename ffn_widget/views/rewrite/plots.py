@@ -5,13 +5,12 @@ from typing import Any
 from bokeh.plotting import figure
 
 from ffn_widget.ui import charts
-from ffn_widget.views.rewrite.frame import GAP
+from ffn_widget.views.rewrite.frame import SIDE
 
 
 def build() -> list[figure]:
-    plot = charts.chart("change_plot", axes="")
-    for name in ("key", "value", "change"):
-        charts.heatmap(plot, name, limit=1, tip="")
+    plot = charts.chart("change_plot", (-0.1, SIDE + 0.1), (-SIDE - 0.1, 0.1), axes="")
+    charts.heatmap(plot, "change", limit=1, tip="")
     centred: dict[str, Any] = {"text_align": "center", "text_baseline": "middle", **charts.TEXT}
-    plot.text([-GAP - 0.3], [GAP + 0.3], ["×"], **centred)
+    plot.text([1], [-1], ["×"], **centred)
     return [plot]

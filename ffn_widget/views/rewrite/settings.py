@@ -7,62 +7,134 @@ import param
 
 from ffn_widget.common.language import N_
 from ffn_widget.models.controls import CONTROL_KINDS
-from ffn_widget.models.rewrites import rewrite_examples
+from ffn_widget.models.rewrites import (
+    RewriteCase,
+    main_examples,
+    namesakes,
+    rewrite_case,
+    rewrite_examples,
+    usual_block,
+)
 from ffn_widget.ui.settings import Options, choice, control
 from ffn_widget.views.real import settings as real
 from ffn_widget.views.real.catalogue import Catalogue
 
 
-def _edited(example: int, subject: str, prompt: str) -> str:
-    return rewrite_examples()[example].varied(subject, "", prompt, ()).prompt
+def case_of(
+    example: int, recorded_like: str, subject: str = "", like: str = "", prompt: str = ""
+) -> RewriteCase:
+    """The name that was chosen from the menu belongs to the example's subject alone."""
+    return rewrite_case(example, subject, like or ("" if subject else recorded_like), prompt)
+
+
+def _edited(example: int, subject: str, like: str, prompt: str) -> str:
+    return rewrite_case(example, subject, like, prompt).prompt
 
 
 def _name_box(label: str, doc: str, check: Callable[..., str]) -> Any:
-    return param.String(default="", label=label, doc=doc, metadata=control("text", check=check))
+    details = control("text", check=check, placeholder=" ")  # The style sheet looks for this.
+    return param.String(default="", label=label, doc=doc, metadata=details)
 
 
 def declare(catalogue: Catalogue) -> type[param.Parameterized]:
-    def typed(download: str, model: str, text: str, usual: str) -> str:
-        if text not in ("", usual):
-            real.check_runs(catalogue, download, model, text)
-        return text
+    def block_count(model: str) -> int:
+        return int(catalogue.ask(model, catalogue.examples(model)[0])("overview")["blocks"])
+
+    def is_recorded(model: str, case: RewriteCase, block: int | None = None) -> bool:
+        block = usual_block(block_count(model)) if block is None else block
+        return bool(catalogue.recorded_rewrite(model, case, block, True))
+
+    def check(download: str, model: str, case: RewriteCase, block: int | None = None) -> None:
+        """Unless the rewrite is recorded, the model must be there and able to run all its texts."""
+        if not is_recorded(model, case, block):
+            for text in (case.subject, case.like, case.prompt, *(t for _, t in case.controls)):
+                real.check_runs(catalogue, download, model, text)
+
+    def subjects(model: str) -> Options:
+        """The people of one group stand together."""
+        examples, labels = rewrite_examples(), {}
+        for main in main_examples():
+            for number, case in enumerate(examples):
+                in_group = case.subject in namesakes(main.subject)
+                if case is main or (in_group and is_recorded(model, rewrite_case(number))):
+                    labels[number] = case.subject
+        return Options(labels, 0)
+
+    def likes(model: str, example: int) -> Options:
+        start = rewrite_examples()[example]
+        people = [n for n in namesakes(start.subject) if is_recorded(model, case_of(example, n))]
+        return Options({name: name for name in people or [start.like]}, start.like)
 
     def check_subject(download: str, model: str, example: int, subject: str) -> str:
-        case, subject = rewrite_examples()[example], " ".join(subject.split())
-        typed(download, model, subject, case.subject)
-        if subject not in ("", case.subject):  # It must fit into the example's texts too.
-            varied = case.varied(subject, "", "", ())
-            for text in (varied.prompt, *(text for _, text in varied.controls)):
-                real.check_runs(catalogue, download, model, text)
+        subject = " ".join(subject.split())
+        check(download, model, rewrite_case(example, subject))
         return subject
 
-    def check_like(download: str, model: str, example: int, like: str) -> str:
-        return typed(download, model, " ".join(like.split()), rewrite_examples()[example].like)
+    def check_like(download: str, model: str, example: int, subject: str, like: str) -> str:
+        like = " ".join(like.split())
+        check(download, model, rewrite_case(example, subject, like))
+        return like
 
-    def check_prompt(download: str, model: str, example: int, prompt: str) -> str:
-        return typed(download, model, prompt, rewrite_examples()[example].prompt)
+    def check_prompt(
+        download: str,
+        model: str,
+        example: int,
+        recorded_like: str,
+        subject: str,
+        like: str,
+        prompt: str,
+    ) -> str:
+        check(download, model, case_of(example, recorded_like, subject, like, prompt))
+        return prompt
 
-    def blocks(model: str) -> Options:
-        """Early blocks work best: later ones have less left to act on the name."""
-        count = catalogue.ask(model, catalogue.examples(model)[0])("overview")["blocks"]
-        return Options.numbered([str(n) for n in range(count)], default=count // 7)
+    def blocks(model: str, example: int, recorded_like: str, subject: str, like: str) -> Options:
+        count, case = block_count(model), case_of(example, recorded_like, subject, like)
+        offered = [n for n in range(count) if catalogue.runs(model) or is_recorded(model, case, n)]
+        return Options({n: str(n) for n in offered}, usual_block(count))
+
+    def check_block(
+        download: str,
+        model: str,
+        example: int,
+        recorded_like: str,
+        subject: str,
+        like: str,
+        block: int,
+    ) -> int:
+        check(download, model, case_of(example, recorded_like, subject, like), block)
+        return block
 
     class Settings(param.Parameterized):
         download = real.download_setting()
         model = real.model_setting(catalogue, clears=("block",))
         example = choice(
-            N_("Start from"),
-            lambda: Options.numbered([f"{e.subject} → {e.like}" for e in rewrite_examples()]),
-            doc="Which of the example rewrites is shown, from 0.",
+            N_("Example"),
+            subjects,
+            doc="Which of the example subjects is rewritten, from 0.",
             kind="select",
             clears=("subject", "like", "prompt", *CONTROL_KINDS),
+            replaced_by="subject",
+        )
+        recorded_like = choice(
+            N_("Take it as"),
+            likes,
+            doc="The recorded name that the example's subject is taken as.",
+            kind="select",
+            clears=("like",),
+            replaced_by="like",
         )
         subject = _name_box(
             N_("Your own subject"), N_("The name whose facts are to change."), check_subject
         )
         like = _name_box(N_("Take it as"), N_("The name whose facts it is to get."), check_like)
         prompt = real.prompt_box(check_prompt)
-        block = choice(N_("Block"), blocks, doc="The block that is changed, from 0.", kind="slider")
+        block = choice(
+            N_("Block"),
+            blocks,
+            doc="The block that is changed, from 0.",
+            kind="slider",
+            check=check_block,
+        )
         whiten = param.Boolean(
             default=True,
             label=N_("Aim the edit narrowly (whiten)"),

@@ -24,12 +24,12 @@ _WORDS_BEFORE = 8  # tokens of a context that are shown before the one that fire
 _FORMAT = 1  # Raise it when a change here or in the engine makes the files on disk wrong.
 
 
-class Memories:
-    """Keeps only each unit's most extreme places in the sentences."""
+class UnitContexts:
+    """It keeps only each unit's most extreme places in the sentences."""
 
     def __init__(self, model: Model, sentences: Sequence[str]) -> None:
         self._model, self._sentences = model, sentences
-        # Which text, where in it, and how far from 0. Each is (blocks, sign, CONTEXTS, width).
+        # These say which text, where in it, and how far from 0: (blocks, sign, CONTEXTS, width).
         self._best: dict[str, Any] = {}
         self._reading, self._share = self._run(), 0.0
 
@@ -38,7 +38,7 @@ class Memories:
         return bool(self._best)
 
     def recall(self) -> bool:
-        """Take up an earlier reading, if there is a sound one."""
+        """Loads an earlier reading from disk, if there is a sound one."""
         unusable = OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile
         if not self.ready:
             with suppress(*unusable), np.load(io.BytesIO(self._path().read_bytes())) as file:
@@ -101,7 +101,7 @@ class Memories:
         }
         self._save()
 
-    def contexts(self, block: int, unit: int, sign: int) -> list[list[Any]]:
+    def of(self, block: int, unit: int, sign: int) -> list[list[Any]]:
         """The text before, the token, and the unit's value there; the most extreme first."""
         readable, found = self._model.vocabulary.readable, []
         columns = (a[block, int(sign < 0), :, unit] for a in self._best.values())
