@@ -12,13 +12,14 @@ from ffn_widget.common.language import ORIGINAL, find
 from ffn_widget.jobs.cache import remembered
 from ffn_widget.jobs.slow import Call, NotReady
 from ffn_widget.lesson.tour import Tour, built_in_tour, checked_tour
-from ffn_widget.ui import page
+from ffn_widget.ui import markup, page
+from ffn_widget.ui.about import about
 from ffn_widget.ui.frame import Frame, compact
 from ffn_widget.ui.link import Link
 from ffn_widget.ui.settings import Offer, SettingsFunction, State
 from ffn_widget.ui.spelling import as_text
 from ffn_widget.ui.view import View
-from ffn_widget.views import DEFAULT_VIEW, GROUPS, VIEWS, Course, build_view, showing
+from ffn_widget.views import DEFAULT_VIEW, GROUPS, PATH, VIEWS, Course, build_view, showing
 
 MAX_VALUES = 400  # Every view's choices travel together, a quiz's 50 answers among them.
 MAX_VALUE_CHARACTERS = 200_000  # above every setting's own limit, which so gives the message
@@ -110,11 +111,25 @@ class Lesson:
         """The page around these views."""
         key = tuple(names), live, id(tour), language.current()
         if key not in self._bodies:
-            groups = {
-                g: {n: t for n, t in views.items() if n in key[0]} for g, views in GROUPS.items()
-            }
-            self._bodies[key] = page.body({g: v for g, v in groups.items() if v}, live, tour)
+            self._bodies[key] = self._body(key[0], live, tour)
         return self._bodies[key]
+
+    def _body(self, names: tuple[str, ...], live: bool, tour: Tour | None) -> str:
+        views = {name: title for name, title in VIEWS.items() if name in names}
+        groups = {title: [n for n in group if n in views] for title, group in GROUPS.items()}
+        return markup.render(
+            "page/body.html",
+            title=page.TITLE,
+            views=views,
+            groups={title: group for title, group in groups.items() if group},
+            path=PATH if set(PATH) <= set(views) else (),
+            openings=self.course.openings,
+            about=about,
+            live=live,
+            tour=tour,
+            ending=markup.prose("page/ending.md"),
+            reading=markup.prose("page/reading.md"),
+        )
 
     def checked(self, views: list[View], settings: Mapping[str, str]) -> dict[str, str]:
         """A programmer's or teacher's settings in their URL spelling. A bad one is an error.

@@ -1,12 +1,9 @@
-"""The page around the views, and its style and script: the same live and exported."""
+"""The page's title, style and script: the same live and exported."""
 
-from collections.abc import Mapping
 from functools import cache
 
 from ffn_widget.common.language import N_
 from ffn_widget.common.resources import ASSETS, asset
-from ffn_widget.ui import markup
-from ffn_widget.ui.about import about
 from ffn_widget.ui.linker import link
 
 TITLE = N_("The feed-forward network")
@@ -27,11 +24,3 @@ def stylesheet() -> str:
     views = sorted(ASSETS.glob("views/*/style.css"))
     paths = [*(ASSETS / "style" / name for name in _BASE_STYLES), *others, *views]
     return "\n".join(path.read_text(encoding="utf-8") for path in paths)
-
-
-def body(groups: Mapping[str, Mapping[str, str]], live: bool, tour: object) -> str:
-    """`groups` is the menu: in each group, each view's name and title."""
-    views = {name: title for group in groups.values() for name, title in group.items()}
-    values = {"groups": groups, "views": views, "live": live, "tour": tour, "about": about}
-    ending = markup.prose("page/ending.md")
-    return markup.render("page/body.html", title=TITLE, ending=ending, **values)

@@ -15,31 +15,29 @@ if TYPE_CHECKING:
     from ffn_widget.views.own import OwnNetwork
     from ffn_widget.views.quiz.questions import Question
 
-# The menu: each group's views, with their titles, in the order of the lesson.
+# The menu: each group's views, with their titles, in the order of their Next links.
 GROUPS = {
-    N_("What does it compute?"): {
+    N_("The five-minute path"): {
         "collapse": N_("Collapse"),
+        "memory": N_("Memory"),
+        "prediction": N_("Prediction"),
+        "rewrite": N_("Rewrite"),
+    },
+    N_("How it computes and learns"): {
         "hand": N_("By hand"),
         "activations": N_("Activations"),
-    },
-    N_("What is it for?"): {
-        "memory": N_("Memory"),
         "training": N_("Training"),
         "tokens": N_("Tokens"),
     },
-    N_("What does it do in a real model?"): {
-        "prediction": N_("Prediction"),
-        "rewrite": N_("Rewrite"),
+    N_("In today’s models"): {
         "model": N_("Model"),
         "parameters": N_("Parameters"),
-    },
-    N_("How is it built today?"): {
         "gating": N_("Gating"),
         "experts": N_("Experts"),
-        "code": N_("Code"),
     },
-    N_("At the end"): {"quiz": N_("Quiz")},
+    N_("Practice"): {"code": N_("Code"), "quiz": N_("Quiz")},
 }
+PATH = tuple(next(iter(GROUPS.values())))
 VIEWS = {name: title for group in GROUPS.values() for name, title in group.items()}
 DEFAULT_VIEW = "collapse"
 
@@ -72,6 +70,11 @@ class Course:
     def has_shipped_examples(self) -> bool:
         """Whether what the lesson says of GPT-2 can be seen in it."""
         return not (self.recordings or self.own_models)
+
+    @property
+    def openings(self) -> dict[str, str]:
+        """What the menu and the Next link set. A default cannot change: saved links rely on it."""
+        return {"memory": "activation=gelu&expansion=4"}
 
     @property
     def first_view(self) -> str:

@@ -13,7 +13,7 @@ from ffn_widget.common.language import N_
 from ffn_widget.core.widths import gated_width_steps
 from ffn_widget.models.configs import ConfigReader, parse_config
 from ffn_widget.models.configs.architecture import SIZE_NAMES
-from ffn_widget.models.configs.table import FAMILIES, MULTIMODAL
+from ffn_widget.models.configs.families import FAMILIES, MULTIMODAL
 from tests.helpers import ROOT, cases
 
 CASES = {case["name"]: case for case in cases("parameters")}

@@ -13,7 +13,7 @@ from transformers.models.auto import modeling_auto as auto
 
 from ffn_widget import count_parameters
 from ffn_widget.models.configs import ConfigReader, parse_config
-from ffn_widget.models.configs.table import FAMILIES, MULTIMODAL
+from ffn_widget.models.configs.families import FAMILIES, MULTIMODAL
 from ffn_widget.models.configs.unknown_family import ffn_size
 from tests.helpers import cases
 from tests.oracle.built import counts

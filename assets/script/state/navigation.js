@@ -10,11 +10,20 @@ export class Navigation {
   /** @param {Lesson} lesson */
   constructor(lesson) {
     this.lesson = lesson;
-    const links = findAll(lesson.root, "nav .views a");
+    const links = findAll(lesson.root, ".menu [data-view]");
     this.titles = Object.fromEntries(
       links.map((link) => [link.dataset.view ?? "", find(link, "b").textContent]),
     );
+    this.path = findAll(lesson.root, ".path a").map((link) => link.dataset.view);
     this.menu = /** @type {HTMLDetailsElement} */ (find(lesson.root, ".menu"));
+    this.onward = find(lesson.root, ".onward");
+    lesson.onShown.push((_view, _answer, { cause, afresh }) => {
+      if (["control", "button", "link"].includes(cause) && !afresh) this.onward.classList.add("acted");
+    });
+    lesson.actions["sum-up"] = () => {
+      find(lesson.root, ".ending").focus({ preventScroll: true });
+      find(lesson.root, ".ending").scrollIntoView();
+    };
     lesson.root.addEventListener("keydown", (event) => {
       if (event.key !== "Escape" || !this.menu.open) return;
       this.menu.open = false;
@@ -27,8 +36,13 @@ export class Navigation {
       if (!link || event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey) return;
       event.preventDefault();
       const { view } = link.dataset;
-      if (!view) lesson.follow(Link.parse(link.getAttribute("href") ?? ""));
-      else lesson.dispatch({ cause: link.closest(".back") ? "back" : "menu", view });
+      const target = Link.parse(link.getAttribute("href") ?? "");
+      if (!view) return lesson.follow(target);
+      if (link.closest(".back")) return lesson.dispatch({ cause: "back", view });
+      // The menu names a good opening, but leads back to a view as the learner left it.
+      const wasChosen = Object.keys(lesson.state.choices).some((key) => key.startsWith(`${view}.`));
+      const changes = wasChosen && !link.closest(".onward") ? {} : target.settings;
+      lesson.dispatch({ cause: "menu", view, changes });
     });
   }
 
@@ -46,15 +60,10 @@ export class Navigation {
   /** @param {View | null} from @param {View} to @param {Turn} turn */
   moved(from, to, { cause }) {
     const { root, boot, state } = this.lesson;
-    for (const link of findAll(root, "nav .views a")) {
-      if (link.dataset.view === to.name) link.setAttribute("aria-current", "page");
-      else link.removeAttribute("aria-current");
+    for (const link of findAll(root, "nav [data-view]")) {
+      link.ariaCurrent = link.dataset.view === to.name ? "page" : null;
     }
-    const names = Object.keys(this.titles);
-    const next = names[names.indexOf(to.name) + 1];
-    this.#point(find(root, ".onward"), next);
-    root.classList.toggle("at-the-end", !next);
-    find(this.menu, "summary .here").textContent = this.titles[to.name];
+    this.#leadOn(to);
     this.#point(find(root, ".back"), state.origin?.view);
     if (boot.wholePage) document.title = `${this.titles[to.name]} · ${find(root, "h1").textContent}`;
 
@@ -65,13 +74,29 @@ export class Navigation {
     if (cause !== "back") find(to.section, "h2").scrollIntoView({ block: "nearest" });
   }
 
+  /** On the path, the way on stands under the stage. Its last stop leads to the ending. @param {View} view */
+  #leadOn({ name, section }) {
+    const names = Object.keys(this.titles);
+    const isLastStop = name === this.path.at(-1);
+    const next = isLastStop ? undefined : names[names.indexOf(name) + 1];
+    this.#point(this.onward, next);
+    this.onward.hidden = !next && !isLastStop;
+    this.onward.classList.remove("acted");
+    find(this.onward, "a").hidden = isLastStop;
+    find(this.onward, "button").hidden = !isLastStop;
+    this.lesson.root.classList.toggle("at-the-end", !next);
+    const isOnPath = this.path.includes(name);
+    (isOnPath ? find(section, ".stage") : find(this.lesson.root, "[data-views]")).after(this.onward);
+  }
+
   /** Leads a link to a view, by its title and its question. @param {HTMLElement} holder @param {string} [view] */
   #point(holder, view) {
     holder.hidden = !view;
     if (!view) return;
-    Object.assign(find(holder, "a"), { href: `?view=${view}` }).dataset.view = view;
+    const entry = find(this.menu, `[data-view="${view}"]`);
+    Object.assign(find(holder, "a"), { href: entry.getAttribute("href") }).dataset.view = view;
     find(holder, "[data-title]").textContent = this.titles[view];
-    const question = find(this.menu, `.views [data-view="${view}"] span`).textContent;
+    const question = find(entry, "span").textContent;
     for (const each of findAll(holder, "[data-question]")) each.textContent = question;
   }
 

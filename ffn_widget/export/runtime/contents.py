@@ -44,7 +44,7 @@ _UNUSED = re.compile(
     | pygments/(styles/(?!__init__|_mapping|default)|lexers/(?!__init__|_mapping|python\.))
     | ffn_widget/(cli|live|teaching)/ | .*/plots\.py
     | ffn_widget/(export/(?!runtime/)|models/(?!configs/))
-    | ffn_widget/assets/(homework|languages|licences|script|style)/ | .*/prose\.md$ | .*\.css$
+    | ffn_widget/assets/(homework|lab|languages|licences|script|style)/ | .*/prose\.md$ | .*\.css$
     """,
     re.VERBOSE,
 )

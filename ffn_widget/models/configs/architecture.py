@@ -59,7 +59,7 @@ class Entry:
 
 @dataclass(frozen=True)
 class Experts:
-    held: int  # in one block
+    number: int  # in one block
     top: int  # how many of them run for a token
     width: int
     shared_width: int  # of an FFN that runs for every token; 0 where there is none

@@ -22,7 +22,7 @@ class ParameterCount:
 def idle(entry: Entry, a: Architecture) -> int:
     """How many of an entry's parameters, in one block, a token does not use."""
     if a.experts and entry.routed:
-        return entry.count // a.experts.held * (a.experts.held - a.experts.top)
+        return entry.count // a.experts.number * (a.experts.number - a.experts.top)
     return 0
 
 

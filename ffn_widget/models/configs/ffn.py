@@ -48,7 +48,7 @@ def _network(s: Sheet, each: str = "", biases: bool = True) -> None:
 
 def _mixture(s: Sheet, biases: bool = False) -> None:
     if experts := s.a.experts:
-        s = s.given(experts=experts.held, width=experts.width)
+        s = s.given(experts=experts.number, width=experts.width)
         _network(s.within(experts.blocks, N_("experts")), "experts × ", biases)
         if experts.shared_width:
             _network(
@@ -81,7 +81,7 @@ def beside_experts(s: Sheet, keys: Keys) -> None:
     a = s.a
     _mixture(s)
     if a.experts:
-        s.given(experts=a.experts.held).add("ffn", N_("router’s scales"), "(d + experts)")
+        s.given(experts=a.experts.number).add("ffn", N_("router’s scales"), "(d + experts)")
         s.add_norms(N_("around the experts"), 3)
     borrowing = keys.optional("num_kv_shared_layers", most=a.blocks)
     narrow = a.blocks - (borrowing if keys.flag("use_double_wide_mlp") else 0)

@@ -12,9 +12,9 @@ from ffn_widget.core.activations import ActivationName
 from ffn_widget.models.configs import extra_keys, outer_layers, unknown_family
 from ffn_widget.models.configs.architecture import Architecture, Sheet
 from ffn_widget.models.configs.attention import check_groups
+from ffn_widget.models.configs.families import FAMILIES, MULTIMODAL, TEACHING
 from ffn_widget.models.configs.ffn import beside_experts, read_experts
 from ffn_widget.models.configs.keys import MAX_BLOCKS, Keys, as_json, shown
-from ffn_widget.models.configs.table import FAMILIES, MULTIMODAL, TEACHING
 
 ACTIVATION_NAMES: dict[str, ActivationName] = {
     "linear": "none",

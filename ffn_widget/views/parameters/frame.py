@@ -15,7 +15,7 @@ from ffn_widget.common.resources import asset
 from ffn_widget.core.activations import ACTIVATIONS
 from ffn_widget.models.configs import Architecture, ConfigReader, parse_config
 from ffn_widget.models.configs.counting import count, idle
-from ffn_widget.models.configs.table import FAMILIES, MULTIMODAL, TEACHING
+from ffn_widget.models.configs.families import FAMILIES, MULTIMODAL, TEACHING
 from ffn_widget.ui.frame import Frame, rounded
 from ffn_widget.ui.markup import captions, percent
 from ffn_widget.ui.settings import choice, control

@@ -1,0 +1,48 @@
+"""The five-minute path, as a newcomer takes it."""
+
+import pytest
+from playwright.sync_api import expect
+
+from ffn_widget.views import PATH
+
+OPEN = ".view:not([hidden])"
+
+
+@pytest.mark.parametrize("screen", [(1280, 720), (375, 667)], ids=["laptop", "phone"])
+def test_a_newcomer_acts_finds_the_way_on_in_sight_and_ends_on_three_things(
+    visit, exported, screen
+):
+    learner = visit(exported, width=screen[0], height=screen[1])
+    page = learner.frame
+    for place, view in enumerate(PATH, start=1):
+        expect(page.locator(f"{OPEN}.{view}")).to_be_visible()
+        expect(page.locator(".path [aria-current] b")).to_have_text(str(place))
+        expect(page.locator("[data-notice]")).to_be_hidden()
+        if view == "collapse":
+            learner.choose("none", "1 layer")
+        elif view == "memory":  # It opens with an activation, whatever Collapse was left on.
+            assert "all 118" in learner.slot("verdict").lower()
+            page.locator(f"{OPEN} .invitation a").click()
+            learner.settle()
+            assert "51 of 118" in learner.slot("verdict")
+        way_on = page.locator(".onward > :visible")
+        assert page.evaluate("scrollY") == 0
+        expect(way_on).to_be_in_viewport(ratio=1)
+        way_on.click()
+        learner.settle()
+    expect(page.locator(".learned li")).to_have_count(3)
+    expect(page.locator(".learned li").last).to_be_in_viewport(ratio=1)
+    page.locator('.ending [data-view="gating"]').click()
+    expect(page.locator(f"{OPEN}.gating")).to_be_visible()
+    expect(page.locator(".ending")).to_be_hidden()
+
+
+def test_the_menu_puts_the_path_first_and_leads_back_to_a_view_as_it_was_left(visit, live):
+    learner = visit(live)
+    named = learner.frame.locator(".menu [data-view]")
+    assert named.evaluate_all("links => links.map((a) => a.dataset.view)")[:4] == list(PATH)
+    learner.go("memory")
+    learner.choose("ReLU")
+    learner.go("hand")
+    learner.go("memory")
+    assert learner.choices()["activation"] == "relu"
