@@ -17,7 +17,6 @@ from ffn_widget.models.model import Model
 from ffn_widget.models.pretrained import Pretrained
 from ffn_widget.models.vocabulary import TokenizerFile
 
-WORKING_BYTES = 300_000_000  # for the rows of its runs, and what is kept of them
 _FAMILIES = {
     "gpt2": gpt2.reader,
     "gpt_neox": neox.reader,
@@ -76,8 +75,7 @@ class Loader:
         self._files, self._pretrained = files, Pretrained(files, config)
         self._pretrained.refuse_other_options({"quantization_config": []})
         self._read = _FAMILIES[family](self._pretrained)
-        weights = 4 * count(self._pretrained.architecture).total  # bytes, in float32
-        self.memory = weights + min(weights // 2, WORKING_BYTES)
+        self.memory = 4 * count(self._pretrained.architecture).total  # bytes, in float32
         require(self.memory)
 
     def load(self) -> Model:

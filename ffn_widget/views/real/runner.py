@@ -11,7 +11,7 @@ from ffn_widget.common.language import _
 from ffn_widget.jobs.progress import report, reporter
 from ffn_widget.models.encoder import Encoder
 from ffn_widget.models.files import ModelFiles
-from ffn_widget.models.free_memory import in_units
+from ffn_widget.models.free_memory import in_units, require
 from ffn_widget.models.loading import Loader
 from ffn_widget.models.model import Model
 from ffn_widget.models.model_analysis import ModelAnalysis
@@ -79,12 +79,14 @@ def _fetch(source: str, unless_to_download: str) -> Model:
     """Given the model's title, it offers a download instead of starting one."""
     files = ModelFiles(source, reporter())
     loader = Loader(files)
+    # Beside the weights it holds the rows of a run, and what is kept of earlier ones.
+    require(memory := loader.memory + min(loader.memory, 400_000_000))
     if not (unless_to_download and (size := files.download_size())):
         return loader.load()
     message = _(
         "This needs %(model)s itself, which the server downloads once. "
         "It takes %(memory)s of memory.",
         model=unless_to_download,
-        memory=in_units(loader.memory),
+        memory=in_units(memory),
     )
     raise Offer(message, _("Download %(size)s", size=in_units(size)), {})
