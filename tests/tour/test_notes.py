@@ -53,6 +53,7 @@ def shown(text):
         (r"`\(x\)` and `%%`", r"<code>\(x\)</code> and <code>%%</code>"),
         ("a <!-- b --> c %% d\ne\n%% f", "a c f"),
         ("<!-- a\n\nb --> c", "c"),
+        ("x<a in a hidden unit, z=1>0", "x&lt;a in a hidden unit, z=1&gt;0"),
         ("#exam", "#exam"),
         ("> [!tip]\n> a", "<blockquote> <h3>Tip</h3> a </blockquote>"),
         ("> [!note]- Why\n\n", "<details> <summary>Why</summary></details>"),

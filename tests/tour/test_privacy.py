@@ -41,6 +41,8 @@ HIDDEN = [
     "```{.python .content-hidden}\nSECRET\n```",
     "```{=latex}\nSECRET\n```",
     '<aside class="notes">\n\nSECRET\n\n## SECRET\n</aside>',
+    '<ul style="display:none"><li>SECRET</li></ul>',
+    "<h2 hidden>SECRET</h2>",
     "a <span hidden>SECRET</span>",
     "<div class='a notes'><div>SECRET</div>\n\nSECRET</div>",
     "<style scoped>\n\nSECRET {}\n</style>",
@@ -96,6 +98,11 @@ def test_a_cell_follows_its_document_and_its_project(front_matter, project, is_s
     cells = "```{r}\nusual\n```\n```{r}\n#| echo: true\nasked\n```"
     file.write_text(f"---\n{front_matter}\n---\n## A\n{cells}")
     assert read_tour(file).steps[0].text.striptags() == ("usual asked" if is_shown else "asked")
+
+
+def test_asking_for_a_cells_code_does_not_include_an_excluded_cell():
+    text = "---\nexecute:\n  include: false\n---\n## A\n```{r}\n#| echo: true\nSECRET\n```"
+    assert not parse_tour(text).steps[0].text
 
 
 def test_a_deck_shows_what_is_meant_for_slides():

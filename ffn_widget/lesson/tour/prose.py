@@ -188,9 +188,7 @@ class Passage:
             self._report.warn(line_of(link), message)
             return link.children
         if isinstance(target, str):
-            link.attrs = {
-                name: link.attrs[name] for name in ("href", "title") if name in link.attrs
-            }
+            link.attrs = {key: link.attrs[key] for key in ("href", "title") if key in link.attrs}
         elif isinstance(target, int):
             if not 1 <= target <= steps:
                 raise InputError(f"There is no step {target}. The lesson has {steps}.")

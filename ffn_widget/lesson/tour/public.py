@@ -16,7 +16,7 @@ from ffn_widget.lesson.tour.markdown.tree import descendants, inside, line_of
 from ffn_widget.lesson.tour.report import Report
 
 _CELL_OPTION = re.compile(r"(?m)^ *(?:#|//|%%|--) ?\|(?: *([\w.-]+) *[:=] *([^\s,]*))?.*\n")
-_HIDES_CODE = re.compile(r"(?i)\b(echo|include)[\"']? *[:=] *[\"']?(f|false|no)\b")
+_HIDES_CODE = re.compile(r"\b(echo|include)[\"']? *[:=] *[\"']?(?:f|false|no)\b")
 _LOOSE_ATTRIBUTE = re.compile(
     r"(\{|:::)[^{}\n]{0,200}?((?<!\w)\.(hidden|notes)\b|content-(hidden|visible)|visibility *=)"
     r"|::: *(hidden|notes)\b"
@@ -29,6 +29,8 @@ _OTHER_DIALECT = re.compile(r"(?m)^(\([\w:-]+\)=|\?\?\?|\+\+\+( \{.*)?) *$")
 
 
 class Filter:
+    """Quarto's options come from the front matter, and from the project around `folder`."""
+
     def __init__(self, text: str, folder: Path | None, report: Report) -> None:
         front_matter = found[1] if (found := FRONT_MATTER.match(text)) else ""
         folders = [folder.resolve(), *folder.resolve().parents] if folder else []
@@ -36,9 +38,9 @@ class Filter:
         project = [file.read_text("utf-8", "replace") for file in files if file.is_file()]
         options = "\n".join([front_matter, *project, *re.findall(r"opts_chunk\$set[^`]*", text)])
         self._formats = [f for f in FORMATS if re.search(rf"\b{f}(:|,|\]|$)", options, re.M)]
-        # On slides, Quarto shows a cell's code only if it is asked to.
-        is_quiet = "revealjs" in self._formats and not re.search(r"echo: *(true|fenced)", options)
-        self._echo = "false" if is_quiet or _HIDES_CODE.search(options) else "true"
+        self._cell_options = dict.fromkeys(_HIDES_CODE.findall(options.lower()), "false")
+        if "revealjs" in self._formats and not re.search(r"echo: *(true|fenced)", options):
+            self._cell_options["echo"] = "false"  # This is the default of Quarto's slides.
         self._report = report
         self.definitions: list[Token] = []  # Quarto's users keep LaTeX macros in a hidden block.
 
@@ -85,7 +87,7 @@ class Filter:
         elif node.type == "fence":
             is_cell = re.match(r"\{+ *(?!math\b)\w", node.info)
             options = dict(_CELL_OPTION.findall(node.content))
-            node.attrs = {"echo": self._echo} if is_cell else {}
+            node.attrs = dict(self._cell_options) if is_cell else {}
             node.attrs |= read_attributes(node.info.partition("{")[2]) | options
             if is_cell:
                 node.content = _CELL_OPTION.sub("", node.content)
@@ -94,9 +96,8 @@ class Filter:
             typed, node.content = node.content, without_notes(node.content)
             if node.content != typed:
                 self._report.warn(line, "A note or shortcode is left out.")
-        if node.type not in ("inline", "fence", "code_inline", "image") and _LOOSE_ATTRIBUTE.search(
-            node.content
-        ):
+        is_prose = node.type in ("text", "code_block") or node.tag == "math"
+        if is_prose and _LOOSE_ATTRIBUTE.search(node.content):
             self._report.refuse(
                 line,
                 "It is not clear what these braces hide. Put them at the end of a heading, "

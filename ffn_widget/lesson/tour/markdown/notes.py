@@ -13,8 +13,11 @@ from ffn_widget.lesson.tour.markdown.tree import INTERRUPTS, closes_in_paragraph
 
 _MAX_TAGS = 200  # within a hidden element, and of its own kind
 _CLOSERS = {"<!--": "-->", "%%": "%%", "{{<": ">}}"}
+# Any other tag must be followed by an attribute, since “x<y in a hidden unit, but z>0” is text.
 _OPENER = re.compile(
-    r"<!--|%%|\{\{<|<(aside|div|span|section|details|p|a|li|style|script|template)\b([^<>]*)>", re.I
+    r"<!--|%%|\{\{<"
+    r"|<(aside|div|span|style|script|template|[a-z]\w*(?= +(?:hidden *>|[\w-]+=)))\b([^<>]*)>",
+    re.IGNORECASE,
 )
 # R's remainder, as in 7 %% 2, and IPython's magics.
 _PERCENTS_AS_TEXT = re.compile(

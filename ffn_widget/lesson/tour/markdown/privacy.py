@@ -9,7 +9,7 @@ FORMATS = ("html", "revealjs")  # Quarto's pages and its slides
 _PRIVATE = [
     ("class", r"(?<!\S)(speaker-)?notes(?!\S)", "A speaker’s note"),
     ("class", r"(?<!\S)(hidden|d-none)(?!\S)", "Hidden content"),
-    ("hidden|aria-hidden", r"^(?!false)", "Hidden content"),
+    ("hidden", r"^(?!false)", "Hidden content"),
     ("style", r"display\s*:\s*none|visibility\s*:\s*hidden", "Hidden content"),
     ("(data-)?visibility", r"^(?!uncounted$|visible$)", "A hidden slide"),
     ("echo|include", r"^(?!(true|t|yes|fenced)$)", "Code that Quarto does not show"),
