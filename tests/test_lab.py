@@ -61,6 +61,7 @@ def test_the_answers_that_these_tests_start_from_are_pytorchs():
         *((exercise, "", "") for exercise in RIGHT),
         ("gelu", "", "return z * np.vectorize(math.erfc)(-z * 0.70710678) / 2"),
         ("gelu", "", "return [v / 2 * (1 + math.erf(v / 2**0.5)) for v in z]"),
+        ("gelu", "erf", "np.frompyfunc(math.erf, 1, 1)"),
         ("gelu", "return", "z = z.astype('f4'); return"),
         ("gelu_tanh", "sqrt(2 / pi)", "0.7978845608"),
         ("gelu_tanh", "return", "z = z.astype('f4'); return"),
@@ -204,7 +205,7 @@ def test_every_mistake_that_has_a_message_is_tried():
         ("merge", "", "return w1 @ w2", "two arrays"),
         ("merge", "", "b2 += b1 @ w2; return w1 @ w2, b2", "changed its argument b2"),
         ("backward", "x=d @ w1.T, ", "", 'keys "x", "w1", "b1", "w2", "b2"'),
-        ("backward", "pre =", "up = -up; pre =", "-1 times"),
+        ("backward", "pre =", "up = -up; pre =", "the gradient of b2.*-1 times"),
     ],
 )
 def test_any_other_fault_gets_a_plain_message(exercise, old, new, told):

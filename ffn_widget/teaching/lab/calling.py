@@ -82,26 +82,31 @@ def results_of(function: Function, inputs: Arrays, names: list[str]) -> Arrays:
     if returned is None or returned is ...:
         raise Fault("missing", OUTPUT if names == [OUTPUT] else "the result")
     if names == [OUTPUT]:
-        returned = {OUTPUT: returned}
-    elif names == ["w", "b"]:
-        if not (isinstance(returned, tuple | list) and len(returned) == 2):
-            raise Fault("not_a_pair")
-        returned = dict(zip(names, returned, strict=True))
-    elif not (isinstance(returned, Mapping) and all(name in returned for name in names)):
-        raise Fault("not_the_dict", detail=", ".join(f'"{name}"' for name in reversed(names)))
+        returned = [returned]
+    elif len(names) > 2:
+        keys = [name.split()[-1] for name in names]
+        if not (isinstance(returned, Mapping) and all(key in returned for key in keys)):
+            raise Fault("not_the_dict", detail=", ".join(f'"{key}"' for key in reversed(keys)))
+        returned = [returned[key] for key in keys]
+    elif not (isinstance(returned, tuple | list) and len(returned) == 2):
+        raise Fault("not_a_pair")
     for name, copy in copies.items():
         if not np.array_equal(copy, inputs[name]):
             raise Fault("changed", name)
-    return {name: _numbers(name, returned[name]) for name in names}
+    return dict(zip(names, map(_numbers, names, returned), strict=True))
 
 
 def _numbers(name: str, value: object) -> Array:
     if value is None or value is ...:
         raise Fault("missing", name)
+    if isinstance(value, np.ndarray) and value.dtype == object:  # np.frompyfunc returns these.
+        value = value.tolist()
     try:
         return as_floats(name, value).astype(np.float64)
     except ValueError as error:
-        raise Fault("not_numbers", name, type(value).__name__) from error
+        raise Fault(
+            "not_numbers", name, str(getattr(value, "dtype", type(value).__name__))
+        ) from error
 
 
 def _call(function: Function, inputs: Arrays) -> tuple[Any, Arrays]:

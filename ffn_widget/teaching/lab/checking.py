@@ -120,7 +120,7 @@ class _Check:
                     yours[step] = results_of(self._function, varied, list(answer))[name].flat[entry]
             if np.ptp(right) > 0:
                 labels = _entry(argument, array, 0), _entry(name, answer[name], entry)
-                return Curves(*labels, _SWEEP, yours, right)
+                return Curves(*labels, _SWEEP, np.where(abs(yours) < 1e9, yours, np.nan), right)
         return None
 
 

@@ -65,7 +65,7 @@ class Exercise:
 def _backward(x: Array, w1: Array, b1: Array, w2: Array, b2: Array, upstream: Array) -> Arrays:
     """These are in the order of the pass, so the first wrong one shows where it went wrong."""
     gradients = FeedForward(w1, b1, w2, b2, "relu").gradients(x, upstream)
-    return {name: gradients[name] for name in ("b2", "w2", "b1", "w1", "x")}
+    return {f"the gradient of {name}": gradients[name] for name in ("b2", "w2", "b1", "w1", "x")}
 
 
 _WEIGHTS = ("w1", "b1", "w2", "b2")
