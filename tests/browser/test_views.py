@@ -57,10 +57,11 @@ def test_a_swipe_that_starts_on_a_plot_scrolls_the_page(visit, url):
 
 def test_views_share_their_settings_and_link_to_the_next(visit, url):
     learner = visit(f"{url}?activation=relu&expansion=2")
+    learner.go("hand")
     learner.go_on()
-    learner.go_on()
-    expect(learner.role("radio", "ReLU")).to_be_checked()
     assert len(learner.column("units")) == 16
+    learner.go("tokens")
+    expect(learner.role("radio", "ReLU")).to_be_checked()
 
 
 def test_training_plays_pauses_steps_and_resets(visit, url):
