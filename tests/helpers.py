@@ -39,7 +39,9 @@ class Shown:
         )
         self.values = self.reply["values"]
         self.errors = {name: error["message"] for name, error in self.reply["errors"].items()}
-        self.pieces = {k: v for part in self.reply["parts"] for k, v in json.loads(part).items()}
+        # The claims read numbers as English writes them.
+        parts = (re.sub(r"(?<=\d)\u202f(?=\d)", ",", part) for part in self.reply["parts"])
+        self.pieces = {k: v for part in parts for k, v in json.loads(part).items()}
 
     def column(self, source, name="value"):
         return self.pieces[f"data {source} {name}"]

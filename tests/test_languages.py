@@ -80,6 +80,16 @@ def test_in_each_language_the_numbers_are_the_same_and_the_claims_hold(view):
             assert {slot: shown.pieces[slot] for slot in drawn} == drawn, (code, state)
 
 
+def test_spanish_parts_thousands_with_a_space_and_never_with_a_comma():
+    with language.using("es"):
+        shown = Shown("collapse", LESSON, expansion=8, seed=10**7)
+        assert "999\u202f999" in shown.errors["seed"]
+        assert "1\u202f096" in "".join(shown.reply["parts"])
+    for path in (language.FOLDER / "es").rglob("*.*"):
+        written = re.sub(r"(?m)^msgid.*|\]\([^)]*\)", "", path.read_text("utf-8"))
+        assert re.findall(r"\d,\d{3}\b", written) == [], path
+
+
 def test_two_visitors_each_get_their_own_language_and_python_stays_english():
     def refusal(code):
         message = {"view": "collapse", "changes": {"expansion": "9"}, "language": code}

@@ -33,6 +33,7 @@ current = _current.get
 class Language:
     name: str  # in that language
     tag: str  # for HTML's `lang`
+    thousands: str = ","  # what parts the thousands of a number
     note: str = ""  # who translated it, in that language
 
 
@@ -92,6 +93,11 @@ def translations() -> gettext.NullTranslations:
     return _translations(current())
 
 
+def grouped(number: float) -> str:
+    """The number with its thousands parted, as the current language parts them."""
+    return f"{number:,}".replace(",", languages()[current()].thousands)
+
+
 def _(message: str, /, **values: object) -> str:
     """A sentence in the current language. Its values are named, as in `%(count)s`."""
     text = translations().gettext(message)
@@ -100,7 +106,7 @@ def _(message: str, /, **values: object) -> str:
 
 def ngettext(one: str, several: str, count: int, /, **values: object) -> str:
     """As `_`, for a sentence that changes with a count. That is `%(num)s` in it."""
-    return translations().ngettext(one, several, count) % {"num": f"{count:,}", **values}
+    return translations().ngettext(one, several, count) % {"num": grouped(count), **values}
 
 
 class N_(str):

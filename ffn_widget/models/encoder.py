@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ffn_widget.common.errors import InputError, quoted
-from ffn_widget.common.language import _
+from ffn_widget.common.language import _, grouped
 from ffn_widget.models.arguments import check_flag, check_type
 from ffn_widget.models.controls import Controls
 from ffn_widget.models.vocabulary import Vocabulary
@@ -22,9 +22,9 @@ def check_length(text: str) -> None:
             _(
                 "The prompt has %(count)s characters. "
                 "The limit is %(tokens)s tokens, in %(most)s characters.",
-                count=f"{len(text):,}",
+                count=grouped(len(text)),
                 tokens=MAX_TOKENS,
-                most=f"{MAX_CHARACTERS:,}",
+                most=grouped(MAX_CHARACTERS),
             )
         )
 

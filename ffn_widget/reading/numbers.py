@@ -5,7 +5,7 @@ import unicodedata
 from itertools import zip_longest
 
 from ffn_widget.common.errors import InputError, quoted
-from ffn_widget.common.language import _
+from ffn_widget.common.language import _, grouped
 from ffn_widget.reading.data_frames import without_labels
 from ffn_widget.reading.pasted import clean_lines
 
@@ -46,7 +46,7 @@ def parse_row(text: str, size: int) -> list[float]:
             _(
                 "A row is %(size)s numbers, in at most %(most)s characters.",
                 size=size,
-                most=f"{MAX_ROW_CHARACTERS:,}",
+                most=grouped(MAX_ROW_CHARACTERS),
             )
         )
     if _GAP.search(text := _unwrapped(text)):
@@ -63,7 +63,7 @@ def parse_matrix(text: str) -> list[list[float]]:
     """Rows of equal length, parted by brackets, or else by line ends, or else by semicolons."""
     if len(text) > MAX_MATRIX_CHARACTERS:
         raise InputError(
-            _("A matrix can have at most %(most)s characters.", most=f"{MAX_MATRIX_CHARACTERS:,}")
+            _("A matrix can have at most %(most)s characters.", most=grouped(MAX_MATRIX_CHARACTERS))
         )
     lines = _rows(_unwrapped(text))
     grid, note = _cells(lines)
@@ -199,7 +199,7 @@ def _number(cell: str) -> float:
             _(
                 "%(text)s is too large. Stay within ±%(most)s.",
                 text=quoted(cell),
-                most=f"{MAX_ENTRY:,}",
+                most=grouped(MAX_ENTRY),
             )
         )
     return value

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from ffn_widget.common.errors import InputError, quoted
-from ffn_widget.common.language import _
+from ffn_widget.common.language import _, grouped
 from ffn_widget.reading.pasted import clean_lines
 
 MAX_CELL_CHARACTERS = 200
@@ -42,7 +42,7 @@ class Row:
     @property
     def named(self) -> dict[str, str]:
         """Its `line` and `text`, for a message."""
-        return {"line": f"{self.line:,}", "text": quoted(" | ".join(filter(None, self.cells)))}
+        return {"line": grouped(self.line), "text": quoted(" | ".join(filter(None, self.cells)))}
 
 
 class MendableTable(InputError):
@@ -68,7 +68,7 @@ def gist(answer: str) -> str:
 def read_rows(text: str) -> tuple[list[Row], list[Row]]:
     """The titles above the table, and then its rows, each of which has exactly two cells."""
     if len(text) > MAX_CHARACTERS:
-        most = f"{MAX_CHARACTERS:,}"
+        most = grouped(MAX_CHARACTERS)
         raise InputError(_("The table is over the limit of %(most)s characters.", most=most))
     lines = clean_lines(text)
     rules = _rules(lines)

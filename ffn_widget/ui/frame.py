@@ -1,6 +1,7 @@
 """A frame: everything that a view shows for one state, as plain data."""
 
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -25,7 +26,7 @@ class Frame:
             **{f"data {s} {c}": v for s, columns in self.data.items() for c, v in columns.items()},
             **{f"props {model}": dict(values) for model, values in self.props.items()},
             **{
-                f"html {slot}": " ".join(str(m).split()) if "<pre" not in m else str(m)
+                f"html {slot}": re.sub(r"[ \n]+", " ", m).strip() if "<pre" not in m else str(m)
                 for slot, m in self.html.items()
             },
             **{f"css {name}": value for name, value in self.css.items()},

@@ -119,7 +119,7 @@ _templates.filters |= {
     "percent": percent,
     "label": lambda activation: language.translated(activation_label(activation)),
     "translated": language.translated,
-    "count": "{:,}".format,
+    "count": language.grouped,
 }
 
 

@@ -10,7 +10,7 @@ from typing import Any, Generic, Literal, TypeVar
 import param
 
 from ffn_widget.common.errors import InputError, quoted
-from ffn_widget.common.language import _, translated
+from ffn_widget.common.language import _, grouped, translated
 from ffn_widget.reading.numbers import parse_row
 from ffn_widget.ui.spelling import as_text, folded, whole_number
 
@@ -193,7 +193,7 @@ class Setting:
         except InputError:
             value = None
         if value is None or not low <= value <= high:
-            ends = {"low": f"{low:,}", "high": f"{high:,}"}
+            ends = {"low": grouped(low), "high": grouped(high)}
             raise self._refusal(
                 text,
                 _("a whole number from %(low)s to %(high)s", **ends)

@@ -6,7 +6,7 @@ from typing import Any
 import param
 
 from ffn_widget.common.errors import InputError
-from ffn_widget.common.language import N_, _
+from ffn_widget.common.language import N_, _, grouped
 from ffn_widget.core.activations import ActivationName, Array
 from ffn_widget.core.toy import MAX_EXPANSION, ToyBlock
 from ffn_widget.jobs.cache import remembered
@@ -29,7 +29,7 @@ def _clean_sentence(sentence: str) -> str:
         raise InputError(
             _(
                 "The sentence has %(count)s words. Type from 1 to %(most)s.",
-                count=f"{len(words):,}",
+                count=grouped(len(words)),
                 most=MAX_WORDS,
             )
         )

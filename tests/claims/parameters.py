@@ -6,16 +6,18 @@ import pytest
 
 from tests.claims.sentences import number, numbers, sentences, table
 
+GROUPS = ("ffn", "attention", "embeddings", "norms")  # as the bars stand
+
 
 def check(shown):
     said = sentences(shown)
     ffn, total, percent = (number(said["share"][name]) for name in ("ffn", "all", "share"))
-    groups, shares, used = (shown.column("model_shares", c) for c in ("group", "share", "used"))
+    shares, used = (shown.column("model_shares", column) for column in ("share", "used"))
     assert numbers(shown.text("model-title")) == [total]
     assert shares[0] == pytest.approx(ffn / total, abs=1e-4)
     assert abs(percent - 100 * shares[0]) <= 1
-    largest = groups[shares.index(max(shares))]
-    assert [name for name in said if name.startswith("largest")] == [f"largest-{largest.lower()}"]
+    largest = GROUPS[shares.index(max(shares))]
+    assert [name for name in said if name.startswith("largest")] == [f"largest-{largest}"]
 
     cells = [row for row in table(shown, "ledger") if len(row) == 4]
     assert sum(numbers(row[-1])[0] for row in cells) == total

@@ -105,7 +105,7 @@ function showLinks(lesson) {
     location.protocol === "file:" || ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
   find(root, "[data-local-address]").hidden = !isLocal;
   find(root, "[data-long-address]").hidden = whole.length <= LONGEST_ADDRESS;
-  find(root, "[data-long-address] [data-length]").textContent = whole.length.toLocaleString("en");
+  find(root, "[data-long-address] [data-length]").textContent = whole.length.toLocaleString(root.lang);
   listFigures(lesson, open);
 }
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from ffn_widget.common.errors import InputError
-from ffn_widget.common.language import N_, _
+from ffn_widget.common.language import N_, _, grouped
 from ffn_widget.models.configs.architecture import Sheet
 from ffn_widget.models.configs.keys import Keys
 
@@ -14,8 +14,8 @@ def check_groups(heads: int, kv_heads: int, key: str) -> int:
             _(
                 "%(heads)s heads cannot share %(key_heads)s key heads equally: “%(key)s” must "
                 "divide the number of heads.",
-                heads=f"{heads:,}",
-                key_heads=f"{kv_heads:,}",
+                heads=grouped(heads),
+                key_heads=grouped(kv_heads),
                 key=key,
             )
         )

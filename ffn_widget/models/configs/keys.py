@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ffn_widget.common.errors import InputError, quoted
-from ffn_widget.common.language import _
+from ffn_widget.common.language import _, grouped
 
 MAX_SIZE = 10_000_000
 MAX_BLOCKS = 10_000
@@ -61,7 +61,7 @@ class Keys:
     ) -> int:
         value, wanted = (
             self.get(key),
-            _("a whole number from %(low)s to %(high)s", low=least, high=f"{most:,}"),
+            _("a whole number from %(low)s to %(high)s", low=least, high=grouped(most)),
         )
         if value is None:
             if derived is None:
@@ -74,13 +74,13 @@ class Keys:
                 wanted = _(
                     "a whole number from %(low)s to %(high)s, in digits without quotes",
                     low=least,
-                    high=f"{most:,}",
+                    high=grouped(most),
                 )
             elif isinstance(value, float):
                 wanted = _(
                     "a whole number from %(low)s to %(high)s, without a point",
                     low=least,
-                    high=f"{most:,}",
+                    high=grouped(most),
                 )
             raise self.refusal(key, wanted)
         return value
@@ -121,7 +121,7 @@ class Keys:
                 "a list that says %(kind)s or %(other)s for each of %(count)s blocks",
                 kind=kind,
                 other=other,
-                count=f"{blocks:,}",
+                count=grouped(blocks),
             )
             raise self.refusal(key, wanted)
         return {block for block, each in enumerate(kinds) if each == kind}

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from ffn_widget.common.errors import InputError
-from ffn_widget.common.language import N_, _
+from ffn_widget.common.language import N_, _, grouped
 from ffn_widget.core.activations import ActivationName
 from ffn_widget.models.configs import extra_keys, outer_layers, unknown_family
 from ffn_widget.models.configs.architecture import Architecture, Sheet
@@ -134,8 +134,8 @@ class ConfigReader:
             raise InputError(
                 _(
                     "A row of %(d)s numbers cannot be split among %(heads)s heads.",
-                    d=f"{d:,}",
-                    heads=f"{heads:,}",
+                    d=grouped(d),
+                    heads=grouped(heads),
                 )
             )
         blocks = keys.size("num_hidden_layers", most=MAX_BLOCKS)
@@ -248,7 +248,7 @@ class ConfigReader:
             return [
                 _(
                     "With no “vocab_size”, it takes the usual %(count)s.",
-                    count=f"{self._keys.get('vocab_size'):,}",
+                    count=grouped(self._keys.get("vocab_size")),
                 )
             ]
         return []

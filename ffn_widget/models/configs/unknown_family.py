@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ffn_widget.common.errors import InputError, quoted
-from ffn_widget.common.language import _
+from ffn_widget.common.language import _, grouped
 from ffn_widget.models.configs.keys import MAX_SIZE
 
 _D = ("hidden_size", "d_model", "n_embd", "dim")
@@ -74,12 +74,12 @@ def ffn_size(config: Mapping[str, Any]) -> FfnSize:
 
 
 def _described(ffn: FfnSize) -> str:
-    sizes = f"{ffn.d:,} → {ffn.width:,} → {ffn.d:,}"
-    plain, gated = (f"{matrices * ffn.d * ffn.width:,}" for matrices in (2, 3))
+    sizes = " → ".join(map(grouped, (ffn.d, ffn.width, ffn.d)))
+    plain, gated = (grouped(matrices * ffn.d * ffn.width) for matrices in (2, 3))
     if ffn.experts:
         shape = _(
             "By its keys, each of %(count)s experts is %(sizes)s.",
-            count=f"{ffn.experts:,}",
+            count=grouped(ffn.experts),
             sizes=sizes,
         )
     else:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import param
 
-from ffn_widget.common.language import N_
+from ffn_widget.common.language import N_, grouped
 from ffn_widget.core.activations import ActivationName, Array
 from ffn_widget.core.experts import Mixture, MixtureTrace, route, toy_mixture
 from ffn_widget.core.fitting import one_layer_misses
@@ -153,8 +153,8 @@ def sizes(experts: int, top: int) -> Frame:
     return Frame(
         html={
             "names": say.names(experts),
-            "held": f"{held:,}",
-            "used": f"{used:,}",
+            "held": grouped(held),
+            "used": grouped(used),
             "saving": say.saving(experts, top, held, used),
             "sizes": say.sizes(experts, top, EXPERT_SIZE, D, held, used),
         },

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from ffn_widget.common.errors import InputError, quoted
-from ffn_widget.common.language import _
+from ffn_widget.common.language import _, grouped
 from ffn_widget.core.toy import D
 from ffn_widget.jobs.cache import remembered
 from ffn_widget.reading import tables
@@ -93,9 +93,9 @@ def _facts(rows: list[Row]) -> dict[str, str]:
                     "second.",
                     key=quoted(row.cells[0]),
                     first=quoted(earlier.cells[1]),
-                    line=f"{earlier.line:,}",
+                    line=grouped(earlier.line),
                     second=quoted(row.cells[1]),
-                    later=f"{row.line:,}",
+                    later=grouped(row.line),
                 )
             )
     return {key: row.cells[1] for key, row in first.items()}
@@ -109,8 +109,8 @@ def _table(facts: dict[str, str]) -> Table:
             _(
                 "A table needs from 2 to %(most)s facts, each on a line of its own. This one has "
                 "%(count)s.",
-                most=f"{MAX_FACTS:,}",
-                count=f"{len(facts):,}",
+                most=grouped(MAX_FACTS),
+                count=grouped(len(facts)),
             )
         )
     if len(labels) > MAX_ANSWERS:
@@ -118,7 +118,7 @@ def _table(facts: dict[str, str]) -> Table:
             _(
                 "The second column has %(count)s different answers, such as %(rarest)s. The limit "
                 "is %(most)s, one for each of the FFN’s outputs.",
-                count=f"{len(labels):,}",
+                count=grouped(len(labels)),
                 rarest=quoted(counts.most_common()[-1][0]),
                 most=MAX_ANSWERS,
             )
