@@ -9,6 +9,7 @@ from typing import Annotated, Literal
 import typer
 
 from ffn_widget.cli.options import LessonFile, NetworkFile, Progress, Quiz, read_course
+from ffn_widget.cli.own_model import Heads, Tokenizer, read_models
 from ffn_widget.common import language
 from ffn_widget.common.errors import InputError, quoted
 from ffn_widget.common.saving import write_file
@@ -38,8 +39,11 @@ def export(
         ),
     ] = None,
     model: Annotated[
-        str | None, typer.Option(help="Record this Hub id or folder for the views of a real model.")
+        str | None,
+        typer.Option(help="Record your own checkpoint, a Hub id or a folder, for its views."),
     ] = None,
+    heads: Heads = None,
+    tokenizer: Tokenizer = None,
     prompt: Annotated[
         list[str] | None, typer.Option(help="A prompt to record. Repeatable.")
     ] = None,
@@ -95,7 +99,9 @@ def export(
         needed = (tour or lesson.tour).views
         view = [*needed, *(view or []), *(name for group in wanted[1:] for name in group)]
     names = list(dict.fromkeys(lesson.view(name).name for name in view or VIEWS))
-    usual = next((name for name in names if name in course.network_views), names[0])
+    source = next(iter(read_models([model] if model else [], heads, tokenizer)), None)
+    opening = course.network_views if isinstance(source, str | None) else showing("models")
+    usual = next((name for name in names if name in opening), names[0])
     first = lesson.view(settings.pop("view", usual)).name
     for group in filter(None, [[first], *wanted]):
         if set(group).isdisjoint(names):
@@ -104,7 +110,7 @@ def export(
     if set(showing("quiz")) & set(names) and len(names) < len(VIEWS):
         typer.echo("The quiz’s links to views that are not in this file are left out.", err=True)
     if records:
-        recording = record(model, prompt, progress, read_controls(controls) if controls else {})
+        recording = record(source, prompt, progress, read_controls(controls) if controls else {})
         course = dataclasses.replace(course, recordings=[recording])
     lesson = Lesson(course, tour)
     views = [lesson.view(name) for name in names]

@@ -6,10 +6,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from ffn_widget.common.resources import ASSETS, asset
 from ffn_widget.core.activations import ActivationName
+
+if TYPE_CHECKING:
+    from ffn_widget.models.rewrites import RewriteCase
 
 SILENCED = (0, 1, 5, 10)  # how many of the pushing units can be silenced
 SWAPS: tuple[ActivationName, ...] = ("none", "relu", "gelu")
@@ -52,6 +55,7 @@ class Recording:
     model: str  # its Hub id or folder
     answers: dict[str, dict[str, Any]]  # prompt -> question's key -> answer
     rewrites: Callable[[], dict[str, Any]] = dict  # key -> answer, made when first wanted
+    own_case: "RewriteCase | None" = None  # For one's own model, it replaces the example rewrites.
 
 
 def key(question: str, *arguments: Any) -> str:

@@ -20,7 +20,7 @@ from ffn_widget.models.files import Progress
 from ffn_widget.models.model import Model
 
 CONTEXTS = 4
-_WORDS_BEFORE = 8  # tokens of a context that are shown before the one that fires
+_TOKENS_BEFORE, _CHARACTERS_BEFORE = 8, 32  # what a context shows before the token that fires
 _FORMAT = 1  # Raise it when a change here or in the engine makes the files on disk wrong.
 
 
@@ -105,8 +105,9 @@ class UnitContexts:
         """The text before, the token, and the unit's value there; the most extreme first."""
         readable, found = self._model.vocabulary.readable, []
         columns = (a[block, int(sign < 0), :, unit] for a in self._best.values())
+        shown = _CHARACTERS_BEFORE if self._model.vocabulary.is_characters else _TOKENS_BEFORE
         for text, place, peak in zip(*columns, strict=True):
-            token_ids, first = self._texts[text], max(0, int(place) - _WORDS_BEFORE)
+            token_ids, first = self._texts[text], max(0, int(place) - shown)
             before = ("…" if first else "") + readable(*token_ids[first:place])
             found.append([before, readable(token_ids[place]), round(sign * float(peak), 1)])
         return found

@@ -49,7 +49,19 @@ class PromptAnalysis:
             "likeliest": self._likeliest(self._run.probabilities),
             "pushers": [[b, u, round(float(self._pushes[b, u]), 2)] for b, u in self._pushers],
             "top_pushers": self._pushes.argmax(axis=1).tolist(),  # one for each block
+        } | self._cautions()
+
+    def _cautions(self) -> dict[str, Any]:
+        """What sets a student's small model apart. A model like GPT-2 has none of these keys."""
+        chances, encoder = self._run.probabilities, self._model.encoder
+        # An even spread over this many tokens would be as uncertain.
+        perplexity = np.exp(-chances @ np.log(np.maximum(chances, 1e-30)))
+        found = {
+            "guesses_among": len(chances) if perplexity > len(chances) / 2 else 0,
+            "characters": encoder.vocabulary.is_characters,
+            "no_english": not (encoder.fits("eo") or encoder.fits("EO")),
         }
+        return {name: value for name, value in found.items() if value}
 
     def _likeliest(self, probabilities: Array) -> list[list[Any]]:
         best = largest(probabilities, LIKELIEST)
@@ -139,7 +151,11 @@ class PromptAnalysis:
         merged = bare.collapse()
         rows = {"two": bare(x), "one": merged(x), "trained": trace.output}
         return {
-            "sizes": [sum(w.size for w in weights.values()), merged.w.size + merged.b.size],
+            # A bias that the model lacks is held as zeros, and those are no parameters.
+            "sizes": [
+                sum(w.size for w in layers if w.any())
+                for layers in (weights.values(), (merged.w, merged.b))
+            ],
             "gap": significant(np.abs(rows["two"] - rows["one"]).max()),
             "trained_gap": significant(np.abs(rows["trained"] - rows["one"]).max()),
             **{n: [round(float(v), 4) for v in y[-1, :_SHOWN_OUTPUTS]] for n, y in rows.items()},

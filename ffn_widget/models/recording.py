@@ -25,10 +25,18 @@ from ffn_widget.models.answers import (
 from ffn_widget.models.controls import Controls, standard
 from ffn_widget.models.files import ModelFiles, Progress, quietly
 from ffn_widget.models.loading import load_files, load_model
+from ffn_widget.models.model import Model
 from ffn_widget.models.model_analysis import ModelAnalysis
 from ffn_widget.models.prompt_analysis import PromptAnalysis
 from ffn_widget.models.rewrite_analysis import analyse_rewrite
-from ffn_widget.models.rewrites import main_examples, namesakes, rewrite_case, usual_block
+from ffn_widget.models.rewrites import (
+    RewriteCase,
+    main_examples,
+    namesakes,
+    own_case,
+    rewrite_case,
+    usual_block,
+)
 
 MAX_PROMPTS = 50
 
@@ -38,7 +46,7 @@ Detail = Literal["full", "last token", "brief"]
 
 
 def record(
-    source: str | None,
+    source: str | Model | None,
     prompts: Sequence[str] | None,
     progress: Progress,
     controls: Mapping[str, Controls] = {},
@@ -50,12 +58,13 @@ def record(
     the built-in ones, and take long, so they are made only if a view asks for them.
     """
     source = source or GPT2
-    prompts = list(dict.fromkeys([*(prompts or ()), *controls])) or SHIPPED_PROMPTS[GPT2][:1]
+    usual = source.encoder.examples() if isinstance(source, Model) else SHIPPED_PROMPTS[GPT2][:1]
+    prompts = list(dict.fromkeys([*(prompts or ()), *controls]) or usual)
     if len(prompts) > MAX_PROMPTS:
         raise InputError(f"At most {MAX_PROMPTS} prompts can be recorded, not {len(prompts)}.")
-    tried = {prompt: standard(prompt, controls.get(prompt, ())) for prompt in prompts}
-    shared = ModelAnalysis(load_files(ModelFiles(source, progress)))
-    for text in [*prompts, *(text for group in tried.values() for _, text in group)]:
+    model = source if isinstance(source, Model) else load_files(ModelFiles(source, progress))
+    shared = ModelAnalysis(model)
+    for text in [*prompts, *(text for group in controls.values() for _, text in group)]:
         try:
             shared.encoder(text)  # Refuse a bad one before the long part.
         except InputError as error:
@@ -65,18 +74,26 @@ def record(
     for number, prompt in enumerate(prompts, start=1):
         report = partial(progress, f"Recording prompt {number} of {len(prompts)}")
         analysis, detail = PromptAnalysis(shared, prompt), details.get(prompt, "full")
-        answers[prompt] = _every_answer(analysis, tried[prompt], detail, report)
+        tried = model.encoder.usable(standard(prompt, controls.get(prompt, ())), prompt)
+        answers[prompt] = _every_answer(analysis, tried, detail, report)
+    if isinstance(source, Model):
+        case = own_case(model.encoder)
+        rewrites = cache(partial(record_rewrites, shared, progress, [case]))
+        return Recording(model.name, answers, rewrites, case)
     if source in SHIPPED_PROMPTS:
         return Recording(source, answers, cache(partial(shipped_rewrites, source)))
     return Recording(source, answers, cache(partial(record_rewrites, shared, progress)))
 
 
 def record_rewrites(
-    shared: ModelAnalysis, progress: Progress, every_pair: bool = False
+    shared: ModelAnalysis,
+    progress: Progress,
+    own: Sequence[RewriteCase] = (),
+    every_pair: bool = False,
 ) -> dict[str, Any]:
     """The main examples in every block. Other pairs of people are recorded in the usual one."""
     blocks, answers = len(shared.model.weights.blocks), {}
-    cases = [rewrite_case(example) for example in range(len(main_examples()))]
+    cases = list(own) or [rewrite_case(example) for example in range(len(main_examples()))]
     groups = [namesakes(case.subject) for case in cases if every_pair]
     pairs = [rewrite_case(0, *names) for people in groups for names in permutations(people, 2)]
     for block in range(blocks):

@@ -9,6 +9,7 @@ from typing import Any
 from ffn_widget.common.resources import asset
 from ffn_widget.models.answers import key
 from ffn_widget.models.controls import CONTROL_KINDS, Controls, merged, standard
+from ffn_widget.models.encoder import Encoder
 
 DRAWN_NUMBERS = 12  # of the key, and of the value
 
@@ -97,6 +98,18 @@ def rewrite_case(example: int, subject: str = "", like: str = "", prompt: str = 
     if namesake and mention(case.subject).search(case.prompt):
         return case.with_controls((("others", case.with_name(namesake, case.prompt)),))
     return case
+
+
+def own_case(encoder: Encoder, subject: str = "", like: str = "", prompt: str = "") -> RewriteCase:
+    """A student's model may know none of the examples' people, so it starts from plain phrases."""
+    phrases = encoder.examples()
+    subject, like = subject or phrases[0], like or phrases[-1]
+    prompt = prompt or subject
+    unrelated = [control for control in standard(prompt) if control[0] == "unrelated"]
+    fair = (
+        c for c in encoder.usable(tuple(unrelated), prompt) if not mention(subject).search(c[1])
+    )
+    return RewriteCase(subject, like, prompt, tuple(fair))
 
 
 def usual_block(blocks: int) -> int:

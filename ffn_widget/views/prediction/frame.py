@@ -40,10 +40,11 @@ def _writer(attention: float, ffn: float, start: float) -> str:
     return "ffn" if ffn > attention else "attention"
 
 
-def _last_piece(tokens: list[str]) -> str:
-    """The last token, if it is only the end of a word."""
+def _last_piece(overview: dict[str, Any]) -> str:
+    """The last token, if it is only the end of a word. A model of characters has its own note."""
+    tokens = [] if "characters" in overview else overview["tokens"]
     is_piece = len(tokens) > 1 and (tokens[-2][-1:] + tokens[-1]).isalpha()
-    return tokens[-1] if is_piece else ""
+    return str(tokens[-1]) if is_piece else ""
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,7 @@ class Parts:
         sums = sum(shares["attention"]), sum(shares["ffn"]), start.value
         return Frame(
             html={
-                "title": say.title(text, followed, chance, _last_piece(ask("overview")["tokens"])),
+                "title": say.title(text, followed, chance, _last_piece(ask("overview"))),
                 "shares": say.shares(followed, start, leaders[0], blocks, largest),
                 "verdict": say.verdict(followed, _writer(*sums), *sums, levels[-1]),
                 "stops": say.stops(followed, [start, *steps], shares["chances"], leaders),

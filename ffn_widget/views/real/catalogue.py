@@ -17,7 +17,7 @@ from ffn_widget.models.answers import GPT2, SHIPPED_PROMPTS, Ask, Recording, key
 from ffn_widget.models.controls import Controls, standard
 from ffn_widget.models.encoder import Encoder
 from ffn_widget.models.model import Model
-from ffn_widget.models.rewrites import RewriteCase
+from ffn_widget.models.rewrites import RewriteCase, own_case
 from ffn_widget.ui.settings import Offer
 from ffn_widget.views import Course
 from ffn_widget.views.real.runner import Runner
@@ -67,8 +67,9 @@ class Catalogue:
 
     @property
     def facts(self) -> dict[str, bool]:
-        """Whether the examples are the built-in ones, and whether any model can be run."""
-        return {"shipped": self._course.has_shipped_examples, "runs": bool(self._offered)}
+        """Whether the examples are the built-in ones, a model can be run, and one is one's own."""
+        shipped, own = self._course.has_shipped_examples, bool(self._course.own_models)
+        return {"shipped": shipped, "runs": bool(self._offered), "own": own}
 
     def runs(self, name: str) -> bool:
         return self._sources[name] in self._offered
@@ -152,6 +153,13 @@ class Catalogue:
             call = self._call(name, _("Reading the sentences"), Runner.read_on, next(steps))
             if replace(call, optional=True).result():
                 self._have_read.add(name)
+
+    def own_case(self, name: str, *typed: str) -> RewriteCase | None:
+        """The rewrite of one's own model, with the typed subject, other name and prompt."""
+        if self.is_own(name):
+            return own_case(self._encoders[name], *typed)
+        recording = self._recorded.get(self._sources[name])
+        return recording.own_case if recording else None
 
     def recorded_rewrite(self, name: str, case: RewriteCase, block: int, whiten: bool) -> Any:
         recording = self._recorded.get(self._sources[name])

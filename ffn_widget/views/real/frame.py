@@ -18,7 +18,7 @@ def about_the_run(catalogue: Catalogue, model: str, text: str) -> dict[str, str]
     pieces = any("‹" in token and token not in text for token in overview["tokens"])
     return {
         "source": say.source(catalogue.titles[model], catalogue.is_recorded(model, text)),
-        "warnings": say.warnings(text.endswith(" "), pieces, overview["added"]),
+        "warnings": say.warnings(text.endswith(" "), pieces, overview),
     }
 
 

@@ -77,18 +77,18 @@ class Parts:
         others: str,
         unrelated: str,
     ) -> Frame:
-        case = case_of(example, recorded_like, subject, like, prompt)
+        case = case_of(self.catalogue, model, example, recorded_like, subject, like, prompt)
         case = case.with_controls(typed_controls(case.prompt, reworded, others, unrelated))
         answer = self.catalogue.rewrite(model, case, block, whiten)
         recorded = bool(self.catalogue.recorded_rewrite(model, case, block, whiten))
         tried = rewrite_experiment(case, answer)
-        added = self.catalogue.ask(model, self.catalogue.examples(model)[0])("overview")["added"]
+        overview = self.catalogue.ask(model, self.catalogue.examples(model)[0])("overview")
         boxes = ("subject", "like", "prompt") if self.catalogue.facts["runs"] else ()
         return Frame(
             data={"change": _outer_product(answer["key"], answer["value"])},
             html={
                 "source": say_real.source(self.catalogue.titles[model], recorded),
-                "warnings": say_real.warnings(case.prompt.endswith(" "), False, added),
+                "warnings": say_real.warnings(case.prompt.endswith(" "), False, overview),
                 **{box: say.plain(getattr(case, box)) for box in boxes},
                 "title": say.title(case),
                 "factors": say.factors(

@@ -1,6 +1,7 @@
 """The rewrite view's settings. What is typed takes the place of that part of the example."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import param
@@ -21,14 +22,17 @@ from ffn_widget.views.real.catalogue import Catalogue
 
 
 def case_of(
-    example: int, recorded_like: str, subject: str = "", like: str = "", prompt: str = ""
+    catalogue: Catalogue,
+    model: str,
+    example: int,
+    recorded_like: str = "",
+    subject: str = "",
+    like: str = "",
+    prompt: str = "",
 ) -> RewriteCase:
     """The name that was chosen from the menu belongs to the example's subject alone."""
-    return rewrite_case(example, subject, like or ("" if subject else recorded_like), prompt)
-
-
-def _edited(example: int, subject: str, like: str, prompt: str) -> str:
-    return rewrite_case(example, subject, like, prompt).prompt
+    typed = subject, like or ("" if subject else recorded_like), prompt
+    return catalogue.own_case(model, *typed) or rewrite_case(example, *typed)
 
 
 def _name_box(label: str, doc: str, check: Callable[..., str]) -> Any:
@@ -37,6 +41,11 @@ def _name_box(label: str, doc: str, check: Callable[..., str]) -> Any:
 
 
 def declare(catalogue: Catalogue) -> type[param.Parameterized]:
+    case_in = partial(case_of, catalogue)
+
+    def edited(model: str, example: int, subject: str, like: str, prompt: str) -> str:
+        return case_in(model, example, "", subject, like, prompt).prompt
+
     def block_count(model: str) -> int:
         return int(catalogue.ask(model, catalogue.examples(model)[0])("overview")["blocks"])
 
@@ -52,6 +61,8 @@ def declare(catalogue: Catalogue) -> type[param.Parameterized]:
 
     def subjects(model: str) -> Options:
         """The people of one group stand together."""
+        if own := catalogue.own_case(model):
+            return Options.numbered([own.subject])
         examples, labels = rewrite_examples(), {}
         for main in main_examples():
             for number, case in enumerate(examples):
@@ -61,18 +72,20 @@ def declare(catalogue: Catalogue) -> type[param.Parameterized]:
         return Options(labels, 0)
 
     def likes(model: str, example: int) -> Options:
-        start = rewrite_examples()[example]
-        people = [n for n in namesakes(start.subject) if is_recorded(model, case_of(example, n))]
+        start = catalogue.own_case(model) or rewrite_examples()[example]
+        people = [
+            n for n in namesakes(start.subject) if is_recorded(model, case_in(model, example, n))
+        ]
         return Options({name: name for name in people or [start.like]}, start.like)
 
     def check_subject(download: str, model: str, example: int, subject: str) -> str:
         subject = " ".join(subject.split())
-        check(download, model, rewrite_case(example, subject))
+        check(download, model, case_in(model, example, "", subject))
         return subject
 
     def check_like(download: str, model: str, example: int, subject: str, like: str) -> str:
         like = " ".join(like.split())
-        check(download, model, rewrite_case(example, subject, like))
+        check(download, model, case_in(model, example, "", subject, like))
         return like
 
     def check_prompt(
@@ -84,11 +97,11 @@ def declare(catalogue: Catalogue) -> type[param.Parameterized]:
         like: str,
         prompt: str,
     ) -> str:
-        check(download, model, case_of(example, recorded_like, subject, like, prompt))
+        check(download, model, case_in(model, example, recorded_like, subject, like, prompt))
         return prompt
 
     def blocks(model: str, example: int, recorded_like: str, subject: str, like: str) -> Options:
-        count, case = block_count(model), case_of(example, recorded_like, subject, like)
+        count, case = block_count(model), case_in(model, example, recorded_like, subject, like)
         offered = [n for n in range(count) if catalogue.runs(model) or is_recorded(model, case, n)]
         return Options({n: str(n) for n in offered}, usual_block(count))
 
@@ -101,7 +114,7 @@ def declare(catalogue: Catalogue) -> type[param.Parameterized]:
         like: str,
         block: int,
     ) -> int:
-        check(download, model, case_of(example, recorded_like, subject, like), block)
+        check(download, model, case_in(model, example, recorded_like, subject, like), block)
         return block
 
     class Settings(param.Parameterized):
@@ -141,8 +154,8 @@ def declare(catalogue: Catalogue) -> type[param.Parameterized]:
             doc="Whether the key avoids what most text has in common.",
             metadata=control("switch"),
         )
-        reworded = real.controls_setting(catalogue, "reworded", _edited)
-        others = real.controls_setting(catalogue, "others", _edited)
-        unrelated = real.controls_setting(catalogue, "unrelated", _edited)
+        reworded = real.controls_setting(catalogue, "reworded", edited)
+        others = real.controls_setting(catalogue, "others", edited)
+        unrelated = real.controls_setting(catalogue, "unrelated", edited)
 
     return Settings
