@@ -20,7 +20,7 @@ from ffn_widget.models.model import Model
 from ffn_widget.models.rewrites import RewriteCase, own_case
 from ffn_widget.ui.settings import Offer
 from ffn_widget.views import Course
-from ffn_widget.views.real.runner import Runner
+from ffn_widget.views.real.offered_model import OfferedModel
 
 _TITLES = {GPT2: "GPT-2"}
 # The button that offers a download sends this back. Whoever writes a link cannot know it.
@@ -59,7 +59,7 @@ class Catalogue:
             self._sources[title.lower()] = source
             self.titles[title.lower()] = _TITLES.get(origin, title)
         self._recorded: dict[object, Recording] = {each.model: each for each in recordings}
-        self._runners = {name: Runner(source) for name, source in self._sources.items()}
+        self._models = {name: OfferedModel(source) for name, source in self._sources.items()}
         # Those of the models that are loaded.
         self._encoders = {n: s.encoder for n, s in self._sources.items() if not isinstance(s, str)}
         self._have_read: set[str] = set()  # the models that have read the sentences
@@ -115,7 +115,7 @@ class Catalogue:
             )
         if name not in self._encoders:
             doing = _("Looking for %(model)s", model=title)
-            call = self._call(name, doing, Runner.start, title, may_download)
+            call = self._call(name, doing, OfferedModel.start, title, may_download)
             try:
                 encoder, has_read = call.result()
             except Offer as offer:
@@ -128,7 +128,7 @@ class Catalogue:
 
     def _call(self, name: str, doing: str, method: Callable[..., Any], *arguments: Any) -> Call:
         """One's own model stays in this process, which has its weights."""
-        arguments = self._runners[name], *arguments
+        arguments = self._models[name], *arguments
         return Call(method, arguments, f"model {name}", doing, local=self.is_own(name))
 
     def _run(self, name: str, method: Callable[..., Any], *arguments: Any) -> Any:
@@ -143,14 +143,14 @@ class Catalogue:
             return recorded
         if question == "contexts":
             self._read_sentences(name)
-            return self._answer(name, Runner.contexts, *arguments)
-        return self._answer(name, Runner.answer, prompt, question, arguments)
+            return self._answer(name, OfferedModel.contexts, *arguments)
+        return self._answer(name, OfferedModel.answer, prompt, question, arguments)
 
     def _read_sentences(self, name: str) -> None:
         """Each step is a call of its own, so that a prompt waits for no more than one."""
         steps = itertools.count()
         while name not in self._have_read:
-            call = self._call(name, _("Reading the sentences"), Runner.read_on, next(steps))
+            call = self._call(name, _("Reading the sentences"), OfferedModel.read_on, next(steps))
             if replace(call, optional=True).result():
                 self._have_read.add(name)
 
@@ -167,4 +167,4 @@ class Catalogue:
 
     def rewrite(self, name: str, case: RewriteCase, block: int, whiten: bool) -> Any:
         recorded = self.recorded_rewrite(name, case, block, whiten)
-        return recorded or self._answer(name, Runner.rewrite, case, block, whiten)
+        return recorded or self._answer(name, OfferedModel.rewrite, case, block, whiten)

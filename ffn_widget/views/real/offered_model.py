@@ -24,7 +24,7 @@ from ffn_widget.ui.settings import Offer
 ANALYSES_BYTES = 80_000_000
 
 
-class Runner:
+class OfferedModel:
     """Each method loads the model if need be, so a new worker can take over from one that died."""
 
     def __init__(self, source: str | Model) -> None:
@@ -36,7 +36,7 @@ class Runner:
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Sent to a worker, it becomes that worker's own runner of the same model."""
+        """Sent to a worker, it becomes that worker's own copy of the same model."""
         return _of_this_process, (self._source,)
 
     def _load(self, unless_to_download: str = "") -> ModelAnalysis:
@@ -71,8 +71,8 @@ class Runner:
 
 
 @cache
-def _of_this_process(source: str) -> Runner:
-    return Runner(source)
+def _of_this_process(source: str) -> OfferedModel:
+    return OfferedModel(source)
 
 
 def _fetch(source: str, unless_to_download: str) -> Model:
