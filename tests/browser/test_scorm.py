@@ -199,25 +199,3 @@ def test_in_moodle_no_preview_key_or_lost_connection_costs_a_grade(lecture, new_
     assert page.evaluate("moodle.grade") == ["completed", 100]
     go_on(learner, None, None, None)
     assert "check your grade" in learner.frame.locator(STEP).inner_text()
-
-
-def test_a_lesson_of_100_steps_keeps_within_the_standards_limits(tmp_path, new_page):
-    step = "## Step {} {{.no-stage}}\n- [ ] no\n- [x] yes\n\n"
-    first = "## Step 1\n[a](?view=quiz)\n- [ ] no\n- [x] yes\n\n"
-    (tmp_path / "a.md").write_text(first + "".join(step.format(n) for n in range(2, 101)))
-    take = """([from, to]) => {
-        for (let n = from; n < to; n++) {
-            document.querySelector(`[data-step="${n}"] [value="${n % 4 ? 1 : 0}"]`).click();
-            document.querySelector("[data-action=next-step]").click();
-        }
-    }"""
-    with static_site(unpacked(tmp_path / "a.md")) as site:
-        course = Course(site, new_page())
-        course.open().frame.evaluate(take, [1, 51])
-        # Some systems do not give the interactions back.
-        course.record = {n: v for n, v in course.record.items() if "interactions" not in n}
-        course.open().frame.evaluate(take, [51, 101])
-    assert course.core("lesson_status", "score.raw") == ["completed", "75"]
-    assert course.interactions("id") == [f"step-{n}" for n in range(1, 101)]
-    assert course.interactions("result") == ["correct", "correct", "correct", "wrong"] * 25
-    assert 300 < len(course.record["cmi.suspend_data"]) <= 4096

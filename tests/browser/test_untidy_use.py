@@ -58,18 +58,6 @@ def test_a_slow_click_after_typing_still_acts(visit, live):
     expect(learner.role("radio", "Kept")).to_be_visible()
 
 
-def test_each_view_keeps_a_choice_that_the_other_cannot_show_also_after_a_reload(visit, url):
-    learner = visit(url)
-    learner.choose("none")
-    learner.go("activations")
-    learner.choose("SiLU")
-    learner.go("collapse")
-    for each in (visit(learner.address()), learner):
-        expect(each.role("radio", "none")).to_be_checked()
-        each.go("activations")
-        expect(each.role("radio", "SiLU")).to_be_checked()
-
-
 def test_back_and_forward_move_between_views_and_keep_the_answers(visit, url):
     learner = visit(f"{url}?view=quiz")
     page, answer = learner.frame, "No, the biases prevent it"

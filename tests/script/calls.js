@@ -2,7 +2,7 @@
 
 import { json } from "node:stream/consumers";
 import { Link } from "../../assets/script/state/link.js";
-import { BLANK, next } from "../../assets/script/state/state.js";
+import { BLANK, next, queryOf } from "../../assets/script/state/state.js";
 import { Blocks, fromBase64 } from "../../assets/script/transport/blocks.js";
 import { StoredView } from "../../assets/script/transport/stored.js";
 
@@ -18,8 +18,8 @@ function answerer({ indices }, scripts) {
 const functions = {
   read: (addresses) => addresses.map(Link.parse),
   answer: (boot, scripts, requests) => Promise.all(requests.map(answerer(boot, scripts))),
-  /** Opens each case's earlier address, follows its link, and gives the values that are then shown. */
-  follow(boot, scripts, cases) {
+  /** Opens each journey's first address, and takes its moves. It gives the last values and address. */
+  follow(boot, scripts, journeys) {
     const answer = answerer(boot, scripts);
     const after = async (before, cause, { view, settings }) => {
       const event = { cause, view, changes: settings, afresh: cause === "link" && Boolean(view) };
@@ -27,16 +27,13 @@ const functions = {
       const reply = await answer(ask);
       return next(state, { cause: "reply", reply, specs: reply.shell.settings }).state;
     };
-    const values = async ({ earlier, link }) => {
-      const address = Link.parse(earlier);
-      const opened = await after(
-        { ...BLANK, start: boot.start, choices: address.choices },
-        "opening",
-        address,
-      );
-      return (await after(opened, "link", Link.parse(link))).shown.values;
+    const take = async ([first, ...moves]) => {
+      const address = Link.parse(first);
+      let state = await after({ ...BLANK, start: boot.start, choices: address.choices }, "opening", address);
+      for (const [cause, link] of moves) state = await after(state, cause, Link.parse(link));
+      return [state.shown.values, String(new URLSearchParams(queryOf(state, true)))];
     };
-    return Promise.all(cases.map(values));
+    return Promise.all(journeys.map(take));
   },
 };
 

@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { beforeEach, test } from "node:test";
+import { Scorm12API } from "scorm-again/scorm12";
 import { Gradebook } from "../../assets/script/tour/gradebook.js";
 import { Predictions } from "../../assets/script/tour/predictions.js";
 import { Moodle } from "./moodle.js";
@@ -152,4 +153,26 @@ test("each step of an unchanged lesson is resumed", () => {
     const moodle = new Moodle({ "cmi.suspend_data": "-1-0,0", "cmi.core.lesson_location": String(last) });
     assert.equal(visit(moodle.launch()).predictions.last, last);
   }
+});
+
+test("a lesson of 100 steps keeps within the limits that scorm-again checks", () => {
+  const numbers = Array.from({ length: 100 }, (_, place) => place + 1);
+  const take = (record, steps) => {
+    const api = new Scorm12API({ logLevel: 5 });
+    api.loadFromFlattenedJSON(record);
+    const learner = visit(api, Array(100).fill("1"));
+    for (const step of steps) learner.predict(step, step % 4 ? "1" : "0");
+    if (steps.includes(100)) learner.end();
+    assert.equal(learner.gradebook.status, "sent");
+    return api.getFlattenedCMI();
+  };
+  // Some systems do not give the interactions back.
+  const half = Object.entries(take({}, numbers.slice(0, 50))).filter(([name]) => !/interactions/.test(name));
+  const record = take(Object.fromEntries(half), numbers.slice(50));
+  assert.deepEqual(new Moodle(record).grade, ["completed", "75"]);
+  for (const step of numbers) {
+    const told = ["id", "result"].map((field) => record[`cmi.interactions.${step - 1}.${field}`]);
+    assert.deepEqual(told, [`step-${step}`, step % 4 ? "correct" : "wrong"]);
+  }
+  assert.ok(300 < record["cmi.suspend_data"].length && record["cmi.suspend_data"].length <= 4096);
 });

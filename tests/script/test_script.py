@@ -58,8 +58,19 @@ def test_an_export_follows_links_as_python_does():
     quiz = [Question("Which?", tuple(Answer("This", "So.", False, link) for link in links))]
     views = ["quiz", "tokens", "parameters", "experts"]
     page = export_html(Lesson(Course(quiz=quiz)), views, LINK_START, "quiz")
-    for case, values in zip(cases, in_script("follow", *stored(page), cases), strict=True):
+    journeys = [[case["earlier"], ["link", case["link"]]] for case in cases]
+    for case, (values, _) in zip(cases, in_script("follow", *stored(page), journeys), strict=True):
         assert case["values"].items() <= values.items(), case["why"]
+
+
+def test_each_view_keeps_a_choice_that_the_other_cannot_show_also_in_its_address():
+    export = stored(export_html(Lesson(), ["collapse", "activations"], {}, "collapse"))
+    there, back = ["menu", "view=activations"], ["menu", "view=collapse"]
+    journey = ["view=collapse", ["control", "view=collapse&activation=none"], there]
+    journey += [["control", "view=activations&activation=silu"], back]
+    [(_, address)] = in_script("follow", *export, [journey])
+    ends = in_script("follow", *export, [journey, [address], [*journey, there], [address, there]])
+    assert [values["activation"] for values, _ in ends] == ["none", "none", "silu", "silu"]
 
 
 @pytest.mark.exhaustive
