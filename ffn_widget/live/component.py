@@ -116,9 +116,7 @@ class Widget(SettingsComponent):
         ours = self._query is None and message.get("view") == self._view_name
         behind = ours and message.get("revision", self._revision) != self._revision
         if behind:
-            # A page that has `answered` a click from its stored frames needs no frame back.
-            shown = message.get("shown") if message.get("answered") else None
-            message = {**message, "values": self._values, "shown": shown}
+            message = {**message, "values": self._values, "shown": None}
         reply = self._visit.answer(message)
         if not ours or "values" not in reply or message.get("finish"):
             return reply

@@ -52,11 +52,6 @@ export function pause(ms) {
   return new Promise((resume) => setTimeout(resume, ms));
 }
 
-/** Slow work says when to ask about it again. @param {{retry?: number}} reply */
-export function untilNextTry({ retry = 80 }) {
-  return pause(retry);
-}
-
 /**
  * Waits until the element has a size. In a hidden frame, Firefox does not even give it styles.
  * @param {Element} target

@@ -42,8 +42,6 @@
  * @property {string} [download]
  * @property {boolean} [finish]
  * @property {string} [frames] Asks for a view's stored frames, unless these are they.
- * @property {boolean} [byControl]
- * @property {boolean} [answered] The page has looked it up, and only tells the widget.
  * @property {boolean | string} [cancel]
  */
 
@@ -58,7 +56,7 @@
  * @property {Shell} [shell]
  * @property {string[]} [implied] Settings that a link to this state leaves out.
  * @property {string[]} [held] Changes that will be answered later. Their fields stay as typed.
- * @property {boolean} [unfinished] A part holds a stand-in.
+ * @property {boolean} [unfinished] A part holds a placeholder.
  * @property {number} [revision]
  * @property {boolean} [adopt] Python chose these values.
  */

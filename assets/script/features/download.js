@@ -1,6 +1,5 @@
 // Downloading the live lesson as an export. It waits apart, so that the learner can go on.
 
-import { untilNextTry } from "../common/dom.js";
 import { saveFile } from "../figures/saving.js";
 import { features } from "../state/lesson.js";
 import { tell } from "./share.js";
@@ -18,14 +17,10 @@ features.push((lesson) => {
     const { start, choices } = lesson.state;
     const request = { view: lesson.open?.name, values: { ...start, ...choices }, download: button.value };
     wanted = request;
-    while (wanted === request) {
-      const reply = await lesson.ask(request);
-      if (wanted !== request) return;
-      lesson.alerts.progress("download", reply);
-      if (reply.problem) return lesson.alerts.notice([reply.problem]);
-      const name = `ffn-${request.download === "view" ? request.view : "lesson"}.html`;
-      if (reply.file) return tell(button, saveFile(name, reply.file));
-      await untilNextTry(reply);
-    }
+    const onStatus = lesson.alerts.progress.bind(lesson.alerts, "download");
+    const { problem, file } = (await lesson.askAside(request, () => wanted === request, onStatus)) ?? {};
+    const name = `ffn-${request.download === "view" ? request.view : "lesson"}.html`;
+    if (problem) lesson.alerts.notice([problem]);
+    if (file) tell(button, saveFile(name, file));
   };
 });

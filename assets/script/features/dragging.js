@@ -16,7 +16,7 @@ function snapped(share, pixels, [low, high]) {
 
 features.push((lesson) => {
   /** @type {HTMLElement | null} */
-  let held = null;
+  let dragged = null;
   let last = "";
 
   /** @param {HTMLElement} plane @param {MouseEvent} event */
@@ -38,14 +38,14 @@ features.push((lesson) => {
     byFinger = event.pointerType === "touch" && !within(event, "[data-grip]");
     last = "";
     if (!plane || event.button || byFinger) return;
-    held = plane;
+    dragged = plane;
     plane.setPointerCapture(event.pointerId); // What is under the pointer is redrawn at each move.
     if (!within(event, "[data-grip]")) move(plane, event);
   });
-  root.addEventListener("pointermove", (event) => held && move(held, event));
+  root.addEventListener("pointermove", (event) => dragged && move(dragged, event));
   for (const type of ["pointerup", "pointercancel"]) {
     root.addEventListener(type, () => {
-      held = null;
+      dragged = null;
     });
   }
   // Away from the grip, a swipe scrolls the page, and a tap moves the point or marks a unit.
@@ -53,7 +53,7 @@ features.push((lesson) => {
     const plane = within(event, "[data-drag]");
     if (plane && byFinger && !within(event, "[data-unit]")) move(plane, event);
   });
-  const holdStill = (/** @type {Event} */ event) => held && event.preventDefault();
+  const holdStill = (/** @type {Event} */ event) => dragged && event.preventDefault();
   lesson.onShown.push((view) => {
     for (const plane of view.all("[data-drag]")) {
       plane.addEventListener("touchstart", holdStill, { passive: false });

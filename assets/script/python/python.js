@@ -16,7 +16,7 @@ const EMPTY_MODULE = Uint8Array.of(0, 0x61, 0x73, 0x6d, 1, 0, 0, 0);
  * @property {string | null} network The block that holds a teacher's.
  */
 
-/** @typedef {{id: number, request: string, status: Status, done: Promise<Reply>, finish: (reply: Reply) => void}} Job */
+/** @typedef {{id: number, request: string, asker: object, status: Status, done: Promise<Reply>, finish: (reply: Reply) => void}} Job */
 
 /** @param {string} fault @param {string} file */
 function explained(fault, file) {
@@ -61,8 +61,6 @@ export class Python {
   /** @type {Worker | undefined} */
   #worker;
   #count = 0;
-  /** @type {Map<object, Job>} By who asks: a page may hold several elements. */
-  #jobs = new Map();
   /** @type {Job | null} The one that the worker has. */
   #job = null;
 
@@ -145,23 +143,16 @@ export class Python {
    */
   async ask(asked, asker) {
     const request = JSON.stringify(asked);
-    const computing = { waiting: _("Computing"), retry: 0 };
-    let job = this.#jobs.get(asker);
-    if (job?.request !== request) {
-      this.cancel(asker);
-      if (this.#job) return Promise.race([this.#job.done, pause(PATIENCE)]).then(() => computing);
-      job = this.#begin(request);
-      this.#jobs.set(asker, job);
-    }
+    if (this.#job?.request !== request) this.cancel(asker);
+    const job = this.#job ?? this.#begin(request, asker);
     const reply = await Promise.race([job.done, pause(PATIENCE)]);
-    if (!reply) return { ...computing, ...job.status };
-    this.#jobs.delete(asker);
+    if (!reply || job.request !== request) return { waiting: _("Computing"), retry: 0, ...job.status };
     const parts = reply.parts?.map((/** @type {string} */ part) => JSON.parse(part));
     return { ...reply, parts };
   }
 
-  /** @param {string} request */
-  #begin(request) {
+  /** @param {string} request @param {object} asker */
+  #begin(request, asker) {
     let finish = (/** @type {Reply} */ _) => {};
     const done = new Promise((resolve) => {
       finish = (reply) => {
@@ -169,17 +160,15 @@ export class Python {
         resolve(reply);
       };
     });
-    this.#job = { id: ++this.#count, request, status: {}, done, finish };
+    this.#job = { id: ++this.#count, request, asker, status: {}, done, finish };
     this.#worker?.postMessage({ id: this.#count, request });
     return this.#job;
   }
 
   /** @param {object} asker */
   cancel(asker) {
-    if (this.#job && this.#job === this.#jobs.get(asker)) {
-      this.#worker?.postMessage({ id: ++this.#count });
-      this.#job = null;
-    }
-    this.#jobs.delete(asker);
+    if (this.#job?.asker !== asker) return;
+    this.#worker?.postMessage({ id: ++this.#count });
+    this.#job = null;
   }
 }

@@ -4,7 +4,7 @@
 /** @import { Event, Next, State } from "./state.js" */
 /** @import { Answer, Ask, Boot, Cause, Reply, Request, Turn, Values } from "../common/types.js" */
 import { Alerts } from "../common/alerts.js";
-import { find, findAll, isFramed, untilNextTry, within } from "../common/dom.js";
+import { find, findAll, isFramed, pause, within } from "../common/dom.js";
 import { _, takeLanguage } from "../common/language.js";
 import { offerButton, untilClicked, watchPresses } from "../controls/field.js";
 import { putFirst } from "../drawing/bokeh.js";
@@ -15,6 +15,7 @@ import { addressOf, Link, parameters, shortened } from "./link.js";
 import { Navigation } from "./navigation.js";
 import { BLANK, changesTo, next, queryOf, reopened, unanswered } from "./state.js";
 
+const POLL_INTERVAL = 80; // ms between questions about slow work
 const LATE = 400; // ms until the frame on screen fades
 
 /**
@@ -211,6 +212,20 @@ export class Lesson {
       inputs.toggleAttribute("disabled", this.frozen || (locked && !inputs.querySelector("[data-activity]")));
   }
 
+  /**
+   * Asks for something slow beside the line, so that clicks go on, until it is done or no longer wanted.
+   * @param {Request} request @param {() => unknown} isWanted @param {(status: Reply) => void} [onStatus]
+   */
+  async askAside(request, isWanted, onStatus) {
+    while (isWanted()) {
+      const reply = await this.ask(request);
+      if (!isWanted()) return;
+      onStatus?.(reply);
+      if (!reply.waiting) return reply;
+      await pause(reply.retry ?? POLL_INTERVAL);
+    }
+  }
+
   /** A frame that Python sends unasked. @param {Reply} reply */
   push(reply) {
     if (reply.waiting) this.change({}, "program");
@@ -247,7 +262,7 @@ export class Lesson {
     if (!this.state.current || this.state.line.some((turn) => !turn.action)) return;
     await new Promise((resume) => {
       this.#wake = () => resume(null);
-      untilNextTry(reply).then(resume);
+      setTimeout(resume, reply.retry ?? POLL_INTERVAL);
     });
   }
 

@@ -212,8 +212,7 @@ function notedForLater(state, { view, changes }) {
 function asking(state, turn) {
   const { cause, view, changes, afresh = false } = turn;
   const values = { ...state.start, ...(cause !== "reset" && state.choices) };
-  const ask = { view, changes, values, afresh, byControl: cause === "control" };
-  return { state: { ...state, current: turn }, ask };
+  return { state: { ...state, current: turn }, ask: { view, changes, values, afresh } };
 }
 
 /** A newer change joins a slow request, and any other request takes its place. @param {State} state @param {Turn} slow @returns {Next} */

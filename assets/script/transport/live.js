@@ -55,35 +55,17 @@ async function start(el, model, view) {
 
   /** @type {WeakMap<View, StoredView | null>} null while they are on their way, or if there are none. */
   const stored = new WeakMap();
-  let untold = 0;
-
-  /**
-   * A widget's parameters hear of every change, in order. If Python has moved meanwhile, it wins.
-   * @param {Request} request
-   */
-  const tell = async (request) => {
-    untold++;
-    const { values, revision: told = 0 } = await askPython({ ...request, revision: -1, answered: true });
-    if (--untold || told < revision) return;
-    const shown = lesson.open?.shown ?? {};
-    if (values && Object.keys(values).every((name) => values[name] === shown[name])) revision = told;
-    else lesson.change({}, "program");
-  };
 
   /** @type {Ask} */
   const ask = async (request) => {
     if (!request.changes) return askPython(request);
-    // Only a control's change means the same to a widget, whatever Python has set meanwhile.
-    const mayLookUp = request.shown && (boot.wholePage || request.byControl);
-    const frames = mayLookUp ? stored.get(lesson.views[request.view ?? ""]) : null;
+    const frames = request.shown ? stored.get(lesson.views[request.view ?? ""]) : null;
     const { changes = {}, values = {}, afresh = false } = request;
     const fit = frames?.follow(changes, values, afresh);
     // Python words whatever is refused.
     if (!fit || !frames?.isExact(fit) || fit.missed.some((name) => name in changes))
       return unlessStale(await askPython({ ...request, revision }));
-    const answer = await frames.answer(fit, request.shown);
-    if (!boot.wholePage) tell({ ...request, shown: answer.values });
-    return { ...answer, shell: undefined };
+    return { ...(await frames.answer(fit, request.shown)), shell: undefined };
   };
 
   /** @type {Boot & {blocks: Record<string, string>}} */
@@ -91,18 +73,11 @@ async function start(el, model, view) {
   const blocks = new Blocks((name) => fromBase64(boot.blocks[name]));
   const [html, first] = await Promise.all([blocks.open("html", String), blocks.open("reply", opened)]);
   const lesson = new Lesson(el, { ...boot, html, reply: unlessStale(first) }, ask);
-  lesson.onShown.push(async (open, _answer, { cause }) => {
-    // A widget that nobody clicks costs its host nothing.
-    if (stored.has(open) || !(boot.wholePage || cause === "control")) return;
+  lesson.onShown.push(async (open) => {
+    if (stored.has(open) || !boot.wholePage) return; // A widget's parameters must hear of every click.
     stored.set(open, null);
     await pause(AFTER_PAINT);
-    const language = lesson.root.dataset.language ?? "";
-    const frames = await preparedFrames(
-      lesson.ask,
-      open.name,
-      language,
-      () => lesson.open === open && !closed,
-    );
+    const frames = await preparedFrames(lesson, open.name, () => lesson.open === open && !closed);
     if (frames === undefined) stored.delete(open);
     else stored.set(open, frames);
     open.section.toggleAttribute("data-prepared", Boolean(frames));
