@@ -347,7 +347,7 @@ export class Lesson {
       const control = view.controls[name];
       const text = changes[name] ?? error.earlier ?? undefined;
       const accept = (/** @type {Values} */ agreed) =>
-        this.change({ ...changes, ...agreed, [name]: text ?? "" });
+        this.change({ ...changes, [name]: text ?? "", ...agreed });
       control?.showError?.(error, text, accept);
       if (!control?.showError || (moved && !error.offer)) {
         lines.push([error.message, ...(error.offer ? [" ", offerButton(error.offer, accept)] : [])]);
