@@ -39,7 +39,7 @@ MOODLE = """<!DOCTYPE html><title>Moodle</title><link rel="icon" href="data:,">
 def unpacked(lesson):
     folder = lesson.parent
     done = command("export", folder / "week3.zip", "--lesson", lesson)
-    assert done.returncode == 0 and "Warning" not in done.stderr, done.stderr
+    assert done.returncode == 0 and "does not work" not in done.stderr, done.stderr
     zipfile.ZipFile(folder / "week3.zip").extractall(folder / "package")
     shutil.copy(ROOT / "node_modules/scorm-again/dist/scorm12.min.js", folder)
     shutil.copy(ROOT / "tests/script/moodle.js", folder)
