@@ -55,7 +55,7 @@
  * @property {Record<string, any>[]} parts
  * @property {Shell} [shell]
  * @property {string[]} [implied] Settings that a link to this state leaves out.
- * @property {string[]} [held] Changes that will be answered later. Their fields stay as typed.
+ * @property {string[]} [postponed] Changes that will be answered later. Their fields stay as typed.
  * @property {boolean} [unfinished] A part holds a placeholder.
  * @property {number} [revision]
  * @property {boolean} [adopt] Python chose these values.

@@ -50,17 +50,17 @@ export class View {
   }
 
   /**
-   * @param {Pick<Answer, "values" | "options" | "errors" | "held" | "adopt">} answer
+   * @param {Pick<Answer, "values" | "options" | "errors" | "postponed" | "adopt">} answer
    * @param {Pick<Turn, "cause" | "changes" | "afresh">} turn
    * @param {Values} newer Changes made since this answer was asked for. Their controls are left alone.
    */
-  showControls({ values, options, errors, held, adopt }, { cause, changes, afresh }, newer = {}) {
+  showControls({ values, options, errors, postponed, adopt }, { cause, changes, afresh }, newer = {}) {
     const isWhole = Boolean(afresh || adopt) || cause === "reset" || cause === "restore";
     const refused = Object.keys(errors).some((name) => name in changes);
     for (const [name, control] of Object.entries(this.controls)) {
       if (name in options && this.#isNew(`options ${name}`, options[name]))
         control.setOptions?.(options[name]);
-      else if (name in newer || held?.includes(name)) continue;
+      else if (name in newer || postponed?.includes(name)) continue;
       const accepted = name in changes && !errors[name] && !(refused && !changes[name]);
       control.show(values[this.specs[name].replacedBy] ? null : values[name], {
         asked: accepted || isWhole,

@@ -1,4 +1,4 @@
-// While Python starts, stored frames answer, and what they cannot show is held to be asked again.
+// While Python starts, stored frames answer, and what they cannot show is postponed, and asked again later.
 
 import { within } from "../common/dom.js";
 import { _ } from "../common/language.js";
@@ -13,7 +13,7 @@ const FIELD = "[data-setting] :is(textarea, input:not([type=radio], [type=range]
 
 export class PythonStart {
   /** @type {Map<string, {changes: Values, linked: boolean}>} By view. */
-  #held = new Map();
+  #postponed = new Map();
   #isQuiet = true; // until this lesson wants Python: another element on the page may have started it
   #resumesLink = false;
   /** @type {(() => void)[]} Presses of buttons that build on what is shown. */
@@ -29,12 +29,12 @@ export class PythonStart {
       if (lesson.open && within(event, FIELD) && !python.state) this.#start(lesson.open.name);
     });
     // Before the page's own listener. A step from weights that are not shown yet must wait for them.
-    lesson.root.addEventListener("click", (event) => this.#holdBack(event), { capture: true });
+    lesson.root.addEventListener("click", (event) => this.#postponePress(event), { capture: true });
   }
 
   /** The learner will not wait. What they typed stays in its field. */
   cancel() {
-    this.#held.clear();
+    this.#postponed.clear();
     this.#presses = [];
     this.#isQuiet = true;
     this.lesson.open?.restoreControls();
@@ -47,36 +47,36 @@ export class PythonStart {
     this.#showProgress();
   }
 
-  /** A caption's button is pressed again once the held values are shown: the one in its place then. @param {Event} event */
-  #holdBack(event) {
+  /** A caption's button is pressed again once the postponed values are shown: the one in its place then. @param {Event} event */
+  #postponePress(event) {
     const button = within(event, "[data-slot] button[data-set]");
-    if (!button || !this.#held.has(this.lesson.open?.name ?? "")) return;
+    if (!button || !this.#postponed.has(this.lesson.open?.name ?? "")) return;
     event.stopPropagation();
     this.lesson.press(button, (action) => this.#presses.push(action));
   }
 
   /** @param {View} view @param {Answer} answer @param {Turn} turn */
-  #onShown(view, { held, errors }, { cause, changes, afresh }) {
+  #onShown(view, { postponed, errors }, { cause, changes, afresh }) {
     // As on a live page, what is wrong with a link is said at the top, where it is in sight.
     const faults = this.#resumesLink ? Object.values(errors).map(({ message }) => [message]) : [];
     if (faults.length) this.lesson.alerts.notice(...faults, [_("The default is shown instead.")]);
     this.#resumesLink = false;
-    if (afresh || cause === "reset") this.#held.delete(view.name);
-    const earlier = this.#held.get(view.name);
-    if (held || earlier) {
-      const isLink = Boolean(held) && cause !== "control" && cause !== "menu";
+    if (afresh || cause === "reset") this.#postponed.delete(view.name);
+    const earlier = this.#postponed.get(view.name);
+    if (postponed || earlier) {
+      const isLink = Boolean(postponed) && cause !== "control" && cause !== "menu";
       const all = { ...earlier?.changes, ...changes };
-      this.#held.set(view.name, { changes: all, linked: isLink || Boolean(earlier?.linked) });
-      if (isLink || (held && !Object.keys(changes).length)) view.restoreControls();
+      this.#postponed.set(view.name, { changes: all, linked: isLink || Boolean(earlier?.linked) });
+      if (isLink || (postponed && !Object.keys(changes).length)) view.restoreControls();
     }
-    if (held) this.#start(view.name);
+    if (postponed) this.#start(view.name);
     this.#resume();
   }
 
   #showProgress() {
     const { waiting, share } = this.#isQuiet ? {} : this.python.status;
     const text =
-      waiting && this.#held.size ? `${_("The typed values are not shown yet.")} ${waiting}` : waiting;
+      waiting && this.#postponed.size ? `${_("The typed values are not shown yet.")} ${waiting}` : waiting;
     // An export has nothing else to download, so that line is free.
     this.lesson.alerts.progress("download", { waiting: text, share });
   }
@@ -85,8 +85,8 @@ export class PythonStart {
     const { lesson, python } = this;
     lesson.root.dataset.python = python.state;
     this.#showProgress();
-    // Values that are held get the reason in their own message.
-    if (python.state === "failed" && !this.#isQuiet && !this.#held.has(lesson.open?.name ?? "")) {
+    // Values that are postponed get the reason in their own message.
+    if (python.state === "failed" && !this.#isQuiet && !this.#postponed.has(lesson.open?.name ?? "")) {
       const notice = [
         _("Python could not start."),
         python.whyFailed,
@@ -101,11 +101,11 @@ export class PythonStart {
   #resume() {
     const { open } = this.lesson;
     if (!open || !["ready", "failed"].includes(this.python.state)) return;
-    const own = this.#held.get(open.name);
-    this.#held.delete(open.name);
+    const own = this.#postponed.get(open.name);
+    this.#postponed.delete(open.name);
     /** @type {Values} A sentence that was typed in another view is also this one's. */
     const shared = {};
-    for (const [view, other] of this.#held) {
+    for (const [view, other] of this.#postponed) {
       const isShared = (/** @type {string} */ name) =>
         open.specs[name]?.typed && open.specs[name].shared && this.lesson.views[view].specs[name]?.shared;
       Object.assign(shared, pick(other.changes, isShared));

@@ -27,7 +27,12 @@ export function undone(choices, undos) {
  * The choices once an answer is taken in, and what it replaced.
  * @param {State} state @param {Turn} turn @param {Answer} answer @param {Specs} specs
  */
-export function chosenBy(state, { cause, changes, afresh }, { view, values, errors, adopt, held }, specs) {
+export function chosenBy(
+  state,
+  { cause, changes, afresh },
+  { view, values, errors, adopt, postponed },
+  specs,
+) {
   const [choices, copies] = [{ ...state.choices }, new Set(state.copies)];
   const earlier = { ...state.start, ...choices };
   /** @type {Undo} */
@@ -37,7 +42,7 @@ export function chosenBy(state, { cause, changes, afresh }, { view, values, erro
     if (specs[name].shared) copies.add(own);
     const isUnchanged = (earlier[shared] ?? earlier[own] ?? earlier[name] ?? value) === value;
     const isSpared = afresh && specs[name].outlivesLinks && isUnchanged && !(name in changes);
-    if (isSpared || held?.includes(name)) continue;
+    if (isSpared || postponed?.includes(name)) continue;
     const isChosen = afresh || adopt || cause === "reset" || (name in changes && !errors[name]);
     // An address that names both was written when this view could not show the shared value.
     const isShared = isChosen && specs[name].shared && !(cause === "opening" && shared in choices);

@@ -83,7 +83,7 @@ export class Player {
     this.python?.cancel(asker);
     const answer = await stored.answer(fit, shown);
     const implied = stored.implied(fit.values, start, (name) => !answer.changed.includes(name));
-    if (!isExact && python && python.state !== "failed") return { ...answer, implied, held: fit.missed };
+    if (!isExact && python && python.state !== "failed") return { ...answer, implied, postponed: fit.missed };
     const notStored = (/** @type {string} */ labels) =>
       python
         ? `${_("Changing %(labels)s needs Python, which could not start.", { labels })} ${python.whyFailed}`
