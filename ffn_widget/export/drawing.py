@@ -5,9 +5,8 @@ from typing import Any
 
 from ffn_widget.common import language
 from ffn_widget.common.errors import InputError, quoted
-from ffn_widget.export.contents import bokeh_scripts
+from ffn_widget.export.single_file import page_with
 from ffn_widget.lesson.answers import Lesson, Request
-from ffn_widget.ui import markup, page
 from ffn_widget.ui.frame import compact
 from ffn_widget.ui.link import Link
 from ffn_widget.views import DEFAULT_VIEW
@@ -38,15 +37,8 @@ def figure_svg(lesson: Lesson, link: Link) -> str:
             "query": query,
             "reply": reply,
         }
-        html = markup.render(
-            "page/export.html",
-            title=page.TITLE,
-            stylesheet=page.stylesheet(),
-            bokeh=bokeh_scripts(),
-            boot=compact(boot),  # As a dict its keys would be sorted, and so the figures too.
-            blocks={},
-            script=page.script("figures/drawing"),
-        )
+        # As a dict, its keys would be sorted, and so the figures too.
+        html = page_with("figures/drawing", compact(boot), {})
     drawn = _draw(html, wanted := given.get("figure", ""))
     if not drawn["names"]:
         raise InputError(f"The {view.name} view has no figures.")

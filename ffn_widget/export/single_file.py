@@ -19,12 +19,18 @@ def export_html(
 ) -> str:
     """One file, which needs nothing beside it but the `runtime`. `prepare` explains the rest."""
     contents = prepare(lesson, names, start, first, runtime, warn)
+    boot = {"html": contents.body, **contents.boot}
+    return page_with("transport/single_file", boot, contents.blocks)
+
+
+def page_with(backend: str, boot: object, blocks: Mapping[str, bytes]) -> str:
+    """A page that holds all of its styles and scripts. The back end reads `boot` and `blocks`."""
     return markup.render(
         "page/export.html",
         title=page.TITLE,
         stylesheet=page.stylesheet(),
         bokeh=bokeh_scripts(),
-        boot={"html": contents.body, **contents.boot},
-        blocks={name: base64.b64encode(data).decode() for name, data in contents.blocks.items()},
-        script=page.script("transport/single_file"),
+        boot=boot,
+        blocks={name: base64.b64encode(data).decode() for name, data in blocks.items()},
+        script=page.script(backend),
     )

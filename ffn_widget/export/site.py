@@ -64,6 +64,7 @@ def export_site(
         ),
         "pageBody": part(_json(contents.body)),
         "elementBody": part(_json(lesson.body(names, live=False))),
+        "style": asset("page/element.css"),
         "messages": {
             "loading": _("Loading an interactive figure…"),
             "notPrinted": _("Wait a moment, and print again."),

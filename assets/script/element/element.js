@@ -6,61 +6,29 @@ import { pause } from "../common/dom.js";
 import { Parts } from "./parts.js";
 import { newStyleSheet } from "./styles.js";
 
-const NEAR = "200% 0px"; // two screens
+const NEAR = 2; // screens
+const LIKELY_HEIGHT = 470; // px
 const LONGEST_START = 3000; // ms. An element that is hidden or removed while it starts never finishes.
 const QUIET = 2000; // ms. After this long with nothing to start, the far elements start too.
-const STYLE = `
-:host { display: block; box-sizing: border-box; width: 100%; margin-block: min(1.25em, 24px); }
-:host([hidden]) { display: none; }
-.room { all: initial; display: flow-root; position: relative; isolation: isolate; color: inherit; font-family: inherit; visibility: inherit; direction: ltr; }
-.room[aria-busy] { overflow: hidden; }
-.room[aria-busy] > div { opacity: 0; }
-.room > p { position: absolute; inset: 0; display: grid; place-content: center; margin: 0; padding: 12px; border-radius: 10px; background: #8881; text-align: center; }
-.room:not([aria-busy]) > p { display: none; }
-@media print {
-  :host { break-inside: avoid; }
-  .room > p::after { content: attr(data-on-paper); }
-}`;
 
-/** As in page/browser_check.html. */
+/** page/browser_check.html makes the same check. */
 const isSupported = () =>
   "DecompressionStream" in window &&
   CSS.supports("selector(:has(a))") &&
   CSS.supports("color", "color-mix(in srgb, red, red)");
 
-/** The heights that elements had in this tab, so that a reload or Back finds the text where it was. */
-const heights = {
-  /** @param {HTMLElement} host */
-  key: (host) => `ffn-height:${host.clientWidth}:${/** @type {Element} */ (host.cloneNode()).outerHTML}`,
-  /** @param {HTMLElement} host @param {number} [height] To remember. */
-  of(host, height) {
-    try {
-      if (height) sessionStorage.setItem(this.key(host), String(height));
-      return Number(sessionStorage.getItem(this.key(host)));
-    } catch {
-      return 0; // A framed page may have no storage.
-    }
-  },
-};
-
-/** @param {HTMLElement} host */
-function likelyHeight(host) {
-  return heights.of(host) || (host.hasAttribute("figure") ? 450 : 490) + (host.clientWidth < 640 ? 20 : 0);
-}
-
-/** @param {HTMLElement} host */
+/** In screens. @param {HTMLElement} host */
 function distanceFromScreen(host) {
   const { top, bottom } = host.getBoundingClientRect();
-  return Math.max(0, top - innerHeight, -bottom);
+  return Math.max(0, top - innerHeight, -bottom) / innerHeight;
 }
 
 /** @param {Parts} parts */
 async function openPage(parts) {
-  const loaded =
-    isSupported() && (await parts.ready("pageBody", new URLSearchParams(location.search).get("view")));
+  if (!isSupported()) return; // The page says so by itself.
+  const loaded = await parts.ready("pageBody");
   if (loaded) loaded.site.openPage(loaded.html);
-  else if (isSupported())
-    document.getElementById("connecting")?.replaceChildren(parts.manifest.messages.notLoaded);
+  else document.getElementById("connecting")?.replaceChildren(parts.manifest.messages.notLoaded);
 }
 
 /** @param {Manifest} manifest */
@@ -74,46 +42,42 @@ export function define(manifest) {
 /** @param {Parts} parts */
 function defineElement(parts) {
   const { manifest } = parts;
-  const styles = isSupported() ? [newStyleSheet(STYLE)] : [];
-  /** @type {Set<FfnWidget>} Those that are on the page, and have not been tried yet. */
-  const unstarted = new Set();
-  /** @type {Set<FfnWidget>} */
+  const styles = isSupported() ? [newStyleSheet(manifest.style)] : [];
+  /** @type {Set<FfnWidget>} Those that have not been started. */
   const waiting = new Set();
   let isStarting = false;
   let quiet = 0;
 
-  /** One at a time and the nearest first, with a pause in which those that have started can answer. */
-  async function startWaiting() {
+  /**
+   * One at a time and the nearest first, with a pause in which those that have started can answer.
+   * The far ones follow once the page is quiet, since a browser prints without waiting for anything.
+   * @param {number} screens
+   */
+  async function startWithin(screens) {
     if (isStarting) return;
     isStarting = true;
     clearTimeout(quiet);
-    while (waiting.size) {
-      const [nearest] = [...waiting].sort((a, b) => distanceFromScreen(a) - distanceFromScreen(b));
+    for (;;) {
+      const laidOut = [...waiting].filter((each) => each.clientWidth);
+      const [nearest] = laidOut.sort((a, b) => distanceFromScreen(a) - distanceFromScreen(b));
+      if (!nearest || distanceFromScreen(nearest) > screens) break;
       waiting.delete(nearest);
-      unstarted.delete(nearest);
       await Promise.race([nearest.start().catch(reportError), pause(LONGEST_START)]);
       await pause(50);
     }
     isStarting = false;
-    quiet = setTimeout(startFarOnes, QUIET);
-  }
-
-  /** A browser prints without waiting for anything, so every figure must be there beforehand. */
-  function startFarOnes() {
-    for (const each of unstarted) if (each.clientWidth) waiting.add(each);
-    if (waiting.size) startWaiting();
+    if (screens === NEAR) quiet = setTimeout(startWithin, QUIET, Infinity);
   }
 
   const nearing = new IntersectionObserver(
     (entries) => {
-      for (const { target, isIntersecting } of entries) {
-        waiting[isIntersecting ? "add" : "delete"](/** @type {FfnWidget} */ (target));
-      }
-      startWaiting();
+      for (const each of entries)
+        if (each.isIntersecting) waiting.add(/** @type {FfnWidget} */ (each.target));
+      startWithin(NEAR);
     },
-    { root: document, rootMargin: NEAR },
+    { root: document, rootMargin: `${NEAR * 100 - 1}% 0px` },
   );
-  addEventListener("beforeprint", startFarOnes);
+  addEventListener("beforeprint", () => startWithin(Infinity));
 
   class FfnWidget extends HTMLElement {
     /** The elements' own BokehJS, for tests. The global name is left to the page. */
@@ -141,13 +105,13 @@ function defineElement(parts) {
 
     connectedCallback() {
       if (this.#guest) return;
-      this.#hold(likelyHeight(this));
+      this.#hold(LIKELY_HEIGHT);
       if (isSupported()) this.#awaitTurn();
       else this.#status.textContent = manifest.messages.tooOld;
     }
 
     #awaitTurn() {
-      unstarted.add(this);
+      waiting.add(this);
       nearing.observe(this);
     }
 
@@ -169,18 +133,17 @@ function defineElement(parts) {
       this.#guest = null;
       nearing.unobserve(this);
       waiting.delete(this);
-      unstarted.delete(this);
     }
 
     /** @param {string[]} changed */
     #reopen(changed) {
-      this.#hold(this.#room.offsetHeight || likelyHeight(this));
+      this.#hold(this.#room.offsetHeight || LIKELY_HEIGHT);
       this.#close(changed);
       this.#awaitTurn();
     }
 
     async start() {
-      const loaded = await parts.ready("elementBody", this.getAttribute("view"));
+      const loaded = await parts.ready("elementBody");
       // It is tried again when it next nears the screen.
       if (!loaded) return this.#status.replaceChildren(manifest.messages.notLoaded);
       if (this.#guest || !this.isConnected) return;
@@ -199,7 +162,6 @@ function defineElement(parts) {
       this.#room.style.height = "";
       if (before <= 0 && !CSS.supports("overflow-anchor", "auto"))
         scrollBy(0, this.getBoundingClientRect().bottom - before);
-      heights.of(this, this.#room.offsetHeight);
     }
   }
   customElements.define("ffn-widget", FfnWidget);

@@ -1,4 +1,6 @@
-// Loads a site's parts, and opens its page. export/site.py says why each part is a script.
+// Loads a site's parts. export/site.py says why each part is a script.
+
+/** @import { Site } from "./site.js" */
 
 /**
  * @typedef {object} Manifest From export/site.py: the names of the parts that all views need.
@@ -8,6 +10,7 @@
  * @property {string} contents
  * @property {string} pageBody
  * @property {string} elementBody
+ * @property {string} style For the element itself.
  * @property {Record<string, string>} messages Those that are needed before any part has come.
  */
 
@@ -28,7 +31,7 @@ function run(src, nonce) {
 export class Parts {
   /** @type {Map<string, Promise<any>>} */
   #loaded = new Map();
-  /** @type {import("./site.js").Site | undefined} */
+  /** @type {Site | undefined} */
   site;
 
   /** @param {Manifest} manifest @param {HTMLScriptElement} script The site's ffn-widget.js. */
@@ -47,28 +50,13 @@ export class Parts {
     return loading;
   }
 
-  /** The site and a body, once a view can be drawn; or null, if a part did not come. @param {"pageBody" | "elementBody"} body @param {string | null} view */
-  ready(body, view) {
-    return this.#ready(body, view).catch((error) =>
-      error.name === "NetworkError" ? null : Promise.reject(error),
-    );
-  }
-
-  /** @param {"pageBody" | "elementBody"} body @param {string | null} view */
-  async #ready(body, view) {
-    const { bokeh, code, contents } = this.manifest;
-    const making = Promise.all([this.load(code), this.load(contents)]).then(([{ Site }, given]) => {
-      const site = this.site ?? /** @type {import("./site.js").Site} */ (new Site(this, given));
-      this.site = site;
-      site.prefetch(view); // while BokehJS, the largest part, is still on its way
-      return site;
-    });
-    const [site, library, html] = await Promise.all([
-      making,
-      this.load(bokeh),
-      this.load(this.manifest[body]),
-    ]);
-    site.drawWith(library, body === "pageBody");
-    return { site, html };
+  /** The site and a body; or null, if a part did not come. @param {"pageBody" | "elementBody"} body */
+  async ready(body) {
+    const { code, contents, bokeh, [body]: markup } = this.manifest;
+    const loading = Promise.all([code, contents, bokeh, markup].map((name) => this.load(name)));
+    const [module, given, Bokeh, html] = await loading.catch(() => []);
+    if (!module) return null;
+    this.site ??= /** @type {Site} */ (new module.Site(this, given, Bokeh));
+    return { site: this.site, html };
   }
 }

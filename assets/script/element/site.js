@@ -10,48 +10,24 @@ import { allowForScale, avoidStyleElements } from "./bokeh.js";
 import { Guest } from "./guest.js";
 import { keepInlineStyles, newStyleSheet, withOwnUnits } from "./styles.js";
 
-/** Custom properties pass into a shadow root, so those of our names are put out of use. @param {string} stylesheet */
-function forGuests(stylesheet) {
-  const css = withOwnUnits(stylesheet);
-  const unset = [...new Set(css.match(/(?<=var\()--[\w-]+/g))].map((name) => `${name}: initial;`);
-  return `.room { ${unset.join(" ")} }\n${css}`;
-}
-
 export class Site {
-  /** @type {any} */
-  Bokeh = null;
   /** @type {CSSStyleSheet | undefined} */
   #guestStyles;
 
-  /** @param {Parts} parts @param {Contents & {stylesheet: string}} contents */
-  constructor(parts, contents) {
+  /** @param {Parts} parts @param {Contents & {stylesheet: string}} contents @param {any} Bokeh */
+  constructor(parts, contents, Bokeh) {
     this.contents = contents;
     this.address = parts.address;
     this.player = new Player(contents, new Blocks((name) => parts.load(name).then(fromBase64)), parts.folder);
-  }
-
-  /** @param {any} Bokeh @param {boolean} isOwnPage Only there may it have the global name. */
-  drawWith(Bokeh, isOwnPage) {
-    if (this.Bokeh) return;
     this.Bokeh = Bokeh;
     Bokeh.set_log_level("warn");
     useLibrary(Bokeh);
     avoidStyleElements(Bokeh);
-    if (isOwnPage) Object.assign(globalThis, { Bokeh });
-    else allowForScale(Bokeh);
   }
 
-  /** Fetches a view's usual frames. A failure is told when they are asked for. @param {string | null} view */
-  prefetch(view) {
-    const { indices, first, start } = this.contents;
-    this.player
-      .stored(view && Object.hasOwn(indices, view) ? view : first)
-      .then((stored) => stored.answer(stored.nearest({}, start), null))
-      .catch(() => {});
-  }
-
-  /** @param {string} html */
+  /** Only on this page, which is ours, may BokehJS have the global name. @param {string} html */
   openPage(html) {
+    Object.assign(globalThis, { Bokeh: this.Bokeh });
     document.adoptedStyleSheets.push(newStyleSheet(this.contents.stylesheet));
     keepInlineStyles(document.documentElement);
     const host = find(document, "#lesson");
@@ -61,7 +37,13 @@ export class Site {
 
   /** @param {HTMLElement} host An <ffn-widget>. @param {string} html @param {Record<string, string>} earlier */
   openIn(host, html, earlier) {
-    this.#guestStyles ??= newStyleSheet(forGuests(this.contents.stylesheet));
+    if (!this.#guestStyles) {
+      allowForScale(this.Bokeh);
+      const css = withOwnUnits(this.contents.stylesheet);
+      // Custom properties pass into a shadow root, so the page's are put out of use where they have our names.
+      const unset = [...new Set(css.match(/(?<=var\()--[\w-]+/g))].map((name) => `${name}: initial;`);
+      this.#guestStyles = newStyleSheet(`.room { ${unset.join(" ")} }\n${css}`);
+    }
     const sheets = host.shadowRoot?.adoptedStyleSheets;
     if (!sheets?.includes(this.#guestStyles)) sheets?.push(this.#guestStyles);
     return new Guest(host, this, html, earlier);
