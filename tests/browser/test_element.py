@@ -81,7 +81,7 @@ def test_a_figure_has_its_controls_and_verdict_and_one_link(chapter, site):
     assert opened.value.url.startswith(f"{site}/index.html?")
     whole = Learner(opened.value)
     assert_array_equal(whole.column("output"), output(activation="relu"))
-    expect(whole.frame.locator('[data-plot="hidden_plot"]')).to_be_visible()
+    expect(whole.frame.locator('[data-plot="network_plot"]')).to_be_visible()
 
 
 def test_attributes_move_it_and_only_a_learners_change_is_reported(chapter):
@@ -96,7 +96,7 @@ def test_attributes_move_it_and_only_a_learners_change_is_reported(chapter):
     figure.host.evaluate("(e) => e.removeAttribute('expansion')")
     figure.choose("none")
     figure.set(figure="hidden")
-    expect(figure.host.locator('[data-plot="hidden_plot"]')).to_be_visible()
+    expect(figure.host.locator('[data-plot="network_plot"]')).to_be_visible()
     assert_array_equal(figure.column("output"), output(activation="none"))
     figure.set(view="tokens", figure="nudge")
     expect(figure.host.locator(".view.tokens .verdict")).to_be_visible()

@@ -214,6 +214,6 @@ def test_copying_without_permission_selects_the_code(course_page, url):
 
 def test_the_wheel_over_a_framed_plot_scrolls_the_course_page(course_page, url):
     page = course_page(iframe(f"{url}?embed=1") + '<p style="height: 3000px">')
-    framed(page).frame.locator('[data-plot="hidden_plot"]').hover()
+    framed(page).frame.locator(".picture").hover()
     page.mouse.wheel(0, 300)
     page.wait_for_function("scrollY > 100")

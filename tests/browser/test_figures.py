@@ -3,6 +3,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from ffn_widget.ui.markup import fixed
 from ffn_widget.ui.spelling import as_text
 from ffn_widget.views import VIEWS
 from tests.driver import framed
@@ -13,7 +14,7 @@ from tests.helpers import LESSON, MARKUP, Shown, command
 IN_SIGHT = """section => {
     const seen = css => [...section.querySelectorAll(css)].filter(e => e.checkVisibility());
     const named = kind => seen(`[data-${kind}]`).map(each => each.dataset[kind]);
-    const drawings = [...section.querySelectorAll("[data-plot], figure, svg:not(.setting *)")];
+    const drawings = [...section.querySelectorAll("[data-plot], figure, svg")];
     return {
         settings: named("setting"), plots: named("plot"), slots: named("slot"),
         captions: seen("figcaption b, .legend").map(each => each.innerText),
@@ -81,16 +82,16 @@ def test_each_figure_stands_alone_with_its_controls_and_as_svg(visit, live, view
     assert all(covered)
 
 
-def test_a_saved_plot_has_its_numbers_axes_and_settings(visit, url):
+def test_a_saved_plot_has_its_numbers_and_settings(visit, url):
     learner = visit(f"{url}?view=collapse&activation=relu&theme=light")
     svg = save(learner, "output")
-    assert "−2 −1 0 1 2" in words(svg) and "0 2 4 6" in words(svg)
-    assert "Activation: ReLU" in words(svg) and "◆ 1 layer" in words(svg)
+    assert all(fixed(value) in words(svg) for value in learner.column("output"))
+    assert "Activation: ReLU" in words(svg) and "2 layers 1 layer" in words(svg)
 
     bars = re.findall(r'<path fill="rgb\((?:34,114,200|212,98,10)\)"[^>]* d="([^"]+)"', svg)
-    edges = [[float(n) for n in re.findall(r"[\d.]+", bar)][1::2] for bar in bars]
-    heights, values = [max(e) - min(e) for e in edges], abs(learner.column("output"))
-    assert heights == pytest.approx(values * max(heights) / max(values), abs=1)
+    edges = [[float(n) for n in re.findall(r"[\d.]+", bar)][::2] for bar in bars]
+    lengths, values = [max(e) - min(e) for e in edges], abs(learner.column("output"))
+    assert lengths == pytest.approx(values * max(lengths) / max(values), abs=1)
     learner.choose("none")  # The page works on, with its own plots.
     assert learner.gap() < 1e-9
 
@@ -124,7 +125,7 @@ def test_the_snippet_embeds_a_figure_that_fits_and_works(visit, url, course_page
     teacher.frame.get_by_role("checkbox", name="Expansion factor").uncheck()
     snippet = teacher.frame.input_value("#share-figure-snippet")
     learner = framed(course_page(f'<div style="width: 700px">{snippet}</div>'))
-    assert in_sight(learner)["plots"] == ["output_plot"]
+    assert in_sight(learner)["plots"] == ["network_plot"]
     assert learner.frame.evaluate("document.documentElement.scrollHeight <= innerHeight")
     assert learner.role("radio", "none").is_checked()
     assert in_sight(learner)["settings"] == ["activation", "layers", "token"]
@@ -138,7 +139,7 @@ def test_a_wrong_name_gets_the_right_ones(visit, live):
     notice = learner.frame.locator("[data-notice]")
     assert "no figure “</script>" in notice.inner_text()
     assert "Use one of: network, scaling." in notice.inner_text()
-    assert "gate_plot" in in_sight(learner)["plots"]
+    assert "network_plot" in in_sight(learner)["plots"]
     travel(learner, "?view=quiz&figure=network")
     assert "Quiz has no figures." in notice.inner_text()
     travel(learner, "?view=gating&figure=+Scaling")

@@ -1,6 +1,7 @@
 """The element in slides, beside another Bokeh, under a strict policy, and on paper."""
 
 import io
+import re
 import shutil
 
 import numpy as np
@@ -64,6 +65,12 @@ def test_the_deck_recipe_fits_and_hits_at_any_scale(host, width, height):
     deck = recipe("html", "Reveal").replace("</section>", f"</section>{more}")
     page = host(deck, width=width, height=height)
     (first := Element(page)).see_the_collapse()
+    first.choose("2 layers")
+    first.host.locator('[data-unit="hidden 10"]').click()
+    expect(first.host.locator("[data-full-size]")).to_have_attribute(
+        "href", re.compile("marked=10")
+    )
+    first.host.get_by_role("radio", name="2 layers").focus()
     for number in (1, 2):
         page.keyboard.press("PageDown")  # The focus is on one of the figure's controls.
         page.wait_for_function(f"Reveal.getIndices().h == {number}")

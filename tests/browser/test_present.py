@@ -67,7 +67,7 @@ def test_a_quarto_lecture_is_presented_with_the_clicker(visit, tmp_path):
     assert len(seen) == 10 and seen["The proof"] == [] and seen["Where we are"] == ["A block"]
     assert seen["A grid"] == ["square_plot", "grid_plot"]
     assert seen["As the book writes it"] == ["weights_plot"]
-    assert seen["In code"] == ["input_plot", "hidden_plot", "output_plot"]
+    assert seen["In code"] == ["network_plot"]
 
 
 # The marks that stand wholly within the window and the step's card.
@@ -129,7 +129,7 @@ def test_arrows_stay_the_clickers_after_a_click_but_not_after_tab(visit, exporte
 def test_presenting_starts_and_stops_on_the_page(visit, live):
     def label_size():
         return page.evaluate(
-            "Bokeh.documents[0].get_model_by_name('output_plot').left[0].major_label_text_font_size"
+            "Bokeh.documents[0].get_model_by_name('grid_plot').left[0].major_label_text_font_size"
         )
 
     learner = visit(live)
