@@ -12,8 +12,8 @@ from tests.servers import ROOT, chromium, panel_serve
 DOCS = ROOT / "docs"
 GALLERY = "## Every figure\n"  # The last section of figures.md is written here.
 TILE, LABEL = (400, 250), 30  # px. The docs show a tile at two thirds of this size.
-FRAME, MOTION, REST = 50, 700, 1500  # ms
-CLICKS = ["1 layer", "2 layers", "GELU", "1 layer", "2 layers", "none"]
+FRAME, MOTION, REST = 50, 800, 1500  # ms
+CLICKS = ["1 layer", "2 layers", "none", "1 layer", "2 layers", "GELU"]
 
 
 def screenshot(subject):
@@ -30,8 +30,8 @@ def opened(page, address):
 def record_the_collapse(page, url):
     """The page's clock is stepped by hand, so that a slow machine records the same motion."""
     page.clock.install(time=0)
-    page.set_viewport_size({"width": 860, "height": 600})
-    learner = opened(page, f"{url}?activation=none&settings=activation,layers")
+    page.set_viewport_size({"width": 860, "height": 720})
+    learner = opened(page, f"{url}?settings=activation,layers")
     page.locator(".toolbar").evaluate("(toolbar) => toolbar.remove()")
     page.clock.pause_at(3600)
     frames, durations = [screenshot(page)], [REST]
@@ -80,7 +80,6 @@ def draw_the_gallery(page, url):
     for view, names in FIGURES.items():
         for name in names:
             opened(page, f"{url}?view={view}&figure={name}&settings=none")
-            page.add_style_tag(content=".verdict, .toolbar { display: none !important }")
             file = f"figures/{view}-{name}.png"
             picture = screenshot(page.locator(".view:not([hidden])"))
             save_small(tile(picture, f"view={view}  figure={name}"), DOCS / file)
