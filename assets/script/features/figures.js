@@ -56,7 +56,7 @@ function show(lesson, view, selection) {
 const selects = ({ figure, settings }) => Boolean(figure || settings);
 
 features.push((lesson) => {
-  /** @type {Selection & {view?: string}} What the author chose. It returns whenever its view does. */
+  /** @type {Selection & {view?: string}} What the page opened on. It returns whenever its view does. */
   let authors = {};
   let earlierView = "";
   if (selects(lesson.page)) lesson.root.classList.add("alone", "embed");
@@ -64,23 +64,26 @@ features.push((lesson) => {
   // This comes before Share's own listener, whose links must not name a figure that has been left.
   lesson.onShown.unshift((view, answer, { cause, reveal, from }) => {
     findFigures(view, answer);
-    const wasAlone = selects(lesson.page);
-    const isLinked = from && from.page.figure !== lesson.page.figure;
+    const { page } = lesson;
+    const wasAlone = selects(page);
+    const isLinked = from && (from.page.figure !== page.figure || from.page.settings !== page.settings);
     const isInAddress = wasAlone && (isLinked || cause === "opening" || cause === "back");
-    if (isInAddress) authors = { ...lesson.page, view: view.name };
-    const returns = view.name !== earlierView || cause === "reset";
+    const stays = wasAlone && view.name === earlierView;
+    const returns = view.name === authors.view && (view.name !== earlierView || cause === "reset");
     earlierView = view.name;
 
-    let shown = show(lesson, view, view.name === authors.view && (wasAlone || returns) ? authors : {});
-    if (isInAddress) Object.assign(authors, shown);
+    let shown = show(lesson, view, isInAddress || stays ? page : returns ? authors : {});
+    if (cause === "opening" && selects(shown)) authors = { ...shown, view: view.name };
     const target = reveal?.includes("data-anchor") && view.all(reveal)[0];
     if (selects(shown) && !isInAddress && target && !target.offsetParent) shown = show(lesson, view, {});
 
+    // What opened as a figure stays as small as an embedded view.
     const leaves = wasAlone && !isInAddress && !selects(shown);
-    lesson.embed ||= leaves;
+    const embeds = leaves && selects(authors);
+    lesson.embed ||= embeds;
     lesson.root.classList.toggle("embed", lesson.embed || selects(shown));
     if (!wasAlone && !selects(shown)) return;
-    lesson.setPage({ ...shown, ...(leaves && { embed: "1" }) });
+    lesson.setPage({ ...shown, ...(embeds && { embed: "1" }) });
     if (leaves && reveal) lesson.navigation.reveal(view, reveal);
   });
 });

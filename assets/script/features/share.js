@@ -16,8 +16,8 @@ import { parameters } from "../state/link.js";
 const LONGEST_ADDRESS = 8000; // Many web servers refuse a longer one, nginx and Apache among them.
 
 /**
- * The open view's address, written so that it means the same in any copy of the lesson. It names the
- * values that an export starts with, and a recorded prompt by its text, since each export numbers its own.
+ * The open view's address, written so that it means the same in any copy of the lesson. It names a
+ * recorded prompt by its text, since each export numbers its own.
  * @param {Lesson} lesson @param {View} view @param {Values} page The page's parameters that differ.
  */
 function portableUrl(lesson, view, page) {
