@@ -123,6 +123,8 @@ def test_a_strict_policy_changes_no_pixel(host, course):
     for number in range(3):
         free, strict = (Element(page, number) for page in pages)
         assert np.array_equal(pixels(free.host), pixels(strict.host))
+    # Firefox forgets a style that it refuses, so nothing may be refused and then mended.
+    assert [each.location for each in pages[1].console_messages() if "Security" in each.text] == []
     index = (course[0] / "ffn/index.html").read_text("utf-8").replace("<head>", f"<head>{POLICY}")
     Learner(host(index, "ffn/strict.html")).see_the_collapse()
 

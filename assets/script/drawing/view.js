@@ -3,6 +3,7 @@
 import { element, find, findAll } from "../common/dom.js";
 /** @import { Answer, Control, Shell, Turn, Values } from "../common/types.js" */
 import { controlKinds } from "../controls/controls.js";
+import { setMarkup } from "../element/styles.js";
 import { Plots } from "./plots.js";
 import { drawTable } from "./tables.js";
 
@@ -29,7 +30,7 @@ export class View {
     this.specs = shell.settings;
     this.onMarkup = onMarkup;
     /** @type {HTMLElement} */
-    this.section = find(element("template", { innerHTML: shell.html }).content, "section");
+    this.section = find(setMarkup(element("template"), shell.html).content, "section");
     this.plots = new Plots(this.section, shell.plots);
     for (const box of this.all("[data-setting]")) {
       const setting = box.dataset.setting ?? "";
@@ -116,7 +117,7 @@ export class View {
       // What replaces itself must not drop the keyboard back to the top of the page.
       const stops = () => findAll(slot, "a[href], button, [tabindex]");
       const focused = stops().findIndex((each) => each.matches(":focus"));
-      slot.innerHTML = html;
+      setMarkup(slot, html);
       this.onMarkup(slot);
       if (focused >= 0)
         (stops()[focused] ?? Object.assign(slot, { tabIndex: -1 })).focus({ preventScroll: true });

@@ -18,18 +18,19 @@ function wrap(prototype, name, method) {
 
 /** A Content Security Policy may refuse Bokeh's style elements, so each gets a sheet in its place. @param {any} Bokeh */
 export function avoidStyleElements(Bokeh) {
-  const { prototype } = Bokeh.require("core/dom").InlineStyleSheet;
+  const dom = Bokeh.require("core/dom");
+  dom.style = () => document.createElement("template"); // It does nothing but keep its place among the others.
+  const { prototype } = dom.InlineStyleSheet;
   const onPaper = newStyleSheet(ON_PAPER);
-  /** @param {any} style The element, which stays to keep its place among the others. */
+  /** @param {any} style */
   const sheetOf = (style) => (style.adopted ??= newStyleSheet(""));
   wrap(prototype, "_update", ({ el }, update, css) => {
     update(css);
     sheetOf(el).replaceSync(css);
   });
-  wrap(prototype, "install", ({ el }, install, /** @type {ShadowRoot} */ scope) => {
-    el.type = "text/plain";
+  wrap(prototype, "install", (_, install, /** @type {ShadowRoot} */ scope) => {
     install(scope);
-    const styles = [...scope.children].filter((child) => child.matches("style"));
+    const styles = [...scope.children].filter((child) => child.matches("template"));
     scope.adoptedStyleSheets = [...styles.map(sheetOf), onPaper];
   });
 }

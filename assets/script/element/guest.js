@@ -10,7 +10,6 @@ import { pick } from "../state/choices.js";
 import { Link } from "../state/link.js";
 import { isOurKey } from "./keys.js";
 import { fitSlide, heightToKeep } from "./room.js";
-import { keepInlineStyles } from "./styles.js";
 import { lookOf, watchLook } from "./surroundings.js";
 
 const OF_HTML =
@@ -35,7 +34,6 @@ export class Guest {
     this.inner = element("div", { className: "guest" });
     this.inner.dataset.address = new URL("index.html", site.address).href;
     this.holder = element("div", {}, this.inner);
-    keepInlineStyles(this.holder);
   }
 
   /** @returns {Values} */

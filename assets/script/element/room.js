@@ -2,6 +2,7 @@
 
 /** @import { View } from "../drawing/view.js" */
 import { findAll } from "../common/dom.js";
+import { setMarkup } from "./styles.js";
 
 const MOST_SPARE = 110; // px. A larger gap would look like the end of the page.
 
@@ -15,7 +16,7 @@ export function heightToKeep(root, view, captions) {
   for (const each of findAll(copy, "[name]")) each.removeAttribute("name");
   for (const slot of findAll(copy, `.view.${view.name} [data-slot]`)) {
     const longest = captions[slot.dataset.slot ?? ""];
-    if (longest !== undefined) slot.innerHTML = longest;
+    if (longest !== undefined) setMarkup(slot, longest);
   }
   Object.assign(copy.style, {
     position: "fixed",

@@ -8,7 +8,7 @@ import { Blocks, fromBase64 } from "../transport/blocks.js";
 import { Player } from "../transport/player.js";
 import { allowForScale, avoidStyleElements } from "./bokeh.js";
 import { Guest } from "./guest.js";
-import { keepInlineStyles, newStyleSheet, withOwnUnits } from "./styles.js";
+import { newStyleSheet, withOwnUnits } from "./styles.js";
 
 export class Site {
   /** @type {CSSStyleSheet | undefined} */
@@ -29,7 +29,7 @@ export class Site {
   openPage(html) {
     Object.assign(globalThis, { Bokeh: this.Bokeh });
     document.adoptedStyleSheets.push(newStyleSheet(this.contents.stylesheet));
-    keepInlineStyles(document.documentElement);
+    document.body.style.margin = "0"; // A strict policy refuses the attribute that says so.
     const host = find(document, "#lesson");
     host.dataset.script = new URL("ffn-widget.js", this.address).href; // for Share
     this.player.openPage(host, html);

@@ -43,14 +43,17 @@ export function stylesOf(root) {
 }
 
 /**
- * Such a policy may also refuse the `style` attributes in our markup, but allows the same by script.
- * @param {HTMLElement} holder
+ * Sets an element's markup. Such a policy may also refuse `style` attributes, but allows the same by script.
+ * @template {HTMLElement} Holder
+ * @param {Holder} holder @param {string} html
  */
-export function keepInlineStyles(holder) {
-  const apply = () => {
-    for (const each of findAll(holder, "[style]")) {
-      if (!each.style.length) each.style.cssText = each.getAttribute("style") ?? "";
-    }
-  };
-  new MutationObserver(apply).observe(holder, { childList: true, subtree: true });
+export function setMarkup(holder, html) {
+  holder.innerHTML = html.replace(/(<\w[^<>]*\s)style="/g, '$1data-style="');
+  for (const each of findAll(
+    holder instanceof HTMLTemplateElement ? holder.content : holder,
+    "[data-style]",
+  )) {
+    each.style.cssText = each.dataset.style ?? "";
+  }
+  return holder;
 }

@@ -9,6 +9,7 @@ import { _, takeLanguage } from "../common/language.js";
 import { offerButton, untilClicked, watchPresses } from "../controls/field.js";
 import { putFirst } from "../drawing/bokeh.js";
 import { View } from "../drawing/view.js";
+import { setMarkup } from "../element/styles.js";
 import { pick, withCleared } from "./choices.js";
 import { History } from "./history.js";
 import { addressOf, Link, parameters, shortened } from "./link.js";
@@ -52,7 +53,7 @@ export class Lesson {
     this.boot = boot;
     /** @type {Ask} */
     this.ask = (request) => ask({ ...request, language: this.root.dataset.language });
-    host.innerHTML = boot.html;
+    setMarkup(host, boot.html);
     this.root = find(host, ".lesson");
     takeLanguage(this.root);
     this.alerts = new Alerts(this.root, boot.wholePage);
