@@ -158,7 +158,8 @@ def test_the_pages_styles_stay_out_and_clicks_move_nothing(chapter, width):
 def test_it_takes_the_pages_font_and_follows_its_switch(chapter):
     style = """<style>body { font-family: "DejaVu Serif", serif; background: #fffaf0 }</style>
         <style id=night media="not all">body { background: #222; color: #eee }</style>"""
-    figure = Element(page := chapter(style + OUTPUT + OUTPUT.replace("view", "theme=light view")))
+    grid = OUTPUT.replace("output", "grid")
+    figure = Element(page := chapter(style + grid + OUTPUT.replace("view", "theme=light view")))
     Element(page, 1)
     assert "DejaVu Serif" in figure.style("fontFamily")
     axis_font = (
@@ -206,10 +207,10 @@ def test_share_offers_the_element_on_a_site_alone(visit, course_page, folder, si
     snippets = [teacher.frame.input_value(f"#share{kind}-element") for kind in ("", "-figure")]
     assert all('seed="3"' in snippet for snippet in snippets)
     page = course_page("".join(snippets))
-    for number, plots in enumerate((3, 1)):
+    for number, is_alone in enumerate((False, True)):
         figure = Element(page, number)
         assert_array_equal(figure.column("output"), output(activation="relu"))
-        assert figure.host.locator("[data-plot]:visible").count() == plots
+        assert figure.host.locator(".lesson.alone").count() == is_alone
     assert page.locator("[data-notice]:visible").count() == 0
     open_share(teacher := visit(live))
     expect(teacher.frame.locator("#share-element")).to_be_hidden()
