@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from ffn_widget.common.errors import InputError, quoted
-from ffn_widget.reading.pasted import as_typed as as_typed
+from ffn_widget.reading.pasted import as_typed
 
 MAX_CHARACTERS = 200_000
 T = TypeVar("T")

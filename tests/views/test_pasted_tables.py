@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from ffn_widget.common.errors import InputError
 from ffn_widget.lesson.answers import Request
+from ffn_widget.ui.link import Link
 from ffn_widget.views.memory.pasted import read
 from tests.helpers import LESSON, MARKUP, Shown
 
@@ -131,6 +132,13 @@ def test_what_was_passed_over_or_joined_is_named():
     notes = read(f'Nouns\n{CLEAN}\n"Paris, Texas\nUSA",das').notes
     assert "“Nouns”" in notes["title"] and "Line 6, “Paris, Texas USA | das”" in notes["joined"]
     assert read(CLEAN).notes == {}
+
+
+def test_the_page_shows_each_note_and_a_link_that_mends_the_spellings():
+    shown = Shown("memory", facts="Lands\nSpain,Europe\nItaly,europe\nLaos,A&B", expansion=1)
+    assert shown.says("reading") == {"title", "spellings"}
+    link = Link.parse(html.unescape(shown.pieces["html reading"].split('href="')[1].split('"')[0]))
+    assert facts(link.settings["facts"]) == {"Spain": "Europe", "Italy": "Europe", "Laos": "A&B"}
 
 
 def test_answers_that_differ_only_in_spelling_are_named_and_can_be_made_one():

@@ -83,10 +83,16 @@ def indexer(s: Sheet, keys: Keys) -> None:
     s.add("norms", N_("on the keys"), "2 × head size")
 
 
+def _full_blocks(keys: Keys, blocks: int, other: str, every: int) -> set[int]:
+    """The blocks with full attention, in a family whose other blocks have another kind."""
+    usual = range(every - 1, blocks, every)
+    return keys.blocks_of_kind("layer_types", "full_attention", other, blocks, usual)
+
+
 def mostly_linear(s: Sheet, keys: Keys) -> None:
     """Qwen3.5 has gated attention in a few blocks, and a running state in the others."""
     a = s.a
-    some = keys.full_attention(a.blocks, "linear_attention", keys.size("full_attention_interval"))
+    some = _full_blocks(keys, a.blocks, "linear_attention", keys.size("full_attention_interval"))
     full = s.within(some, N_("full"))
     _projections(full)
     full.add("attention", N_("gate weights"), "d × heads × head size")
@@ -110,7 +116,7 @@ def mostly_linear(s: Sheet, keys: Keys) -> None:
 def local_and_global(s: Sheet, keys: Keys) -> None:
     """Gemma 4's global blocks have larger heads, and its last blocks may borrow their keys."""
     a = s.a
-    full = keys.full_attention(a.blocks, "sliding_attention", every=6) | {a.blocks - 1}
+    full = _full_blocks(keys, a.blocks, "sliding_attention", every=6) | {a.blocks - 1}
     keys_are_values = keys.flag("attention_k_eq_v")
     borrowing = a.blocks - keys.optional("num_kv_shared_layers", most=a.blocks)
     if "per_layer_config" in keys.config:

@@ -5,6 +5,7 @@ import re
 from ffn_widget.common.errors import InputError, quoted
 from ffn_widget.common.language import _
 from ffn_widget.models.configs.architecture import Architecture
+from ffn_widget.models.configs.families import RESTATED
 from ffn_widget.models.configs.keys import Keys, shown
 
 # A key is taken for a size if it has one of these words, and none of the harmless ones.
@@ -27,25 +28,6 @@ _MORE_TOKENS = (
 _SAME_WEIGHTS = ("full_attention", "sliding_attention", "chunked_attention")
 # transformers lets these be in any config, and heeds them only in the families that have them.
 _SWITCHES = {"attention_bias": "qkv_bias", "mlp_bias": "ffn_bias"}
-# These are other names for what was counted. Such a key is fine as long as it agrees.
-_RESTATED = {
-    name: size
-    for size, names in {
-        "d": "hidden_size n_embd d_model emb_dim dim embedding_size",
-        "width": "intermediate_size n_inner d_ff hidden_dim ffn_dim",
-        "blocks": "num_hidden_layers n_layer n_layers num_layers",
-        "heads": "num_attention_heads n_head n_heads num_heads",
-        "kv_heads": "num_key_value_heads n_kv_heads n_kv_groups",
-        "head_size": "head_dim d_kv",
-        "positions": "block_size context_length max_seq_len n_positions",
-        "top": "experts_per_token",
-        "tied": "tie_word_embeddings tie_weights tie_embeddings weight_tying",
-        "qkv_bias": "qkv_bias use_qkv_bias",
-        "ffn_bias": "bias use_bias",
-        "qk_norms": "qk_norm use_qk_norm qk_layernorm",
-    }.items()
-    for name in names.split()
-}
 
 
 def check(keys: Keys, a: Architecture, multimodal: bool, teaching: bool) -> None:
@@ -65,18 +47,13 @@ def check(keys: Keys, a: Architecture, multimodal: bool, teaching: bool) -> None
         first, *others = refused
         more = ", ".join(quoted(key, 30) for key in others[:3])
         also = " " + _("Nor has it one for %(keys)s.", keys=more) if others else ""
-        raise InputError(
-            _(
-                "%(key)s is %(value)s, which may change the size, but %(family)s has no place "
-                "for it.",
-                key=quoted(first),
-                value=shown(keys.config[first]),
-                family=a.family,
-            )
-            + also
-            + " "
-            + _("Check the family, or remove the key.")
+        refusal = _(
+            "%(key)s is %(value)s, which may change the size, but %(family)s has no place for it.",
+            key=quoted(first),
+            value=shown(keys.config[first]),
+            family=a.family,
         )
+        raise InputError(f"{refusal}{also} " + _("Check the family, or remove the key."))
 
 
 def _note(keys: Keys, key: str, applies: object, note: str) -> None:
@@ -88,7 +65,7 @@ def _note(keys: Keys, key: str, applies: object, note: str) -> None:
 def _may_change_size(key: str, value: object, keys: Keys, a: Architecture, teaching: bool) -> bool:
     if key in keys.fixed:
         return bool(value != keys.fixed[key])
-    if size := _RESTATED.get(key):
+    if size := RESTATED.get(key):
         if size == "positions" and not a.positions:
             return False  # Rotations have no weights, however long the context.
         # In teaching code, a further size means another class.

@@ -59,29 +59,16 @@ class Keys:
     def size(
         self, key: str, derived: int | None = None, least: int = 1, most: int = MAX_SIZE
     ) -> int:
-        value, wanted = (
-            self.get(key),
-            _("a whole number from %(low)s to %(high)s", low=least, high=grouped(most)),
-        )
-        if value is None:
-            if derived is None:
-                raise InputError(
-                    _("The config needs “%(key)s”, %(wanted)s.", key=self.name(key), wanted=wanted)
-                )
+        value, bounds = self.get(key), {"low": least, "high": f"{most:,}"}
+        wanted = _("a whole number from %(low)s to %(high)s", **bounds)
+        if value is None and derived is not None:
             return derived
+        if value is None:
+            name = self.name(key)
+            raise InputError(_("The config needs “%(key)s”, %(wanted)s.", key=name, wanted=wanted))
+        if isinstance(value, str | float):
+            wanted += _(", in digits without quotes or a point")
         if type(value) is not int or not least <= value <= most:
-            if isinstance(value, str):
-                wanted = _(
-                    "a whole number from %(low)s to %(high)s, in digits without quotes",
-                    low=least,
-                    high=grouped(most),
-                )
-            elif isinstance(value, float):
-                wanted = _(
-                    "a whole number from %(low)s to %(high)s, without a point",
-                    low=least,
-                    high=grouped(most),
-                )
             raise self.refusal(key, wanted)
         return value
 
@@ -103,11 +90,6 @@ class Keys:
             return value
         raise self.refusal(key, _("a list of block numbers"))
 
-    def full_attention(self, blocks: int, other: str, every: int) -> set[int]:
-        """The blocks with full attention, in a family whose other blocks have another kind."""
-        usual = range(every - 1, blocks, every)
-        return self.blocks_of_kind("layer_types", "full_attention", other, blocks, usual)
-
     def blocks_of_kind(
         self, key: str, kind: str, other: str, blocks: int, usual: Iterable[int]
     ) -> set[int]:
@@ -127,21 +109,9 @@ class Keys:
         return {block for block, each in enumerate(kinds) if each == kind}
 
     def refusal(self, key: str, wanted: str) -> InputError:
-        name, value = self.name(key), shown(self.get(key))
-        if name in self.config:
-            return InputError(
-                _(
-                    "“%(key)s” is %(value)s, but it must be %(wanted)s.",
-                    key=name,
-                    value=value,
-                    wanted=wanted,
-                )
-            )
+        said = {"key": self.name(key), "value": shown(self.get(key)), "wanted": wanted}
+        if said["key"] in self.config:
+            return InputError(_("“%(key)s” is %(value)s, but it must be %(wanted)s.", **said))
         return InputError(
-            _(
-                "“%(key)s” is %(value)s by default, but it must be %(wanted)s.",
-                key=name,
-                value=value,
-                wanted=wanted,
-            )
+            _("“%(key)s” is %(value)s by default, but it must be %(wanted)s.", **said)
         )

@@ -1,12 +1,10 @@
 """The parameters before the first block and after the last: embeddings, and heads."""
 
-from collections.abc import Callable
+from functools import partial
 
 from ffn_widget.common.language import N_
 from ffn_widget.models.configs.architecture import Sheet
 from ffn_widget.models.configs.keys import Keys
-
-Part = Callable[[Sheet, Keys], None]
 
 
 def embeddings(s: Sheet, keys: Keys) -> None:
@@ -37,7 +35,7 @@ def block_embeddings(s: Sheet, keys: Keys) -> None:
         s.add_norms(N_("after the short row"))
 
 
-def _output_layer(s: Sheet, keys: Keys) -> None:
+def output_layer(s: Sheet, keys: Keys) -> None:
     s.once().add("embeddings", N_("output layer"), "vocabulary × d", not s.a.tied)
 
 
@@ -45,60 +43,28 @@ def _layer(s: Sheet, name: str) -> None:
     s.once().add("embeddings", name, "(d + 1) × d" if s.a.out_bias else "d × d")
 
 
-def _masked_words(s: Sheet, keys: Keys) -> None:
+def masked_words(s: Sheet, keys: Keys) -> None:
     _layer(s, N_("layer before the output"))
     s.once().add_norms(N_("before the output"))
-    _output_layer(s, keys)
+    output_layer(s, keys)
     # Untied, transformers keeps a second copy of the biases.
     biases = "vocabulary" if s.a.tied else "2 × vocabulary"
     s.once().add("embeddings", N_("output biases"), biases, s.a.out_bias)
 
 
-def _pooler(s: Sheet, keys: Keys) -> None:
+def pooler(s: Sheet, keys: Keys) -> None:
     _layer(s, N_("pooler"))
 
 
-def _classifier(outputs: int | None = None, bias: bool = True) -> Part:
-    def part(s: Sheet, keys: Keys) -> None:
-        labels = s.once().given(labels=outputs or _labels(keys))
-        labels.add("embeddings", N_("classifier"), "d × labels")
-        labels.add("embeddings", N_("classifier’s biases"), "labels", bias)
-
-    return part
-
-
-def _labels(keys: Keys) -> int:
-    names = keys.config.get("id2label")
-    named = len(names) if isinstance(names, dict) else 0
-    keys.used["num_labels"] = labels = keys.size("num_labels", named or 2)
-    return labels
+def classifier(s: Sheet, keys: Keys, outputs: int | None = None, bias: bool = True) -> None:
+    if not outputs:
+        names = keys.config.get("id2label")
+        named = len(names) if isinstance(names, dict) else 0
+        keys.used["num_labels"] = outputs = keys.size("num_labels", named or 2)
+    s = s.once().given(labels=outputs)
+    s.add("embeddings", N_("classifier"), "d × labels")
+    s.add("embeddings", N_("classifier’s biases"), "labels", bias)
 
 
-# A key is how the name of a model's class ends. The first is taken when the config names none.
-Heads = dict[str, tuple[Part, ...]]
-DECODER_HEADS: Heads = {
-    "ForCausalLM": (_output_layer,),
-    "LMHeadModel": (_output_layer,),
-    "Model": (),
-    "ForSequenceClassification": (_classifier(bias=False),),
-    "ForTokenClassification": (_classifier(),),
-    "ForQuestionAnswering": (_classifier(2),),
-}
-ENCODER_HEADS: Heads = {
-    "ForMaskedLM": (_masked_words,),
-    "ForCausalLM": (_masked_words,),
-    "LMHeadModel": (_masked_words,),
-    "Model": (_pooler,),
-    "ForPreTraining": (_pooler, _masked_words, _classifier(2)),
-    "ForNextSentencePrediction": (_pooler, _classifier(2)),
-    "ForSequenceClassification": (_pooler, _classifier()),
-    "ForMultipleChoice": (_pooler, _classifier(1)),
-    "ForTokenClassification": (_classifier(),),
-    "ForQuestionAnswering": (_classifier(),),
-}
-T5_HEADS: Heads = {
-    "ForConditionalGeneration": (_output_layer,),
-    "WithLMHeadModel": (_output_layer,),
-    "Model": (),
-    "EncoderModel": (),
-}
+classifier_without_biases = partial(classifier, bias=False)
+one_score, two_scores = partial(classifier, outputs=1), partial(classifier, outputs=2)
