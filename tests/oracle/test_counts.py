@@ -108,7 +108,7 @@ def test_counts_are_exact(family, seed):
 @pytest.mark.parametrize("family", MULTIMODAL)
 def test_a_multimodal_model_counts_by_its_text_model(family, seed):
     """With seed 0 the text_config is bare, so that every size is a default."""
-    chance, text = random.Random(f"{family} {seed}"), MULTIMODAL[family].text
+    chance, text = random.Random(f"{family} {seed}"), MULTIMODAL[family].family
     config = random_config(text, chance) if seed else {"model_type": text}
     outer = {"model_type": family, "architectures": [CLASSES[family]], "text_config": config}
     assert_exact(outer | {"tie_word_embeddings": chance.random() < 0.5})
@@ -168,7 +168,7 @@ def test_the_class_decides_the_head(family, name):
 def test_a_printed_config_counts_as_the_file_that_it_came_from(family):
     chance = random.Random(family)
     if family in MULTIMODAL:
-        text = random_config(MULTIMODAL[family].text, chance)
+        text = random_config(MULTIMODAL[family].family, chance)
         config = {"model_type": family, "text_config": text, "tie_word_embeddings": True}
     else:
         config = random_config(family, chance)

@@ -52,7 +52,7 @@ class Family:
 class Multimodal:
     """A model that also takes pictures or sound. Its text_config describes its text model."""
 
-    text: str  # the family of a text_config that names none
+    family: str  # that of a text_config that names none
     # This says whose tie_word_embeddings counts, if the config and its text_config both have one.
     tying: Literal["outer", "inner", "either"] = "outer"
     tied: bool | None = None  # where neither has one, if that is not the text family's default
@@ -83,7 +83,7 @@ def _family(name: str) -> Family:
     return replace(parent, **entry)
 
 
-FAMILIES = {name: _family(name) for name in _FILE["family"]}
+FAMILIES: dict[str, Family] = {name: _family(name) for name in _FILE["family"]}
 TEACHING = {name: _family(name) for name in _FILE["teaching"]}
-MULTIMODAL = {name: Multimodal(**entry) for name, entry in _FILE["multimodal"].items()}
+MULTIMODAL = {str(name): Multimodal(**entry) for name, entry in _FILE["multimodal"].items()}
 RESTATED = {key: size for size, keys in _FILE["restated"].items() for key in keys}

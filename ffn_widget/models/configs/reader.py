@@ -86,7 +86,7 @@ class ConfigReader:
             )
         if self._multimodal:
             named = _family_name(text) if text.get("model_type") else self.name
-            text_name = named if named in FAMILIES else self._multimodal.text
+            text_name = named if named in FAMILIES else self._multimodal.family
         self._text_name, self._family = text_name, (FAMILIES | TEACHING)[text_name]
         family = self._family
         defaults = {**family.defaults, "num_labels": None}

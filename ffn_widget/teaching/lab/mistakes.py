@@ -126,7 +126,8 @@ def in_swiglu(yours: Array, x: Array, w_gate: Array, w_up: Array, w2: Array) -> 
         "added_branches": [silu(pre) + up],
         "no_up": [silu(pre), silu(pre) * pre, silu(pre) @ w_up],
     }
-    return {name: [each @ w2 for each in ways] for name, ways in hidden.items()} | {
+    return {
+        **{name: [each @ w2 for each in ways] for name, ways in hidden.items()},
         "no_second_layer": [silu(pre) * up],
         "product_brackets": [silu(pre) * (up @ w2), (silu(pre) * x) @ w_up @ w2],
         "transposed": [silu(pre) * up @ w2.T, silu(x @ w_gate.T) * (x @ w_up.T) @ w2.T],
