@@ -3,6 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from ffn_widget.views.experts import frame
+from ffn_widget.views.token_row import TokenRow
 from tests.claims.experts import check
 from tests.helpers import Shown
 
@@ -43,7 +44,10 @@ def test_more_cannot_run_than_are_held():
 
 
 def test_the_widgets_rows_are_those_drawn():
-    shown, trace = Shown("experts"), frame.arrays("Every effort moves you", 0, 0, 8, 2, "gelu")
+    shown, trace = (
+        Shown("experts"),
+        frame.arrays(TokenRow("Every effort moves you", 0, 0), 8, 2, "gelu"),
+    )
     assert_allclose(trace.output, shown.column("output"), atol=1e-9)
     runs = [state == "runs" for state in shown.column("scores", "state")]
     assert trace.hidden.reshape(8, 32).any(axis=1).tolist() == runs
@@ -57,5 +61,5 @@ def test_a_class_with_their_own_seeds_draws_each_seeds_experts_once(monkeypatch)
     seeds = range(70_000, 70_200)
     for activation in ("none", "relu"):
         for seed in seeds:
-            frame.outputs("Every effort", seed, 0, 8, 2, activation)
+            frame.outputs(TokenRow("Every effort", seed, 0), 8, 2, activation)
     assert len(drawn) == len(seeds)

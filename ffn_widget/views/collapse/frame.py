@@ -1,5 +1,6 @@
 """The collapse view's settings and parts, for the toy block."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -15,10 +16,9 @@ from ffn_widget.ui.frame import Frame, reach_columns
 from ffn_widget.ui.settings import control
 from ffn_widget.views import toy
 from ffn_widget.views.collapse import grid, rows, weights
+from ffn_widget.views.token_row import TokenRow
 
 WEIGHT_LIMIT = 0.8  # where the heatmaps reach full colour
-
-Row = tuple[float, ...] | None
 
 
 class Settings(toy.ToySettings):
@@ -37,8 +37,13 @@ class Settings(toy.ToySettings):
     marked = weights.unit_setting(lambda expansion: weights.unit_options(D * expansion))
 
 
-def _x(sentence: str, seed: int, row: Row, token: int) -> Array:
-    return np.array(row) if row else toy.input_rows(sentence, seed)[token]
+@dataclass(frozen=True)
+class Input(TokenRow):
+    row: tuple[float, ...] | None  # typed, in place of the token's
+
+    @property
+    def x(self) -> Array:
+        return np.array(self.row) if self.row else super().x
 
 
 def _all_outputs(seed: int, x: Array) -> Array:
@@ -49,48 +54,32 @@ def _all_outputs(seed: int, x: Array) -> Array:
     return np.array([hidden[..., : len(ffn.w2)] @ ffn.w2 + ffn.b2 for ffn in networks])
 
 
-def arrays(
-    sentence: str,
-    seed: int,
-    row: Row,
-    token: int,
-    expansion: int,
-    activation: ActivationName,
-    layers: int,
-) -> Trace:
-    ffn, x = toy.block(seed).ffn(expansion, activation), _x(sentence, seed, row, token)
-    return ffn.trace(x) if layers == 2 else rows.unlayered(x, ffn.collapse())
+def arrays(given: Input, expansion: int, activation: ActivationName, layers: int) -> Trace:
+    ffn = toy.block(given.seed).ffn(expansion, activation)
+    return ffn.trace(given.x) if layers == 2 else rows.unlayered(given.x, ffn.collapse())
 
 
-def bars(
-    sentence: str,
-    seed: int,
-    row: Row,
-    token: int,
-    expansion: int,
-    activation: ActivationName,
-    layers: int,
-) -> Frame:
-    ffn, x = toy.block(seed).ffn(expansion, activation), _x(sentence, seed, row, token)
-    name, origin = ("", "typed") if row else (sentence.split()[token], "toy")
-    return rows.compared(ffn, ffn.collapse(), x, layers, name, origin)
+def bars(given: Input, expansion: int, activation: ActivationName, layers: int) -> Frame:
+    ffn = toy.block(given.seed).ffn(expansion, activation)
+    name, origin = ("", "typed") if given.row else (given.word, "toy")
+    return rows.compared(ffn, ffn.collapse(), given.x, layers, name, origin)
 
 
-def reach(sentence: str, seed: int, row: Row, token: int) -> Frame:
-    """Scales that hold every activation and width, so that a bar moves only if its number does."""
+def reach(sentence: str, seed: int, row: tuple[float, ...] | None) -> Frame:
+    """Scales that hold every state of the main controls, so a bar moves only if its number does."""
     x = np.array(row) if row else toy.input_rows(sentence, seed)
-    pre = toy.block(seed).ffn(MAX_EXPANSION, "none").trace(_x(sentence, seed, row, token)).pre
-    return Frame({"reach": reach_columns(input=x, hidden=pre, output=_all_outputs(seed, x))})
+    return Frame({"reach": reach_columns(input=x, output=_all_outputs(seed, x))})
 
 
-def wires(seed: int, expansion: int) -> Frame:
+def hidden_reach(given: Input) -> Frame:
+    """One token's, at the largest width. Every token's would leave these thin bars too short."""
+    pre = toy.block(given.seed).ffn(MAX_EXPANSION, "none").trace(given.x).pre
+    return Frame({"reach": reach_columns(hidden=pre)})
+
+
+def matrices(seed: int, expansion: int) -> Frame:
     ffn = toy.block(seed).ffn(expansion, "none")
-    return rows.wires(ffn, ffn.collapse())
-
-
-def heatmaps(seed: int, expansion: int) -> Frame:
-    ffn = toy.block(seed).ffn(expansion, "none")
-    return weights.heatmaps(ffn, ffn.collapse(), WEIGHT_LIMIT)
+    return weights.matrices(ffn, ffn.collapse(), WEIGHT_LIMIT)
 
 
 def marks(expansion: int, marked: int | str) -> Frame:

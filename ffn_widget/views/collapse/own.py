@@ -47,13 +47,10 @@ class Parts:
         drawn = {"input": x[:DRAWN_NUMBERS], "hidden": pre[:DRAWN_UNITS], "output": outputs}
         return Frame({"reach": reach_columns(**drawn)})
 
-    def wires(self) -> Frame:
-        return rows.wires(self._own.ffn, self._own.merged)
-
-    def heatmaps(self) -> Frame:
+    def matrices(self) -> Frame:
         """A few trained weights are far larger than the rest, and would hide them."""
         corner = np.abs(self._own.ffn.w1[: weights.SIDE, :DRAWN_UNITS])
-        return weights.heatmaps(
+        return weights.matrices(
             self._own.ffn, self._own.merged, float(np.quantile(corner, 0.95)) or 1
         )
 
@@ -75,8 +72,7 @@ def build(own: OwnNetwork) -> View:
         marked = weights.unit_setting(lambda: weights.unit_options(width))
 
     of, has_grid = Parts(own), min(d, outputs) >= 2
-    parts: list[Part] = [of.bars, of.reach, of.wires, of.heatmaps, of.marks]
-    parts += [of.pushed_grid] * has_grid
+    parts: list[Part] = [of.bars, of.reach, of.matrices, of.marks, *[of.pushed_grid] * has_grid]
     facts = frame.facts() | own.facts() | {"d": d, "outputs": outputs, "has_grid": has_grid}
     facts["lacks_bias"] = not (own.ffn.b1.any() and own.ffn.b2.any())
     return View("collapse", Settings, parts, facts=lambda: facts, arrays=of.arrays)

@@ -1,4 +1,4 @@
-"""One row through two layers and through one: the bars, the wires and the verdict."""
+"""One row through two layers and through one: the bars, their labels and the verdict."""
 
 from functools import lru_cache
 
@@ -7,7 +7,7 @@ import numpy as np
 from ffn_widget.common import language
 from ffn_widget.core.activations import ActivationName, Array
 from ffn_widget.core.network import FeedForward, Linear, Trace
-from ffn_widget.ui.frame import PRECISE, Frame, bar_columns, rounded, weight_columns
+from ffn_widget.ui.frame import PRECISE, Frame, bar_columns, rounded
 from ffn_widget.ui.markup import captions
 from ffn_widget.views.own import DRAWN_NUMBERS, DRAWN_UNITS
 
@@ -81,12 +81,3 @@ def compared(
             ),
         },
     )
-
-
-def wires(ffn: FeedForward, merged: Linear) -> Frame:
-    drawn = {
-        "w1_wires": ffn.w1[:DRAWN_NUMBERS, :DRAWN_UNITS],
-        "w2_wires": ffn.w2[:DRAWN_UNITS, :DRAWN_NUMBERS],
-        "merged_wires": merged.w[:DRAWN_NUMBERS, :DRAWN_NUMBERS],
-    }
-    return Frame({name: weight_columns(w, digits=6) for name, w in drawn.items()})

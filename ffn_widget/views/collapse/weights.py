@@ -1,4 +1,4 @@
-"""The weights as heatmaps, with one unit's column and row marked."""
+"""The weights, for the picture's wires and as heatmaps, with one unit's column and row marked."""
 
 from typing import Any
 
@@ -6,7 +6,14 @@ import numpy as np
 
 from ffn_widget.common.language import N_
 from ffn_widget.core.network import FeedForward, Linear
-from ffn_widget.ui.frame import Frame, image_columns, rounded, significant
+from ffn_widget.ui.frame import (
+    Frame,
+    bar_columns,
+    image_columns,
+    rounded,
+    significant,
+    weight_columns,
+)
 from ffn_widget.ui.markup import captions
 from ffn_widget.ui.settings import Options, choice
 from ffn_widget.views.own import DRAWN_NUMBERS, DRAWN_UNITS
@@ -32,16 +39,22 @@ def _left(units: int) -> float:
     return (CANVAS - (units + 6 + SIDE)) / 2
 
 
-def heatmaps(ffn: FeedForward, merged: Linear, limit: float) -> Frame:
-    """`limit` is where they reach full colour."""
+def matrices(ffn: FeedForward, merged: Linear, limit: float) -> Frame:
+    """`limit` is where the heatmaps reach full colour."""
     w1, w2 = ffn.w1[:SIDE, :DRAWN_UNITS], ffn.w2[:DRAWN_UNITS, :SIDE].T
     product, units = merged.w[:SIDE, :SIDE], w1.shape[1]
     left = _left(units)
     right = left + units + 6
     places = {"w1": (w1, left, 20), "w2": (w2, left, 8), "merged": (product, right, 14)}
     limit = significant(limit, 1)[0]
+    wires = {
+        "w1_wires": ffn.w1[:DRAWN_NUMBERS, :DRAWN_UNITS],
+        "w2_wires": ffn.w2[:DRAWN_UNITS, :DRAWN_NUMBERS],
+        "merged_wires": merged.w[:DRAWN_NUMBERS, :DRAWN_NUMBERS],
+    }
     return Frame(
         data={
+            **{name: weight_columns(w, digits=6) for name, w in wires.items()},
             **{
                 name: image_columns(w, (x, top - len(w), w.shape[1], len(w)), _DECIMALS)
                 for name, (w, x, top) in places.items()
@@ -51,12 +64,9 @@ def heatmaps(ffn: FeedForward, merged: Linear, limit: float) -> Frame:
                 "y": [20.2, 8.2, 14.2, 9],
                 "name": ["W₁", "W₂ᵀ", "W₁W₂", "→"],
             },
-            "b1": {"index": list(range(units)), "value": rounded(ffn.b1[:units], _DECIMALS)},
-            "b2": {
-                "index": list(range(len(ffn.b2[:DRAWN_NUMBERS]))),
-                "value": rounded(ffn.b2[:DRAWN_NUMBERS], _DECIMALS),
-                "merged": rounded(merged.b[:DRAWN_NUMBERS], _DECIMALS),
-            },
+            "b1": bar_columns(ffn.b1[:units], _DECIMALS),
+            "b2": bar_columns(ffn.b2[:DRAWN_NUMBERS], _DECIMALS)
+            | {"merged": rounded(merged.b[:DRAWN_NUMBERS], _DECIMALS)},
         },
         props={f"{name}_colours": {"low": -limit, "high": limit} for name in places},
         html={

@@ -1,13 +1,14 @@
 """The experts view's settings and frame."""
 
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 import numpy as np
 import param
 
 from ffn_widget.common.language import N_, grouped
-from ffn_widget.core.activations import ActivationName, Array
+from ffn_widget.core.activations import ACTIVATIONS, ActivationName, Array
 from ffn_widget.core.experts import Mixture, MixtureTrace, route, toy_mixture
 from ffn_widget.core.fitting import one_layer_misses
 from ffn_widget.core.network import FeedForward, Trace
@@ -26,6 +27,7 @@ from ffn_widget.ui.frame import (
 from ffn_widget.ui.markup import captions
 from ffn_widget.ui.settings import Options, choice, control
 from ffn_widget.views import toy
+from ffn_widget.views.token_row import TokenRow
 
 MAX_EXPERTS = 8
 EXPANSION = 4
@@ -34,6 +36,7 @@ TRIAL_ROWS = 200
 STEPS = np.linspace(0, 1, 41)
 
 say = captions("experts")
+_expert = cache(say.expert)  # It has no words, and is slow to write.
 
 
 def _top_options(experts: int) -> Options:
@@ -74,11 +77,8 @@ def _trace(
     return _mixture(seed, experts, top, activation).trace(toy.input_rows(sentence, seed))
 
 
-def input_row(sentence: str, seed: int, token: int) -> Frame:
-    return Frame(
-        data={"input": bar_columns(toy.input_rows(sentence, seed)[token], PRECISE)},
-        html={"input-title": say.input_title(sentence.split()[token])},
-    )
+def input_row(row: TokenRow) -> Frame:
+    return Frame({"input": bar_columns(row.x, PRECISE)}, html={"input": say.input(row.word)})
 
 
 def wires(seed: int) -> Frame:
@@ -93,17 +93,14 @@ def wires(seed: int) -> Frame:
     return Frame({name: weight_columns(*each, digits=2) for name, each in matrices.items()})
 
 
-def units(sentence: str, seed: int, token: int, activation: ActivationName) -> Frame:
+def units(row: TokenRow, activation: ActivationName) -> Frame:
     """Every expert's hidden row. The picture draws those that run."""
-    x, experts = (
-        toy.input_rows(sentence, seed)[token],
-        _mixture(seed, MAX_EXPERTS, 1, activation).experts,
-    )
-    return Frame({"units": {"value": rounded([each.trace(x).hidden for each in experts], 2)}})
+    pre = np.array([expert.trace(row.x).pre for expert in _largest(row.seed).experts])
+    return Frame({"units": {"value": rounded(ACTIVATIONS[activation].value(pre), 2)}})
 
 
-def routing(sentence: str, seed: int, token: int, experts: int, top: int) -> Frame:
-    trace = _trace(sentence, seed, experts, top)
+def routing(row: TokenRow, experts: int, top: int) -> Frame:
+    trace, token = _trace(row.sentence, row.seed, experts, top), row.token
     chosen, weights = trace.chosen[token], trace.weights[token]
     scores = {
         **bar_columns(trace.scores[token]),
@@ -114,16 +111,14 @@ def routing(sentence: str, seed: int, token: int, experts: int, top: int) -> Fra
     return Frame(
         data={"scores": scores},
         html={
-            "choice": say.choice(sentence.split()[token], running, experts),
-            "experts": say.experts(chosen, weights),
+            "choice": say.choice(row.word, running, experts),
+            "experts": say.experts(chosen, weights, _expert),
         },
     )
 
 
-def outputs(
-    sentence: str, seed: int, token: int, experts: int, top: int, activation: ActivationName
-) -> Frame:
-    trace = _trace(sentence, seed, experts, top, activation)
+def outputs(row: TokenRow, experts: int, top: int, activation: ActivationName) -> Frame:
+    trace, token = _trace(row.sentence, row.seed, experts, top, activation), row.token
     weights, own = trace.weights[token].tolist(), trace.outputs[token].tolist()
     drawn = [*trace.weighted[token], trace.output[token]]
     terms = [(i, weights[i], own[i]) for i in np.flatnonzero(trace.chosen[token]).tolist()]
@@ -223,11 +218,9 @@ def walk_axis(seed: int) -> Frame:
     )
 
 
-def arrays(
-    sentence: str, seed: int, token: int, experts: int, top: int, activation: ActivationName
-) -> Trace:
+def arrays(row: TokenRow, experts: int, top: int, activation: ActivationName) -> Trace:
     """The hidden row is all the experts' hidden rows, end to end, with zeros for the idle ones."""
-    x, mixture = toy.input_rows(sentence, seed)[token], _mixture(seed, experts, top, activation)
+    x, mixture = row.x, _mixture(row.seed, experts, top, activation)
     trace, each = mixture.trace(x), [expert.trace(x) for expert in mixture.experts]
     pre = np.where(trace.chosen[:, None], [t.pre for t in each], 0)
     hidden = np.where(trace.chosen[:, None], [t.hidden for t in each], 0)

@@ -17,6 +17,7 @@ from ffn_widget.ui.view import Part
 from ffn_widget.views import toy
 from ffn_widget.views.gating.sums import SumSettings
 from ffn_widget.views.own import DRAWN_NUMBERS, DRAWN_UNITS, LEAST_RANGE, OwnNetwork
+from ffn_widget.views.token_row import TokenRow
 
 GATES: dict[str, ActivationName] = {
     "SwiGLU": "silu",
@@ -91,9 +92,8 @@ def wires(seed: int, expansion: int) -> Frame:
     return _wires(toy.block(seed).gated_ffn(expansion, "none"))
 
 
-def rows(sentence: str, seed: int, token: int, expansion: int, gate: ActivationName) -> Frame:
-    ffn = toy.block(seed).gated_ffn(expansion, gate)
-    return _drawn(ffn, toy.input_rows(sentence, seed)[token], decimals=3)
+def rows(row: TokenRow, expansion: int, gate: ActivationName) -> Frame:
+    return _drawn(toy.block(row.seed).gated_ffn(expansion, gate), row.x, decimals=3)
 
 
 def axes(sentence: str, seed: int) -> Frame:
@@ -101,8 +101,8 @@ def axes(sentence: str, seed: int) -> Frame:
     return _range(networks, toy.input_rows(sentence, seed))
 
 
-def arrays(sentence: str, seed: int, token: int, expansion: int, gate: ActivationName) -> Trace:
-    return toy.block(seed).gated_ffn(expansion, gate).trace(toy.input_rows(sentence, seed)[token])
+def arrays(row: TokenRow, expansion: int, gate: ActivationName) -> Trace:
+    return toy.block(row.seed).gated_ffn(expansion, gate).trace(row.x)
 
 
 def of_own(own: OwnNetwork) -> tuple[type[param.Parameterized], list[Part], Callable[..., Trace]]:

@@ -1,5 +1,6 @@
 """The memory view's frame: the table, what is recalled of it, and one fact on its way through."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -13,16 +14,39 @@ from ffn_widget.jobs.cache import remembered
 from ffn_widget.ui.frame import Frame, bar_columns, rounded, weight_columns
 from ffn_widget.ui.markup import captions
 from ffn_widget.views.memory import pasted
-from ffn_widget.views.memory.networks import Setup, trained
+from ffn_widget.views.memory.networks import Setup, Trained, trained
 from ffn_widget.views.memory.settings import NO_UNIT, table_of
+from ffn_widget.views.memory.tables import Table
 from ffn_widget.views.memory.wall import wall_of
 from ffn_widget.views.toy import PLAIN_ACTIVATIONS
 
 say = captions("memory")
 
 
-def wall(table: str, facts: str, first_row: str) -> Frame:
-    known = table_of(table, facts, first_row)
+@dataclass(frozen=True)
+class ChosenTable:
+    table: str
+    facts: str
+    first_row: str
+
+    @property
+    def known(self) -> Table:
+        return table_of(self.table, self.facts, self.first_row)
+
+
+@dataclass(frozen=True)
+class ChosenNetwork(ChosenTable):
+    seed: int
+    activation: ActivationName
+    expansion: int
+
+    @property
+    def network(self) -> Trained:
+        return trained(Setup(self.known, self.seed, self.activation, self.expansion))
+
+
+def wall(chosen: ChosenTable) -> Frame:
+    known, facts = chosen.known, chosen.facts
     answers = [known.labels[answer] for answer in known.answers]
     return Frame(
         data={
@@ -34,21 +58,13 @@ def wall(table: str, facts: str, first_row: str) -> Frame:
             "title": say.title(known),
             "wall": say.wall(known, wall_of(known), answers),
             "answers": say.answers(known),
-            "reading": say.reading(pasted.read(facts, first_row)) if facts else "",
+            "reading": say.reading(pasted.read(facts, chosen.first_row)) if facts else "",
         },
     )
 
 
-def recall(
-    table: str,
-    facts: str,
-    first_row: str,
-    seed: int,
-    activation: ActivationName,
-    expansion: int,
-    silence: int | str,
-) -> Frame:
-    network = trained(Setup(table_of(table, facts, first_row), seed, activation, expansion))
+def recall(chosen: ChosenNetwork, silence: int | str) -> Frame:
+    network, expansion = chosen.network, chosen.expansion
     known, whole = network.table, network.trace.output
     outputs = whole if silence == NO_UNIT else network.without(int(silence))
     before, right = network.is_right(whole), network.is_right(outputs)
@@ -56,7 +72,7 @@ def recall(
     count, lost = int(right.sum()), before & ~right
     if silence == NO_UNIT:
         wider = min(2 * expansion, MAX_EXPANSION) if expansion < MAX_EXPANSION else None
-        verdict = say.verdict(known, activation, D * expansion, wider, count, unseen)
+        verdict = say.verdict(known, chosen.activation, D * expansion, wider, count, unseen)
     else:
         shared, gained = int((network.needed[lost] > 1).sum()), int((right & ~before).sum())
         verdict = say.silenced(known, silence, count, int(lost.sum()), shared, gained)
@@ -75,10 +91,8 @@ def recall(
     )
 
 
-def controls(
-    table: str, facts: str, first_row: str, seed: int, activation: ActivationName, expansion: int
-) -> Frame:
-    network = trained(Setup(table_of(table, facts, first_row), seed, activation, expansion))
+def controls(chosen: ChosenNetwork) -> Frame:
+    network = chosen.network
     unseen = int(network.is_right(network.unseen).sum())
     sure = float(np.median(network.chances(network.unseen).max(axis=1)))
     w1, w2 = network.ffn.w1, network.ffn.w2[:, : len(network.table.labels)]
@@ -88,8 +102,8 @@ def controls(
     )
 
 
-def key(table: str, facts: str, first_row: str, seed: int, fact: int) -> Frame:
-    known = table_of(table, facts, first_row)
+def key(chosen: ChosenTable, seed: int, fact: int) -> Frame:
+    known = chosen.known
     answer = known.labels[known.answers[fact - 1]]
     return Frame(
         data={"key": bar_columns(memory.key_rows(seed, fact)[-1], 2)},
@@ -100,44 +114,23 @@ def key(table: str, facts: str, first_row: str, seed: int, fact: int) -> Frame:
 _firing = remembered(megabytes=1)(say.firing)
 
 
-def one_fact(
-    table: str,
-    facts: str,
-    first_row: str,
-    seed: int,
-    activation: ActivationName,
-    expansion: int,
-    fact: int,
-) -> Frame:
-    network = trained(Setup(table_of(table, facts, first_row), seed, activation, expansion))
+def one_fact(chosen: ChosenNetwork, fact: int) -> Frame:
+    network = chosen.network
     units = bar_columns(network.trace.hidden[fact - 1], 1)
     chances = rounded(network.chances(network.trace.output[fact - 1]), 2)
     firing = sum(value > 0 for value in units["value"])
     return Frame(
         data={"units": units, "chances": {"value": chances}},
-        html={"firing": _firing(activation, firing, D * expansion)},
+        html={"firing": _firing(chosen.activation, firing, D * chosen.expansion)},
     )
 
 
-def arrays(
-    table: str,
-    facts: str,
-    first_row: str,
-    seed: int,
-    activation: ActivationName,
-    expansion: int,
-    fact: int,
-    silence: int | str,
-) -> Trace:
-    network = trained(Setup(table_of(table, facts, first_row), seed, activation, expansion))
+def arrays(chosen: ChosenNetwork, fact: int, silence: int | str) -> Trace:
+    network = chosen.network
     row = network.ffn.trace(network.trace.x[fact - 1].copy())
     hidden = row.hidden * [unit != silence for unit in range(len(row.hidden))]
     return Trace(row.x, row.pre, hidden, hidden @ network.ffn.w2 + network.ffn.b2)
 
 
 def figures() -> dict[str, Any]:
-    return {
-        "d": D,
-        "steps": memory.STEPS,
-        "activations": PLAIN_ACTIVATIONS,
-    }
+    return {"d": D, "steps": memory.STEPS, "activations": PLAIN_ACTIVATIONS}

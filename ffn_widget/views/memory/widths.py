@@ -9,8 +9,8 @@ from ffn_widget.jobs.slow import slow
 from ffn_widget.ui.frame import Frame, span
 from ffn_widget.ui.markup import captions
 from ffn_widget.views.memory import networks
+from ffn_widget.views.memory.frame import ChosenTable
 from ffn_widget.views.memory.networks import Setup
-from ffn_widget.views.memory.settings import table_of
 from ffn_widget.views.toy import EXPANSIONS, PLAIN_ACTIVATIONS
 
 COLUMNS = ("width", *PLAIN_ACTIVATIONS, "chosen", "commonest", "unseen")
@@ -47,15 +47,12 @@ def still_training() -> Frame:
     return _blank(say.training(len(PLAIN_ACTIVATIONS) * len(EXPANSIONS)))
 
 
-def heights(table: str, facts: str, first_row: str) -> Frame:
-    count = len(table_of(table, facts, first_row).keys)
-    return Frame(props={"widths_plot_y": span(0, 1.05 * count)})
+def heights(of: ChosenTable) -> Frame:
+    return Frame(props={"widths_plot_y": span(0, 1.05 * len(of.known.keys))})
 
 
-def every_width(
-    table: str, facts: str, first_row: str, seed: int, activation: ActivationName, show: str
-) -> Frame:
-    known = table_of(table, facts, first_row)
+def every_width(of: ChosenTable, seed: int, activation: ActivationName, show: str) -> Frame:
+    known = of.known
     setups = tuple(networks.at_every_width(known, seed))
     if show != "widths" and not setups[0].is_shipped:
         return _blank(say.not_trained())

@@ -15,10 +15,11 @@ from ffn_widget.jobs.cache import remembered
 from ffn_widget.ui.frame import Frame, image_columns, rounded, significant, span, weight_columns
 from ffn_widget.ui.markup import captions, number
 from ffn_widget.views import toy
+from ffn_widget.views.token_row import TokenRow
 
 LIMIT = 2  # where the heatmaps reach full colour
 MOST_NAMED = 10  # rows of the nudge's picture that have room for a word
-_LABEL_ROOM = 1.6  # times the longest bar
+_LABEL_ROOM = 1.7  # times the longest bar
 
 say = captions("tokens")
 
@@ -39,8 +40,8 @@ def wires(seed: int, expansion: int) -> Frame:
     )
 
 
-def _moves(sublayer: Callable[[Array], Array], x: Array, which: int | slice) -> Array:
-    """How far each output row moves when 1 is added to the first number of some input rows."""
+def _moves(sublayer: Callable[[Array], Array], x: Array, which: int) -> Array:
+    """How far each output row moves when 1 is added to the first number of one input row."""
     nudged = x.copy()
     nudged[which, 0] += 1
     distances: Array = np.linalg.norm(sublayer(nudged) - sublayer(x), axis=1)
@@ -48,9 +49,9 @@ def _moves(sublayer: Callable[[Array], Array], x: Array, which: int | slice) -> 
 
 
 @remembered(megabytes=4)
-def _attention_moves(sentence: str, seed: int, token: int) -> tuple[Array, dict[str, Any]]:
-    moves = _moves(toy.block(seed).attention, toy.input_rows(sentence, seed), token)
-    return moves, _columns(moves, token)
+def _attention_moves(row: TokenRow) -> tuple[Array, dict[str, Any]]:
+    moves = _moves(toy.block(row.seed).attention, toy.input_rows(row.sentence, row.seed), row.token)
+    return moves, _columns(moves, row.token)
 
 
 def _named(rows: int, token: int) -> range:
@@ -65,6 +66,7 @@ def _columns(moves: Array, token: int) -> dict[str, Any]:
     return {
         "index": moved,
         "value": significant(moves[moved], 2),
+        "longest": significant([moves.max()] * len(moved), 2),  # The labels stand clear of it.
         "label": [number(moves[row], 2) if row in named else "" for row in moved],
     }
 
@@ -80,11 +82,10 @@ def labels(sentence: str) -> Frame:
     )
 
 
-def nudged(
-    sentence: str, seed: int, token: int, expansion: int, activation: ActivationName
-) -> Frame:
-    attention, columns = _attention_moves(sentence, seed, token)
-    ffn = _moves(toy.block(seed).ffn(expansion, activation), toy.input_rows(sentence, seed), token)
+def nudged(row: TokenRow, expansion: int, activation: ActivationName) -> Frame:
+    x, token = toy.input_rows(row.sentence, row.seed), row.token
+    attention, columns = _attention_moves(row)
+    ffn = _moves(toy.block(row.seed).ffn(expansion, activation), x, token)
     return Frame(
         data={"attention": columns, "ffn": _columns(ffn, token)},
         # Each has its own scale. In a long sentence, attention's moves are far the smaller.
@@ -94,7 +95,7 @@ def nudged(
         },
         html={
             "verdict": say.verdict(
-                sentence.split()[token],
+                row.word,
                 is_last=token == len(ffn) - 1,
                 by_attention=np.count_nonzero(np.delete(attention, token)),
                 by_ffn=np.count_nonzero(np.delete(ffn, token)),
@@ -104,10 +105,8 @@ def nudged(
     )
 
 
-def arrays(
-    sentence: str, seed: int, token: int, expansion: int, activation: ActivationName
-) -> Trace:
-    return toy.block(seed).ffn(expansion, activation).trace(toy.input_rows(sentence, seed)[token])
+def arrays(row: TokenRow, expansion: int, activation: ActivationName) -> Trace:
+    return toy.block(row.seed).ffn(expansion, activation).trace(row.x)
 
 
 @remembered(megabytes=2)
@@ -115,18 +114,16 @@ def _stream(sentence: str, seed: int) -> Array:
     return toy.block(seed).stream(sentence.split())
 
 
-def added(
-    sentence: str, seed: int, token: int, expansion: int, activation: ActivationName
-) -> Frame:
+def added(row: TokenRow, expansion: int, activation: ActivationName) -> Frame:
     """Both rows are rounded before they are added, so that the printed columns add up."""
-    x = _stream(sentence, seed)[token].round(2)
-    trace = arrays(sentence, seed, token, expansion, activation)
+    x = _stream(row.sentence, row.seed)[row.token].round(2)
+    trace = arrays(row, expansion, activation)
     change = trace.output.round(2)
     drawn = {"input": trace.x, "hidden": trace.hidden, "change": change}
     cells = {"stream": x, "change": change, "sum": x + change}
     return Frame(
-        data={name: {"value": rounded(row, 2)} for name, row in drawn.items()},
-        html={f"added-{name}": say.cells(row.tolist()) for name, row in cells.items()},
+        data={name: {"value": rounded(each, 2)} for name, each in drawn.items()},
+        html={f"added-{name}": say.cells(each.tolist()) for name, each in cells.items()},
     )
 
 

@@ -13,7 +13,7 @@ def build() -> list[figure]:
     ]
     for name, colour in [("attention", charts.ATTENTION), ("ffn", charts.FFN)]:
         plot = charts.chart(f"{name}_plot", axes="")
-        moves = charts.source(name, "index", "value", "label")
+        moves = charts.source(name, "index", "value", "longest", "label")
         # Its outline keeps even the smallest move in sight.
         plot.hbar("index", 0.6, right="value", source=moves, color=colour, line_width=2)
         rows = plot.hbar("index", 1, -1e6, 1e6, source=moves, fill_color=None, line_color=None)
@@ -22,7 +22,7 @@ def build() -> list[figure]:
             rows,
             _("Token %(token)s moves by %(distance)s", token="@index", distance="@value"),
         )
-        charts.label_bars(plot, moves, "value", "index")
+        charts.label_bars(plot, moves, "longest", "index")
         plots.append(plot)
     for name in ("x", "hidden", "y", "convolved"):
         plot = charts.chart(f"{name}_rows_plot", axes="")
