@@ -186,6 +186,17 @@ def test_pointing_at_a_unit_shows_its_wires_and_arithmetic(visit, url, way):
     assert list(map(int, named)) == np.argsort(-abs(brought))[:4].tolist()
 
 
+def test_a_unit_can_fold_away_under_the_pointer(visit, live):
+    learner = visit(live)
+    learner.role("radio", "2 layers").focus()
+    learner.frame.locator('[data-unit="hidden 20"]').hover()
+    learner.frame.keyboard.press("ArrowRight")
+    learner.settle()
+    expect(
+        learner.frame.locator("[data-fault], [data-explains]").filter(visible=True)
+    ).to_have_count(0)
+
+
 def test_the_numbers_are_the_plots(visit, url):
     learner = visit(url)
     learner.frame.get_by_text("Show the numbers").click()

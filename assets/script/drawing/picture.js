@@ -34,6 +34,7 @@ export class Picture {
   /** @param {boolean} atOnce */
   show(atOnce) {
     for (const box of findAll(this.figure, "[role=listbox]")) this.#addRows(box);
+    if (!this.figure.querySelector(`[data-unit="${this.#pointed}"]`)) this.#pointed = undefined;
     /** @param {string} kind */
     const parts = (kind) => findAll(this.figure, `[data-${kind}]`).filter((each) => each.offsetParent);
     this.#things = {};
