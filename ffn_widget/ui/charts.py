@@ -155,16 +155,16 @@ def picture(weights: Sequence[str], **sources: str) -> figure:
     return plot
 
 
-def bar_chart(name: str, rows: ColumnDataSource, count: int = 8, tip: str = "") -> figure:
-    """The column `value` as bars. Pointing anywhere above or below a bar shows its `tip`."""
-    plot = chart(name, x=(-0.6, count - 0.4), y=(-1, 1))
+def bar_chart(name: str, rows: ColumnDataSource) -> figure:
+    """The column `value` as bars. Pointing anywhere above or below a bar shows its number."""
+    plot = chart(name, x=(-0.6, 7.6), y=(-1, 1))
     plot.xaxis.ticker = BasicTicker(min_interval=1, desired_num_ticks=5, num_minor_ticks=0)
     rule(plot)
     plot.vbar("index", 0.72, "value", source=rows, fill_color=by_sign("value"), line_color=None)
     columns = plot.vbar(
         "index", 1, 1e6, -1e6, source=rows, fill_color=None, line_color=None, level="underlay"
     )
-    hover(plot, columns, tip or "@index: @value{0.000}")
+    hover(plot, columns, "@index: @value{0.000}")
     return plot
 
 

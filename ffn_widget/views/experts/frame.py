@@ -9,7 +9,7 @@ import param
 
 from ffn_widget.common.language import N_, grouped
 from ffn_widget.core.activations import ACTIVATIONS, ActivationName, Array
-from ffn_widget.core.experts import Mixture, MixtureTrace, route, toy_mixture
+from ffn_widget.core.experts import Mixture, MixtureTrace, toy_mixture
 from ffn_widget.core.fitting import one_layer_misses
 from ffn_widget.core.network import FeedForward, Trace
 from ffn_widget.core.toy import D, draw
@@ -190,20 +190,6 @@ def straightness(seed: int, experts: int, top: int, activation: ActivationName) 
     )
 
 
-def _in_every_state(seed: int, x: Array) -> Array:
-    """The outputs for these rows under every choice of experts, top and activation."""
-    mixtures = [_mixture(seed, MAX_EXPERTS, 1, a) for a in toy.PLAIN_ACTIVATIONS]
-    each = np.array([[expert(x) for expert in mixture.experts] for mixture in mixtures])
-    scores = x @ _largest(seed).w_router
-    return np.array(
-        [
-            np.einsum("te,aetd->atd", route(scores[:, :experts], top)[1], each[:, :experts])
-            for experts in range(1, MAX_EXPERTS + 1)
-            for top in range(1, experts + 1)
-        ]
-    )
-
-
 def axes(sentence: str, seed: int) -> Frame:
     x = toy.input_rows(sentence, seed)
     reach = reach_columns(input=x, scores=x @ _largest(seed).w_router)
@@ -211,7 +197,11 @@ def axes(sentence: str, seed: int) -> Frame:
 
 
 def walk_axis(seed: int) -> Frame:
-    values = _in_every_state(seed, _path(seed))[..., _watched(seed)]
+    """A mixture's output lies among its experts' own, so this axis holds every state."""
+    mixtures = [_mixture(seed, MAX_EXPERTS, 1, name) for name in toy.PLAIN_ACTIVATIONS]
+    x = _path(seed)
+    outputs = [expert(x) for mixture in mixtures for expert in mixture.experts]
+    values = np.array(outputs)[..., _watched(seed)]
     return Frame(
         props={"walk_plot_y": span(values.min() - 0.2, values.max() + 0.2)},
         html={"watched": say.watched(_watched(seed))},

@@ -6,12 +6,6 @@ from ffn_widget.views.tokens import frame
 
 
 def build(course: Course) -> View:
-    parts: list[Part] = [
-        frame.wires,
-        frame.labels,
-        frame.nudged,
-        frame.added,
-        frame.chosen_word,
-        frame.rows,
-    ]
+    parts: list[Part] = [frame.wires, frame.labels, frame.nudged, frame.added]
+    parts += [frame.chosen_word, frame.rows]
     return View("tokens", frame.Settings, parts, facts=frame.facts, arrays=frame.arrays)

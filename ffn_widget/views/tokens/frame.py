@@ -109,14 +109,9 @@ def arrays(row: TokenRow, expansion: int, activation: ActivationName) -> Trace:
     return toy.block(row.seed).ffn(expansion, activation).trace(row.x)
 
 
-@remembered(megabytes=2)
-def _stream(sentence: str, seed: int) -> Array:
-    return toy.block(seed).stream(sentence.split())
-
-
 def added(row: TokenRow, expansion: int, activation: ActivationName) -> Frame:
     """Both rows are rounded before they are added, so that the printed columns add up."""
-    x = _stream(row.sentence, row.seed)[row.token].round(2)
+    x = toy.block(row.seed).stream(row.sentence.split())[row.token].round(2)
     trace = arrays(row, expansion, activation)
     change = trace.output.round(2)
     drawn = {"input": trace.x, "hidden": trace.hidden, "change": change}
