@@ -30,17 +30,14 @@ def test_the_first_screen_holds_the_controls_plots_and_verdict(visit, url):
     page = visit(url).frame
     for selector in (".controls", ".picture", ".verdict", ".equation"):
         expect(page.locator(selector)).to_be_in_viewport(ratio=1)
+    expect(page.locator(".equation mi").first).to_have_css("font-family", "math")
 
 
-def test_toggling_the_layers_leaves_the_verdict_in_place_on_a_phone(visit, url):
-    learner = visit(f"{url}?activation=none", width=375, height=667)
+def test_toggling_the_layers_leaves_the_verdict_in_place_on_a_phone(visit, live):
+    learner = visit(f"{live}?activation=none", width=375, height=667)
     before = learner.frame.locator(".verdict").bounding_box()
     learner.choose("1 layer")
     assert learner.frame.locator(".verdict").bounding_box() == pytest.approx(before, abs=1)
-
-
-def test_equations_are_set_in_the_math_font(visit, url):
-    expect(visit(url).frame.locator(".equation mi").first).to_have_css("font-family", "math")
 
 
 def test_a_link_restores_the_state_without_history_or_a_flash(visit, live):
@@ -111,7 +108,6 @@ def test_a_fast_drag_skips_stale_frames_and_ends_on_the_last(new_page, live):
     assert sum("expansion" in text for text in sent) == 2
 
 
-SENTENCE = ["Every", "effort", "moves", "you"]
 # Clicks a radio, and notes at every step of the motion what is drawn, and what the sources hold.
 WATCH = """async (radios) => {
     const data = (name) => Bokeh.documents[0].get_model_by_name(name).data, seen = [];
@@ -151,18 +147,22 @@ def test_the_fold_moves_the_output_only_with_an_activation(visit, live):
     assert [moment["units"] for moment in watch(learner, "1 layer")] == [32, 0]
 
 
-def test_each_wire_carries_its_bar_times_its_weight(visit, url):
+def test_each_wire_carries_its_bar_times_its_weight_and_the_table_agrees(visit, url):
     learner, block = visit(f"{url}?activation=relu&expansion=3&token=2"), ToyBlock.seeded(0)
-    ffn, x = block.ffn(3, "relu"), block.ffn_input(SENTENCE)[2]
+    ffn, x = block.ffn(3, "relu"), block.ffn_input(["Every", "effort", "moves"])[2]
     fans = [x[:, None] * ffn.w1, ffn.trace(x).hidden[:, None] * ffn.w2]
     assert_allclose(learner.column("wires"), np.concatenate(fans, axis=None), atol=1e-5)
     learner.choose("1 layer")
     assert_allclose(learner.column("wires"), (x[:, None] * ffn.collapse().w).ravel(), atol=1e-5)
 
+    cells = learner.role("group", "Output").locator("td:nth-child(2)")
+    expect(cells).to_have_count(8)
+    assert_allclose(numbers(" ".join(cells.all_inner_texts())), learner.column("output"), atol=1e-5)
+
 
 @pytest.mark.parametrize("way", ["hover", "tap", "keyboard"])
-def test_pointing_at_a_unit_shows_its_wires_and_arithmetic(visit, url, way):
-    learner = visit(url, has_touch=way == "tap")
+def test_pointing_at_a_unit_shows_its_wires_and_arithmetic(visit, live, way):
+    learner = visit(live, has_touch=way == "tap")
     page, units = learner.frame, learner.role("listbox", "Hidden units").get_by_role("option")
     assert (learner.column("drawn_wires", "shade") > 0.2).sum() > 50
     if way == "keyboard":
@@ -186,25 +186,15 @@ def test_pointing_at_a_unit_shows_its_wires_and_arithmetic(visit, url, way):
     assert list(map(int, named)) == np.argsort(-abs(brought))[:4].tolist()
 
 
-def test_a_unit_can_fold_away_under_the_pointer(visit, live):
+def test_a_unit_can_vanish_under_the_pointer(visit, live):
     learner = visit(live)
-    learner.role("radio", "2 layers").focus()
+    learner.role("slider", "Expansion factor").focus()
     learner.frame.locator('[data-unit="hidden 20"]').hover()
-    learner.frame.keyboard.press("ArrowRight")
+    learner.frame.keyboard.press("Home")
     learner.settle()
     expect(
         learner.frame.locator("[data-fault], [data-explains]").filter(visible=True)
     ).to_have_count(0)
-
-
-def test_the_numbers_are_the_plots(visit, url):
-    learner = visit(url)
-    learner.frame.get_by_text("Show the numbers").click()
-    learner.choose("ReLU")
-    cells = learner.role("group", "Output").locator("td:nth-child(2)").all_inner_texts()
-    assert_allclose(
-        [float(c.replace("−", "-")) for c in cells], learner.column("output"), atol=1e-5
-    )
 
 
 def test_losing_the_server_disables_the_controls_and_reloading_restores_them(visit):

@@ -8,10 +8,19 @@ from numpy.testing import assert_allclose
 from tests.claims.sentences import number, numbers, sentences, table
 
 
+def running(shown):
+    """Which experts the picture draws as lit."""
+    return np.array(re.findall(r'<li class="(\w+)"', shown.pieces["html experts"])) == "runs"
+
+
+def load(shown):
+    return [number(cell) for cell in table(shown, "routes")[-1]]
+
+
 def check(shown):
     experts, top = int(shown.values["experts"]), int(shown.values["top"])
     scores, weights = (np.array(shown.column("scores", name)) for name in ("value", "weight"))
-    runs = np.array(shown.column("scores", "state")) == "runs"
+    runs = running(shown)
     assert (len(scores), runs.sum()) == (experts, top)
     assert scores[runs].min() >= scores[~runs].max(initial=-np.inf)
     assert_allclose(weights, runs * np.exp(scores) / np.exp(scores[runs]).sum(), atol=2e-3)
@@ -30,13 +39,10 @@ def check(shown):
 
     weighted = np.array(shown.column("weighted"))
     assert not weighted[~runs].any()
-    assert re.findall(r'<li class="(\w+)"', shown.pieces["html experts"]) == shown.column(
-        "scores", "state"
-    )
     x, router = shown.column("input"), np.array(shown.column("router_wires", "weights"))
     assert_allclose(router[:experts, :, 0] @ x, scores, atol=0.05)
     assert_allclose(weighted.sum(axis=0), shown.column("output"), atol=5e-4 * top + 1e-9)
-    assert sum(shown.column("load")) == top * len(shown.values["sentence"].split())
+    assert sum(load(shown)) == top * len(shown.values["sentence"].split())
 
     (held,), (used,) = numbers(shown.text("held")), numbers(shown.text("used"))
     assert (held, used) == (552 * experts + 8 * experts, 552 * top + 8 * experts)

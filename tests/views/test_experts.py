@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose
 
 from ffn_widget.views.experts import frame
 from ffn_widget.views.token_row import TokenRow
-from tests.claims.experts import check
+from tests.claims.experts import check, load, running
 from tests.helpers import Shown
 
 
@@ -34,9 +34,9 @@ def test_without_an_activation_only_one_expert_draws_a_straight_line(experts, to
 
 
 def test_the_load_counts_each_tokens_choices():
-    states = [Shown("experts", token=token).column("scores", "state") for token in range(4)]
+    states = [running(Shown("experts", token=token)) for token in range(4)]
     assert len(set(map(tuple, states))) > 1
-    assert Shown("experts").column("load") == (np.array(states) == "runs").sum(axis=0).tolist()
+    assert load(Shown("experts")) == np.sum(states, axis=0).tolist()
 
 
 def test_more_cannot_run_than_are_held():
@@ -49,7 +49,7 @@ def test_the_widgets_rows_are_those_drawn():
         frame.arrays(TokenRow("Every effort moves you", 0, 0), 8, 2, "gelu"),
     )
     assert_allclose(trace.output, shown.column("output"), atol=1e-9)
-    runs = [state == "runs" for state in shown.column("scores", "state")]
+    runs = running(shown).tolist()
     assert trace.hidden.reshape(8, 32).any(axis=1).tolist() == runs
     drawn = np.array(shown.column("units"))[runs]
     assert_allclose(drawn, trace.hidden.reshape(8, 32)[runs], atol=0.00501)

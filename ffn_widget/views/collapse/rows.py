@@ -77,7 +77,6 @@ def compared(
                 unbent=np.abs(trace.hidden - trace.pre).max() <= ROUNDING * terms,
                 one=merged.w.size + _counted(merged.b),
                 two=ffn.w1.size + ffn.w2.size + _counted(ffn.b1, ffn.b2),
-                layers=layers,
             ),
         },
     )

@@ -6,16 +6,6 @@ from ffn_widget.views.experts import frame
 
 
 def build(course: Course) -> View:
-    parts: list[Part] = [
-        frame.input_row,
-        frame.wires,
-        frame.units,
-        frame.routing,
-        frame.outputs,
-        frame.load,
-        frame.sizes,
-        frame.straightness,
-        frame.axes,
-        frame.walk_axis,
-    ]
+    parts: list[Part] = [frame.input_row, frame.wires, frame.units, frame.routing, frame.outputs]
+    parts += [frame.load, frame.sizes, frame.straightness, frame.walk_axis]
     return View("experts", frame.Settings, parts, facts=frame.facts, arrays=frame.arrays)

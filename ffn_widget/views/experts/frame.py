@@ -102,14 +102,10 @@ def units(row: TokenRow, activation: ActivationName) -> Frame:
 def routing(row: TokenRow, experts: int, top: int) -> Frame:
     trace, token = _trace(row.sentence, row.seed, experts, top), row.token
     chosen, weights = trace.chosen[token], trace.weights[token]
-    scores = {
-        **bar_columns(trace.scores[token]),
-        "weight": significant(weights, 4),
-        "state": ["runs" if runs else "idle" for runs in chosen],
-    }
+    scores = bar_columns(trace.scores[token]) | {"weight": significant(weights, 4)}
     running = [int(i) for i in np.argsort(-weights, stable=True)[:top]]
     return Frame(
-        data={"scores": scores},
+        data={"scores": scores, "reach": reach_columns(scores=trace.scores)},
         html={
             "choice": say.choice(row.word, running, experts),
             "experts": say.experts(chosen, weights, _expert),
@@ -135,10 +131,7 @@ def outputs(row: TokenRow, experts: int, top: int, activation: ActivationName) -
 def load(sentence: str, seed: int, experts: int, top: int) -> Frame:
     trace = _trace(sentence, seed, experts, top)
     tokens = trace.chosen.sum(axis=0).tolist()
-    return Frame(
-        data={"load": bar_columns(tokens) | {"label": list(map(str, tokens))}},
-        html={"routes": say.routes(sentence.split(), trace.chosen, trace.weights, tokens)},
-    )
+    return Frame(html={"routes": say.routes(sentence.split(), trace.chosen, trace.weights, tokens)})
 
 
 def sizes(experts: int, top: int) -> Frame:
@@ -147,7 +140,6 @@ def sizes(experts: int, top: int) -> Frame:
     most = MAX_EXPERTS * (EXPERT_SIZE + D)
     return Frame(
         html={
-            "names": say.names(experts),
             "held": grouped(held),
             "used": grouped(used),
             "saving": say.saving(experts, top, held, used),
@@ -188,12 +180,6 @@ def straightness(seed: int, experts: int, top: int, activation: ActivationName) 
             "fit": say.fit(miss, TRIAL_ROWS),
         },
     )
-
-
-def axes(sentence: str, seed: int) -> Frame:
-    x = toy.input_rows(sentence, seed)
-    reach = reach_columns(input=x, scores=x @ _largest(seed).w_router)
-    return Frame({"reach": reach}, {"load_plot_x": span(0, 1.9 * len(x))})
 
 
 def walk_axis(seed: int) -> Frame:

@@ -4,15 +4,6 @@ from bokeh.plotting import figure
 
 from ffn_widget.common.language import _
 from ffn_widget.ui import charts
-from ffn_widget.views.experts.frame import MAX_EXPERTS
-
-
-def _load() -> figure:
-    plot = charts.chart("load_plot", y=(MAX_EXPERTS - 0.5, -0.5), axes="")
-    tokens = charts.source("load", "index", "value", "label")
-    plot.hbar("index", 0.7, right="value", source=tokens, fill_color=charts.MUTED, line_color=None)
-    charts.label_bars(plot, tokens, "value", "index")
-    return plot
 
 
 def _walk() -> figure:
@@ -29,8 +20,8 @@ def build() -> list[figure]:
     network = charts.picture(
         ["router_wires", "w1_wires", "w2_wires"],
         **dict.fromkeys(("input", "weighted", "output"), "index value"),
-        scores="index value weight state",
+        scores="index value weight",
         units="value",
-        reach="input scores weighted output",
+        reach="scores weighted output",
     )
-    return [network, _load(), _walk()]
+    return [network, _walk()]

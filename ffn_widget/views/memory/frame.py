@@ -10,7 +10,6 @@ from ffn_widget.core import memory
 from ffn_widget.core.activations import ActivationName
 from ffn_widget.core.network import Trace
 from ffn_widget.core.toy import MAX_EXPANSION, D
-from ffn_widget.jobs.cache import remembered
 from ffn_widget.ui.frame import Frame, bar_columns, rounded, weight_columns
 from ffn_widget.ui.markup import captions
 from ffn_widget.views.memory import pasted
@@ -111,9 +110,6 @@ def key(chosen: ChosenTable, seed: int, fact: int) -> Frame:
     )
 
 
-_firing = remembered(megabytes=1)(say.firing)
-
-
 def one_fact(chosen: ChosenNetwork, fact: int) -> Frame:
     network = chosen.network
     units = bar_columns(network.trace.hidden[fact - 1], 1)
@@ -121,7 +117,7 @@ def one_fact(chosen: ChosenNetwork, fact: int) -> Frame:
     firing = sum(value > 0 for value in units["value"])
     return Frame(
         data={"units": units, "chances": {"value": chances}},
-        html={"firing": _firing(chosen.activation, firing, D * chosen.expansion)},
+        html={"firing": say.firing(chosen.activation, firing, D * chosen.expansion)},
     )
 
 
