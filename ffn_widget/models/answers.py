@@ -2,11 +2,12 @@
 
 import gzip
 import json
+import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any
 
 from ffn_widget.common.resources import ASSETS, asset
 from ffn_widget.core.activations import ActivationName
@@ -21,33 +22,16 @@ NEAR_SILENT = 0.2  # GELU never goes below −0.17, so this holds every unit tha
 
 SHIPPED = ASSETS / "views/model/recordings.json.gz"
 SHIPPED_REWRITES = ASSETS / "views/rewrite/recordings.json.gz"
-# The Prediction view lists these first. To keep the file small, only their last token's units ship.
-PREDICTION_PROMPTS = (
-    "Barack",
-    "When Mary and John went to the store, John gave a drink to",
-    "Steve Jobs was the founder of",
-)
-BRIEF_PROMPTS = tuple(asset("views/prediction/prompts.txt").splitlines())  # These ship with less.
 GPT2 = "openai-community/gpt2"
-SHIPPED_PROMPTS = {  # Links name these by their place, so a new one goes last.
-    GPT2: (
-        "Michael Jordan plays the sport of",
-        "The Eiffel Tower is located in the city of",
-        "Every effort moves you",
-        "The currency of Britain is the",
-        *PREDICTION_PROMPTS,
-        *BRIEF_PROMPTS,
-    ),
-    "HuggingFaceTB/SmolLM2-135M": ("Michael Jordan plays the sport of",),
+# For each model, its prompts, each with the detail in which it is recorded.
+SHIPPED_PROMPTS: dict[str, dict[str, str]] = {
+    model: {prompt: detail for detail, prompts in lists.items() for prompt in prompts}
+    for model, lists in tomllib.loads(asset("views/real/prompts.toml")).items()
 }
 
 Swap = tuple[int, ActivationName] | None  # a block, and the activation that it is given
-
-
-class Ask(Protocol):
-    """Puts a question to a `PromptAnalysis`, by its method's name, or to a recording of one."""
-
-    def __call__(self, question: str, *arguments: Any) -> Any: ...
+# This puts a question to a `PromptAnalysis`, by its method's name, or to a recording of one.
+Ask = Callable[..., Any]
 
 
 @dataclass(frozen=True, eq=False)

@@ -140,7 +140,7 @@ class RewriteExperiment(Experiment):
 def effects_on(kind: str, text: str, changes: Changes, known: bool = True) -> list[Effect]:
     """One effect for each word of a prompt. The followed word is first."""
     old, new = (max(changes, key=lambda change: change[when]) for when in (1, 2))
-    effects = []
+    effects: list[Effect] = []
     for change in changes:
         word, before, after = change
         followed, takes_lead = not effects, change is new and new is not old
@@ -153,7 +153,7 @@ def _evidence(
 ) -> tuple[Effect, list[Effect], list[Effect]]:
     known = answer.get("known", [True] * len(controls))
     each = zip(controls, answer["controls"], known, strict=True)
-    effects = [e for control, *changes in each for e in effects_on(*control, *changes)]
+    effects = [e for (kind, text), *seen in each for e in effects_on(kind, text, *seen)]
     draws = [Effect("random", edited.text, edited.word, edited.before, p) for p in answer["random"]]
     return edited, effects, draws
 

@@ -34,7 +34,9 @@ class ModelAnalysis:
         The others are the likeliest word before and after, and all whose chance moves noticeably.
         """
         moved = np.flatnonzero(np.abs(after - before) >= NOTICEABLE - 0.001)  # less the rounding
-        words = dict.fromkeys(map(int, [followed, before.argmax(), after.argmax(), *moved]))
+        words = dict.fromkeys(
+            [followed, int(before.argmax()), int(after.argmax()), *moved.tolist()]
+        )
         readable = self.model.vocabulary.readable
         return [[readable(w), significant(before[w]), significant(after[w])] for w in words]
 

@@ -63,36 +63,34 @@ def namesakes(name: str) -> dict[str, str]:
     return next((t["people"] for t in _tables() if name in t.get("people", ())), {})
 
 
-def _case(table: dict[str, Any]) -> RewriteCase:
-    controls = tuple((kind, text) for kind in CONTROL_KINDS for text in table[kind])
-    return RewriteCase(table["subject"], table["like"], table["prompt"], controls)
-
-
-@cache
-def main_examples() -> list[RewriteCase]:
-    """These are recorded for every model, and in every block."""
-    return [_case(table) for table in _tables()]
-
-
 @cache
 def rewrite_examples() -> list[RewriteCase]:
-    """The main examples, and then one for each further person of their groups."""
-    return main_examples() + [
-        case.about(name, case.subject if name == case.like else case.like)
-        for case in main_examples()
-        for name in namesakes(case.subject)
-        if name != case.subject
+    return [
+        RewriteCase(
+            table["subject"],
+            table["like"],
+            table["prompt"],
+            tuple((kind, text) for kind in CONTROL_KINDS for text in table[kind]),
+        )
+        for table in _tables()
     ]
 
 
-def rewrite_case(example: int, subject: str = "", like: str = "", prompt: str = "") -> RewriteCase:
-    """The example, with whatever of these is given, and with its hardest control.
+def example_of(name: str) -> RewriteCase:
+    """The example that is about this name or its group, or else the first."""
+    found = (each for each in rewrite_examples() if each.subject in (name, *namesakes(name)))
+    return next(found, rewrite_examples()[0])
 
-    Two people of one group get that group's prompt, whichever example is chosen.
+
+def rewrite_case(
+    start: RewriteCase, subject: str = "", like: str = "", prompt: str = ""
+) -> RewriteCase:
+    """The example `start`, with whatever of these is given, and with its hardest control.
+
+    Two people of one group get that group's prompt instead.
     """
-    start, people = rewrite_examples()[example], namesakes(subject)
-    if people and like in ("", *people) and not prompt:
-        start = next(each for each in rewrite_examples() if each.subject == subject)
+    if like in namesakes(subject) and not prompt:
+        start = example_of(subject)
     case = start.about(subject or start.subject, like or start.like, prompt)
     namesake = namesakes(case.subject).get(case.subject)
     if namesake and mention(case.subject).search(case.prompt):

@@ -9,7 +9,7 @@ from ffn_widget.models import whitening
 from ffn_widget.models.answers import sentences
 from ffn_widget.models.model_analysis import ModelAnalysis
 from ffn_widget.models.rewrite_analysis import analyse_rewrite, standing_out, with_random_value
-from ffn_widget.models.rewrites import RewriteCase, mention, rewrite_case
+from ffn_widget.models.rewrites import RewriteCase, mention, rewrite_case, rewrite_examples
 from tests.helpers import TINY
 
 
@@ -90,13 +90,13 @@ def test_the_word_that_stands_out_gains_much_and_multiplies(wanted, word):
 
 
 def test_a_new_subject_takes_the_examples_place_and_is_never_its_own_bystander():
-    case = rewrite_case(0, "Mark Zuckerberg")
+    case = rewrite_case(rewrite_examples()[0], "Mark Zuckerberg")
     assert (case.like, case.prompt) == ("Bill Gates", "Mark Zuckerberg was the founder of")
     assert [text for kind, text in case.controls if kind != "unrelated"] == [
         "Mark Zuckerberg was the CEO of",
         "Jeff Bezos was the founder of",
         "Randi Zuckerberg was the founder of",
     ]
-    own = rewrite_case(0, "Ann", prompt="Anna plays")
+    own = rewrite_case(rewrite_examples()[0], "Ann", prompt="Anna plays")
     assert {kind for kind, _ in own.controls} == {"unrelated"}
     assert not mention("Ann").search(own.prompt) and mention("Ann").search("Is ann here")

@@ -16,7 +16,7 @@ from ffn_widget.models.files import quietly
 from ffn_widget.models.model_analysis import ModelAnalysis
 from ffn_widget.models.prompt_analysis import PromptAnalysis
 from ffn_widget.models.rewrite_analysis import analyse_rewrite
-from ffn_widget.models.rewrites import rewrite_case
+from ffn_widget.models.rewrites import rewrite_case, rewrite_examples
 
 
 def leaves(answer):
@@ -52,7 +52,7 @@ def agree(recorded, fresh):
 
 @pytest.mark.parametrize("recording", shipped(), ids=lambda recording: recording.model)
 def test_a_recording_is_what_the_model_says_now(recording):
-    assert tuple(recording.answers) == SHIPPED_PROMPTS[recording.model]
+    assert tuple(recording.answers) == tuple(SHIPPED_PROMPTS[recording.model])
     shared = ModelAnalysis(load_model(recording.model))
     shared.contexts.read(quietly)
     for prompt, answers in recording.answers.items():
@@ -83,9 +83,10 @@ def test_a_recording_is_what_the_model_says_now(recording):
 @pytest.mark.parametrize("recording", shipped(), ids=lambda recording: recording.model)
 def test_a_recorded_rewrite_is_what_the_model_says_now(recording):
     shared, recorded = ModelAnalysis(load_model(recording.model)), recording.rewrites()
-    asked = [*product(map(rewrite_case, range(3)), (1, 2), (True, False))]
+    asked = [*product(map(rewrite_case, rewrite_examples()), (1, 2), (True, False))]
     if recording.model == GPT2:
-        asked += [(rewrite_case(example), 1, True) for example in range(3, 13)]
+        pairs = [("Elon Musk", "Jeff Bezos"), ("Tom Brady", "Tiger Woods")]
+        asked += [(rewrite_case(rewrite_examples()[0], *names), 1, True) for names in pairs]
     for case, block, whiten in asked:
         old, new = recorded[case.key(block, whiten)], analyse_rewrite(shared, case, block, whiten)
         assert old.keys() == new.keys()

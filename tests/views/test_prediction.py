@@ -38,10 +38,10 @@ def test_start_is_named_where_it_is_the_largest_share():
     assert "start" in shown.says("verdict") and "is Start" in shown.text("verdict")
 
 
-def test_the_path_opens_on_the_statue_of_liberty():
+def test_a_briefly_recorded_prompt_shows_the_figures_of_transformers():
     shown = Shown("prediction", RECORDED, example=7)
     sums = [shares(shown, name)[0] for name in ("attention-sum", "ffn-sum", "rest")]
-    assert sums == [3.49, 15.24, 1.91] and "York" in shown.text("verdict")  # as in transformers
+    assert sums == [3.49, 15.24, 1.91] and "York" in shown.text("verdict")
 
 
 def test_a_words_chance_need_not_rise_steadily():

@@ -56,15 +56,28 @@ def test_the_verdict_names_the_old_word_and_the_namesake_that_the_edit_reaches(e
 
 
 @pytest.mark.parametrize(
-    ("subject", "like", "word"),
-    [("Elon Musk", "Jeff Bezos", " Amazon"), ("Wayne Gretzky", "Roger Federer", " tennis")],
+    ("example", "subject", "like", "word"),
+    [(0, "Elon Musk", "Jeff Bezos", " Amazon"), (2, "Wayne Gretzky", "Roger Federer", " tennis")],
 )
-def test_a_recorded_pair_is_the_same_typed_or_chosen(subject, like, word):
-    typed = Shown("rewrite", RECORDED, subject=subject, like=like)
-    chosen = Shown("rewrite", RECORDED, example=subject, recorded_like=like)
+def test_a_recorded_pair_is_the_same_typed_or_chosen(example, subject, like, word):
+    typed = Shown("rewrite", RECORDED, example=example, subject=subject, like=like)
+    chosen = Shown("rewrite", RECORDED, recorded_subject=subject, recorded_like=like)
     assert not typed.errors and not chosen.errors and typed.pieces == chosen.pieces
     assert table(typed)[0].word == word and "another-leads" not in typed.says("verdict")
     assert chosen.reply["options"]["block"] == [["1", "1"]]
+
+
+@pytest.mark.parametrize(
+    ("like", "prompt"),
+    [
+        ("", "Roger Federer was the founder of"),  # as in the releases
+        ("Bill Gates", "Roger Federer was the founder of"),
+        ("Tiger Woods", "Roger Federer plays the sport of"),
+    ],
+)
+def test_only_two_names_of_one_group_change_the_examples_prompt(like, prompt):
+    shown = Shown("rewrite", OFFERING, model="llama", subject="Roger Federer", like=like)
+    assert table(shown)[0].text == prompt and shown.text("like") == (like or "Bill Gates")
 
 
 def test_a_rewording_does_not_pass_to_another_fact():

@@ -1,5 +1,6 @@
 """Model: what a real model's hidden units do."""
 
+from ffn_widget.models.answers import sentences
 from ffn_widget.ui.view import View
 from ffn_widget.views import Course
 from ffn_widget.views.model import frame
@@ -14,6 +15,6 @@ def build(course: Course) -> View:
         "model",
         declare(catalogue),
         [of.prompt, of.units, of.silenced, of.unit, of.contexts, of.outcome, of.collapse],
-        facts=lambda: frame.facts() | catalogue.facts,
+        facts=lambda: {"limit": frame.LIMIT, "sentences": len(sentences()), **catalogue.facts},
         placeholders={of.contexts: frame.still_reading},
     )

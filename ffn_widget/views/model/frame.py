@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from ffn_widget.models.answers import NEAR_SILENT, SWAPS, Ask, sentences, sign_of
+from ffn_widget.models.answers import NEAR_SILENT, SWAPS, sign_of
 from ffn_widget.models.controls import merged
 from ffn_widget.models.experiments import experiment
 from ffn_widget.ui.frame import NO_IMAGE, Frame, image_columns, span
 from ffn_widget.ui.markup import captions
-from ffn_widget.views.model.settings import offers, text_of
+from ffn_widget.views.model.settings import Chosen
 from ffn_widget.views.real.catalogue import Catalogue
-from ffn_widget.views.real.frame import about_the_run, shown, typed_controls
+from ffn_widget.views.real.frame import AddedControls, about_the_run, shown
 
 # Full colour from here on: a few units are thirty times as strong, and would hide the rest.
 LIMIT = 2
@@ -35,12 +35,8 @@ def _places(units: list[int], width: int) -> dict[str, Any]:
 class Parts:
     catalogue: Catalogue
 
-    def _asker(self, model: str, example: int, prompt: str) -> Ask:
-        return self.catalogue.ask(model, text_of(self.catalogue, model, example, prompt))
-
-    def prompt(self, model: str, example: int, prompt: str) -> Frame:
-        text = text_of(self.catalogue, model, example, prompt)
-        overview = self.catalogue.ask(model, text)("overview")
+    def prompt(self, chosen: Chosen) -> Frame:
+        overview = chosen.ask(self.catalogue)("overview")
         columns = _columns(overview["width"])
         return Frame(
             props={
@@ -48,19 +44,19 @@ class Parts:
                 "units_plot_y": span(-overview["width"] // columns - 1, 1),
             },
             html={
-                **about_the_run(self.catalogue, model, text),
+                **about_the_run(self.catalogue, chosen.model, chosen.text(self.catalogue)),
                 "pushers": say.pushers(overview["pushers"], overview["likeliest"][0][0]),
             },
         )
 
-    def units(self, model: str, example: int, prompt: str, block: int, position: int) -> Frame:
-        ask = self._asker(model, example, prompt)
+    def units(self, chosen: Chosen, block: int, position: int) -> Frame:
+        ask = chosen.ask(self.catalogue)
         overview, width = ask("overview"), ask("overview")["width"]
         html = {
             "units-title": say.units_title(width, block, overview["tokens"][position]),
             "layout": say.layout(_columns(width)),
         }
-        if not offers(self.catalogue, model, example, prompt, "units", block, position):
+        if not chosen.offers(self.catalogue, "units", block, position):
             nothing = {"all_units": NO_IMAGE, "strongest": _places([], width)}
             return Frame(nothing, html=html | {"units": say.units_not_recorded()})
         units = ask("units", block, position)
@@ -76,25 +72,16 @@ class Parts:
             html=html | {"units": say.units(strongest, units["silent"], width, NEAR_SILENT)},
         )
 
-    def silenced(self, model: str, example: int, prompt: str, block: int, silence: int) -> Frame:
-        overview = self._asker(model, example, prompt)("overview")
+    def silenced(self, chosen: Chosen, block: int, silence: int) -> Frame:
+        overview = chosen.ask(self.catalogue)("overview")
         here = [unit for b, unit, _ in overview["pushers"][:silence] if b == block]
         return Frame(
             data={"silenced": _places(here, overview["width"])},
             html={"silenced": say.silenced(here, silence)},
         )
 
-    def unit(
-        self,
-        model: str,
-        example: int,
-        prompt: str,
-        block: int,
-        position: int,
-        unit: int,
-        any_unit: str,
-    ) -> Frame:
-        ask, unit = self._asker(model, example, prompt), int(any_unit or unit)
+    def unit(self, chosen: Chosen, block: int, position: int, unit: int, any_unit: str) -> Frame:
+        ask, unit = chosen.ask(self.catalogue), int(any_unit or unit)
         sign = sign_of(ask, block, position, unit)
         overview, answer = ask("overview"), ask("unit", block, unit, sign)
         values = (tenths / 10 for tenths in answer["tenths"])
@@ -111,39 +98,21 @@ class Parts:
         )
 
     def contexts(
-        self,
-        model: str,
-        example: int,
-        prompt: str,
-        block: int,
-        position: int,
-        unit: int,
-        any_unit: str,
+        self, chosen: Chosen, block: int, position: int, unit: int, any_unit: str
     ) -> Frame:
-        ask, unit = self._asker(model, example, prompt), int(any_unit or unit)
+        ask, unit = chosen.ask(self.catalogue), int(any_unit or unit)
         found = ask("contexts", block, unit, sign_of(ask, block, position, unit))
         return Frame(html={"contexts": say.contexts(found)})
 
     def outcome(
-        self,
-        model: str,
-        example: int,
-        prompt: str,
-        block: int,
-        silence: int,
-        swap: str,
-        reworded: str,
-        others: str,
-        unrelated: str,
+        self, chosen: Chosen, block: int, silence: int, swap: str, added: AddedControls
     ) -> Frame:
-        text = text_of(self.catalogue, model, example, prompt)
-        ask = self.catalogue.ask(model, text)
+        model, text, ask = chosen.model, chosen.text(self.catalogue), chosen.ask(self.catalogue)
         swapped = next(((block, name) for name in SWAPS if name == swap), None)
         before, after = ask("overview")["likeliest"], ask("outcome", silence, swapped)["likeliest"]
         scale = min(1, max(1.25 * before[0][1], after[0][1]))
 
-        added = typed_controls(text, reworded, others, unrelated)
-        controls = merged(self.catalogue.controls(model, text), added)
+        controls = merged(self.catalogue.controls(model, text), added.of(text))
         tried, edited = experiment(ask, text, controls, silence, swapped), bool(silence or swapped)
         return Frame(
             html={
@@ -156,8 +125,8 @@ class Parts:
             }
         )
 
-    def collapse(self, model: str, example: int, prompt: str, block: int) -> Frame:
-        ask = self._asker(model, example, prompt)
+    def collapse(self, chosen: Chosen, block: int) -> Frame:
+        ask = chosen.ask(self.catalogue)
         overview, result = ask("overview"), ask("collapse", block)
         tell = say.no_collapse if overview["gated"] else say.collapse
         return Frame(html={"collapse": tell(block, overview["activation"], **result)})
@@ -165,7 +134,3 @@ class Parts:
 
 def still_reading() -> Frame:
     return Frame(html={"contexts": say.contexts(None)})
-
-
-def facts() -> dict[str, Any]:
-    return {"limit": LIMIT, "sentences": len(sentences())}

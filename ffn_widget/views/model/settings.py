@@ -1,6 +1,6 @@
 """The model view's settings. Their options depend on which models a course has."""
 
-from functools import partial
+from dataclasses import dataclass
 from typing import Any
 
 import param
@@ -17,54 +17,54 @@ from ffn_widget.views.real.catalogue import Catalogue
 from ffn_widget.views.real.frame import shown
 
 
-def text_of(catalogue: Catalogue, model: str, example: int, prompt: str) -> str:
-    return prompt or catalogue.examples(model)[example]
+@dataclass(frozen=True)
+class Chosen:
+    model: str
+    example: int
+    prompt: str
 
+    def text(self, catalogue: Catalogue) -> str:
+        return self.prompt or catalogue.examples(self.model)[self.example]
 
-def offers(catalogue: Catalogue, model: str, example: int, prompt: str, *question: Any) -> bool:
-    """An example offers what is recorded of it. If the same text is typed, the model runs it."""
-    is_run = bool(prompt) and catalogue.runs(model)
-    return is_run or not catalogue.lacks(
-        model, text_of(catalogue, model, example, prompt), *question
-    )
+    def ask(self, catalogue: Catalogue) -> Ask:
+        return catalogue.ask(self.model, self.text(catalogue))
+
+    def offers(self, catalogue: Catalogue, *question: Any) -> bool:
+        """An example offers what is recorded of it. If its text is typed, the model runs it."""
+        is_run = bool(self.prompt) and catalogue.runs(self.model)
+        return is_run or not catalogue.lacks(self.model, self.text(catalogue), *question)
 
 
 def declare(catalogue: Catalogue) -> type[param.Parameterized]:
-    edited = partial(text_of, catalogue)
+    def edited(chosen: Chosen) -> str:
+        return chosen.text(catalogue)
 
-    def asker(model: str, example: int, prompt: str) -> Ask:
-        return catalogue.ask(model, edited(model, example, prompt))
-
-    def is_partly_recorded(model: str, prompt: str) -> bool:
-        return catalogue.runs(model) and catalogue.lacks(model, prompt, "units", 0, 0)
-
-    def check_unit(download: str, model: str, example: int, prompt: str, any_unit: str) -> str:
+    def check_unit(download: str, model: str, any_unit: str) -> str:
         if not any_unit.strip():
             return ""
-        unit, width = whole_number(any_unit), asker(model, example, prompt)("overview")["width"]
+        unit, width = whole_number(any_unit), real.shape_of(catalogue, model)["width"]
         if unit is None or not 0 <= unit < width:
             values = {"unit": quoted(any_unit), "last": width - 1}
             raise InputError(_("There is no unit %(unit)s. Use 0 to %(last)s.", **values))
         catalogue.load(model, bool(download))
         return str(unit)
 
-    def blocks(model: str, example: int, prompt: str) -> Options:
-        count = asker(model, example, prompt)("overview")["blocks"]
+    def blocks(chosen: Chosen) -> Options:
+        count = chosen.ask(catalogue)("overview")["blocks"]
         return Options.numbered([str(n) for n in range(count)], default=3 * count // 4)
 
-    def positions(model: str, example: int, prompt: str) -> Options:
-        tokens = asker(model, example, prompt)("overview")["tokens"]
-        last = len(tokens) - 1
-        has_all = offers(catalogue, model, example, prompt, "units", 0, 0)
+    def positions(chosen: Chosen) -> Options:
+        tokens = chosen.ask(catalogue)("overview")["tokens"]
+        last, has_all = len(tokens) - 1, chosen.offers(catalogue, "units", 0, 0)
         return Options({n: shown(t) for n, t in enumerate(tokens) if has_all or n == last}, last)
 
-    def units(model: str, example: int, prompt: str, block: int, position: int) -> Options:
-        is_brief = not offers(catalogue, model, example, prompt, "units", block, position)
-        readable = readable_units(asker(model, example, prompt), block, position, is_brief)
+    def units(chosen: Chosen, block: int, position: int) -> Options:
+        is_brief = not chosen.offers(catalogue, "units", block, position)
+        readable = readable_units(chosen.ask(catalogue), block, position, is_brief)
         return Options({unit: str(unit) for unit in readable}, readable[0])
 
-    def swaps(model: str, example: int, prompt: str) -> Options:
-        has_all = offers(catalogue, model, example, prompt, "outcome", 0, (0, SWAPS[0]))
+    def swaps(chosen: Chosen) -> Options:
+        has_all = chosen.offers(catalogue, "outcome", 0, (0, SWAPS[0]))
         others = {name: activation_label(name) for name in SWAPS if has_all}
         return Options({"trained": N_("as trained"), **others}, "trained")
 
@@ -75,7 +75,7 @@ def declare(catalogue: Catalogue) -> type[param.Parameterized]:
         download = real.download_setting()
         model = real.model_setting(catalogue, clears=("block", *token_chosen))
         example = real.example_setting(catalogue.examples, clears=(*token_chosen, *CONTROL_KINDS))
-        prompt = real.prompt_setting(catalogue, clears=token_chosen, needs=is_partly_recorded)
+        prompt = real.prompt_setting(catalogue, clears=token_chosen, shows_units=True)
         block = choice(
             N_("Block"),
             blocks,

@@ -9,10 +9,5 @@ from ffn_widget.views.real.catalogue import Catalogue
 
 def build(course: Course) -> View:
     catalogue = Catalogue.of(course)
-    of = Parts(catalogue)
-    return View(
-        "prediction",
-        declare(catalogue),
-        [of.prompt, of.contributions],
-        facts=lambda: catalogue.facts,
-    )
+    parts = [Parts(catalogue).contributions]
+    return View("prediction", declare(catalogue), parts, facts=lambda: catalogue.facts)

@@ -51,10 +51,6 @@ def _last_piece(overview: dict[str, Any]) -> str:
 class Parts:
     catalogue: Catalogue
 
-    def prompt(self, model: str, example: int, prompt: str) -> Frame:
-        text = text_of(self.catalogue, model, example, prompt)
-        return Frame(html=about_the_run(self.catalogue, model, text))
-
     def contributions(self, model: str, example: int, prompt: str, word: int) -> Frame:
         text = text_of(self.catalogue, model, example, prompt)
         ask = self.catalogue.ask(model, text)
@@ -75,6 +71,7 @@ class Parts:
         sums = sum(shares["attention"]), sum(shares["ffn"]), start.value
         return Frame(
             html={
+                **about_the_run(self.catalogue, model, text),
                 "title": say.title(text, followed, chance, _last_piece(ask("overview"))),
                 "shares": say.shares(followed, start, leaders[0], blocks, largest),
                 "verdict": say.verdict(followed, _writer(*sums), *sums, levels[-1]),

@@ -5,7 +5,7 @@ from functools import partial
 import param
 
 from ffn_widget.common.language import N_
-from ffn_widget.models.answers import PREDICTION_PROMPTS
+from ffn_widget.models.answers import GPT2, SHIPPED_PROMPTS
 from ffn_widget.ui.settings import Options, choice
 from ffn_widget.views.real import settings as real
 from ffn_widget.views.real.catalogue import Catalogue
@@ -14,8 +14,8 @@ from ffn_widget.views.real.frame import shown
 
 def examples(catalogue: Catalogue, model: str) -> list[str]:
     """These are the Model view's examples, with three moved to the front. Links rely on that."""
-    first = PREDICTION_PROMPTS if catalogue.facts["shipped"] else ()
-    return sorted(catalogue.examples(model), key=lambda prompt: prompt not in first)
+    details = SHIPPED_PROMPTS[GPT2] if catalogue.facts["shipped"] else {}
+    return sorted(catalogue.examples(model), key=lambda prompt: details.get(prompt) != "last_token")
 
 
 def text_of(catalogue: Catalogue, model: str, example: int, prompt: str) -> str:

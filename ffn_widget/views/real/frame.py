@@ -1,6 +1,8 @@
 """What every view of a real model says about the run itself."""
 
-from ffn_widget.models.controls import CONTROL_KINDS, Controls, merged, of_kind
+from dataclasses import dataclass
+
+from ffn_widget.models.controls import Controls, merged, of_kind
 from ffn_widget.ui.markup import captions
 from ffn_widget.views.real.catalogue import Catalogue
 
@@ -22,7 +24,13 @@ def about_the_run(catalogue: Catalogue, model: str, text: str) -> dict[str, str]
     }
 
 
-def typed_controls(prompt: str, *boxes: str) -> Controls:
-    """From the text in each kind's box."""
-    typed = zip(CONTROL_KINDS, boxes, strict=True)
-    return merged(*(of_kind(kind, lines.splitlines(), prompt) for kind, lines in typed))
+@dataclass(frozen=True)
+class AddedControls:
+    """The text in each kind's box."""
+
+    reworded: str
+    others: str
+    unrelated: str
+
+    def of(self, prompt: str) -> Controls:
+        return merged(*(of_kind(k, text.splitlines(), prompt) for k, text in vars(self).items()))

@@ -26,6 +26,11 @@ _ADDED = {
 }
 
 
+def shape_of(catalogue: Catalogue, model: str) -> Any:
+    """The overview of any prompt gives the model's sizes, and what its tokenizer adds."""
+    return catalogue.ask(model, catalogue.examples(model)[0])("overview")
+
+
 def download_setting() -> Any:
     doc = "Set by the button that agrees to a download. A link cannot set it."
     metadata = control("hidden", check=consent)
@@ -59,15 +64,12 @@ def example_setting(examples: Callable[[str], Sequence[str]], clears: tuple[str,
     )
 
 
-def prompt_setting(
-    catalogue: Catalogue, clears: tuple[str, ...], needs: Callable[[str, str], bool] | None = None
-) -> Any:
-    """`needs` says whether a prompt needs its model even though it is recorded."""
+def prompt_setting(catalogue: Catalogue, clears: tuple[str, ...], shows_units: bool = False) -> Any:
+    """Most prompts are recorded without all of their units, which only the model can give."""
 
     def check(download: str, model: str, prompt: str) -> str:
-        if prompt and (
-            not catalogue.is_recorded(model, prompt) or (needs and needs(model, prompt))
-        ):
+        lacks_units = catalogue.runs(model) and catalogue.lacks(model, prompt, "units", 0, 0)
+        if (shows_units and lacks_units) or (prompt and not catalogue.is_recorded(model, prompt)):
             check_runs(catalogue, download, model, prompt)
         return prompt
 
@@ -111,7 +113,7 @@ def controls_setting(catalogue: Catalogue, kind: str, edited: Callable[..., str]
             catalogue.load(state["model"], bool(state["download"]))
         return check({**state, kind: "\n".join(_carried_over(kind, state, prompt_of))})
 
-    reads = list(dict.fromkeys(["download", "model", *prompt_of.reads, kind]))
+    reads = list(dict.fromkeys(["download", "model", "example", *prompt_of.reads, kind]))
     checks = {"check": _reading(check, reads), "adapt": _reading(adapt, [*reads, "earlier"])}
     label, doc = _ADDED[kind]
     return param.String(default="", label=label, doc=doc, metadata=control("area", **checks))
@@ -123,7 +125,7 @@ def _carried_over(kind: str, state: State, prompt_of: SettingsFunction[str]) -> 
     A rewording belongs to its fact, so it passes only to another rewording.
     """
     earlier, prompt = state["earlier"], prompt_of(state).strip()
-    typed = {name: earlier.get(name, "") for name in set(prompt_of.reads) - {"model", "example"}}
+    typed = {name: earlier.get(name, "") for name in ("subject", "like", "prompt")}
     example = str(state["example"])
     same_example = state["prompt"] or earlier.get("example", example) == example
     is_unchanged = same_example and prompt_of({**state, **typed}) == prompt_of(state)

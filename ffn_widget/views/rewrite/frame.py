@@ -10,8 +10,9 @@ from ffn_widget.models.rewrites import DRAWN_NUMBERS, RewriteCase, mention
 from ffn_widget.ui.frame import Frame, image_columns
 from ffn_widget.ui.markup import captions
 from ffn_widget.views.real.catalogue import Catalogue
-from ffn_widget.views.real.frame import typed_controls
-from ffn_widget.views.rewrite.settings import case_of
+from ffn_widget.views.real.frame import AddedControls
+from ffn_widget.views.real.settings import shape_of
+from ffn_widget.views.rewrite.settings import Menus
 
 SIDE = DRAWN_NUMBERS + 2  # The picture is square, so that it can be transposed in place.
 
@@ -65,24 +66,20 @@ class Parts:
 
     def outcome(
         self,
-        model: str,
-        example: int,
-        recorded_like: str,
+        menus: Menus,
         subject: str,
         like: str,
         prompt: str,
         block: int,
         whiten: bool,
-        reworded: str,
-        others: str,
-        unrelated: str,
+        added: AddedControls,
     ) -> Frame:
-        case = case_of(self.catalogue, model, example, recorded_like, subject, like, prompt)
-        case = case.with_controls(typed_controls(case.prompt, reworded, others, unrelated))
+        model, case = menus.model, menus.case(self.catalogue, subject, like, prompt)
+        case = case.with_controls(added.of(case.prompt))
         answer = self.catalogue.rewrite(model, case, block, whiten)
         recorded = bool(self.catalogue.recorded_rewrite(model, case, block, whiten))
         tried = rewrite_experiment(case, answer)
-        overview = self.catalogue.ask(model, self.catalogue.examples(model)[0])("overview")
+        overview = shape_of(self.catalogue, model)
         boxes = ("subject", "like", "prompt") if self.catalogue.facts["runs"] else ()
         return Frame(
             data={"change": _outer_product(answer["key"], answer["value"])},
@@ -91,9 +88,7 @@ class Parts:
                 "warnings": say_real.warnings(case.prompt.endswith(" "), False, overview),
                 **{box: say.plain(getattr(case, box)) for box in boxes},
                 "title": say.title(case),
-                "factors": say.factors(
-                    case, block, len(answer["key"]), len(answer["value"]), *answer["shape"]
-                ),
+                "factors": say.factors(case, block, answer),
                 "controls": say.controls(tried),
                 "verdict": _verdict(case, tried, answer),
             },

@@ -1,38 +1,34 @@
 """The rewrite view's settings. What is typed takes the place of that part of the example."""
 
 from collections.abc import Callable
-from functools import partial
+from dataclasses import dataclass
 from typing import Any
 
 import param
 
 from ffn_widget.common.language import N_
+from ffn_widget.models import rewrites
 from ffn_widget.models.controls import CONTROL_KINDS
-from ffn_widget.models.rewrites import (
-    RewriteCase,
-    main_examples,
-    namesakes,
-    rewrite_case,
-    rewrite_examples,
-    usual_block,
-)
+from ffn_widget.models.rewrites import RewriteCase
 from ffn_widget.ui.settings import Options, choice, control
 from ffn_widget.views.real import settings as real
 from ffn_widget.views.real.catalogue import Catalogue
 
 
-def case_of(
-    catalogue: Catalogue,
-    model: str,
-    example: int,
-    recorded_like: str = "",
-    subject: str = "",
-    like: str = "",
-    prompt: str = "",
-) -> RewriteCase:
-    """The name that was chosen from the menu belongs to the example's subject alone."""
-    typed = subject, like or ("" if subject else recorded_like), prompt
-    return catalogue.own_case(model, *typed) or rewrite_case(example, *typed)
+@dataclass(frozen=True)
+class Menus:
+    model: str
+    recorded_subject: str
+    recorded_like: str
+
+    def case(
+        self, catalogue: Catalogue, subject: str = "", like: str = "", prompt: str = ""
+    ) -> RewriteCase:
+        """A typed subject replaces both of the chosen names."""
+        names = (subject, like) if subject else (self.recorded_subject, like or self.recorded_like)
+        start = rewrites.example_of(self.recorded_subject)
+        own = catalogue.own_case(self.model, *names, prompt)
+        return own or rewrites.rewrite_case(start, *names, prompt)
 
 
 def _name_box(label: str, doc: str, check: Callable[..., str]) -> Any:
@@ -41,17 +37,14 @@ def _name_box(label: str, doc: str, check: Callable[..., str]) -> Any:
 
 
 def declare(catalogue: Catalogue) -> type[param.Parameterized]:
-    case_in = partial(case_of, catalogue)
-
-    def edited(model: str, example: int, subject: str, like: str, prompt: str) -> str:
-        return case_in(model, example, "", subject, like, prompt).prompt
-
-    def block_count(model: str) -> int:
-        return int(catalogue.ask(model, catalogue.examples(model)[0])("overview")["blocks"])
+    def edited(menus: Menus, subject: str, like: str, prompt: str) -> str:
+        return menus.case(catalogue, subject, like, prompt).prompt
 
     def is_recorded(model: str, case: RewriteCase, block: int | None = None) -> bool:
-        block = usual_block(block_count(model)) if block is None else block
-        return bool(catalogue.recorded_rewrite(model, case, block, True))
+        usual = rewrites.usual_block(real.shape_of(catalogue, model)["blocks"])
+        return bool(
+            catalogue.recorded_rewrite(model, case, usual if block is None else block, True)
+        )
 
     def check(download: str, model: str, case: RewriteCase, block: int | None = None) -> None:
         """Unless the rewrite is recorded, the model must be there and able to run all its texts."""
@@ -59,79 +52,72 @@ def declare(catalogue: Catalogue) -> type[param.Parameterized]:
             for text in (case.subject, case.like, case.prompt, *(t for _, t in case.controls)):
                 real.check_runs(catalogue, download, model, text)
 
-    def subjects(model: str) -> Options:
-        """The people of one group stand together."""
-        if own := catalogue.own_case(model):
-            return Options.numbered([own.subject])
-        examples, labels = rewrite_examples(), {}
-        for main in main_examples():
-            for number, case in enumerate(examples):
-                in_group = case.subject in namesakes(main.subject)
-                if case is main or (in_group and is_recorded(model, rewrite_case(number))):
-                    labels[number] = case.subject
-        return Options(labels, 0)
+    def starts(model: str) -> list[RewriteCase]:
+        return [own] if (own := catalogue.own_case(model)) else rewrites.rewrite_examples()
 
-    def likes(model: str, example: int) -> Options:
-        start = catalogue.own_case(model) or rewrite_examples()[example]
-        people = [
-            n for n in namesakes(start.subject) if is_recorded(model, case_in(model, example, n))
-        ]
-        return Options({name: name for name in people or [start.like]}, start.like)
+    def partners(model: str, name: str) -> list[str]:
+        """The people whom this one is recorded as."""
+        people = rewrites.namesakes(name)
+        return [p for p in people if is_recorded(model, Menus(model, name, p).case(catalogue))]
 
-    def check_subject(download: str, model: str, example: int, subject: str) -> str:
-        subject = " ".join(subject.split())
-        check(download, model, case_in(model, example, "", subject))
+    def subjects(model: str, example: int) -> Options:
+        names = []
+        for start in starts(model):
+            names += [start.subject, *partners(model, start.subject)]
+        return Options({name: name for name in names}, starts(model)[example].subject)
+
+    def likes(model: str, recorded_subject: str) -> Options:
+        start = catalogue.own_case(model) or rewrites.example_of(recorded_subject)
+        usual = start.subject if recorded_subject == start.like else start.like
+        return Options({name: name for name in (usual, *partners(model, recorded_subject))}, usual)
+
+    def check_subject(download: str, menus: Menus, subject: str) -> str:
+        check(download, menus.model, menus.case(catalogue, subject := " ".join(subject.split())))
         return subject
 
-    def check_like(download: str, model: str, example: int, subject: str, like: str) -> str:
-        like = " ".join(like.split())
-        check(download, model, case_in(model, example, "", subject, like))
+    def check_like(download: str, menus: Menus, subject: str, like: str) -> str:
+        check(download, menus.model, menus.case(catalogue, subject, like := " ".join(like.split())))
         return like
 
-    def check_prompt(
-        download: str,
-        model: str,
-        example: int,
-        recorded_like: str,
-        subject: str,
-        like: str,
-        prompt: str,
-    ) -> str:
-        check(download, model, case_in(model, example, recorded_like, subject, like, prompt))
+    def check_prompt(download: str, menus: Menus, subject: str, like: str, prompt: str) -> str:
+        check(download, menus.model, menus.case(catalogue, subject, like, prompt))
         return prompt
 
-    def blocks(model: str, example: int, recorded_like: str, subject: str, like: str) -> Options:
-        count, case = block_count(model), case_in(model, example, recorded_like, subject, like)
-        offered = [n for n in range(count) if catalogue.runs(model) or is_recorded(model, case, n)]
-        return Options({n: str(n) for n in offered}, usual_block(count))
-
-    def check_block(
-        download: str,
-        model: str,
-        example: int,
-        recorded_like: str,
-        subject: str,
-        like: str,
-        block: int,
-    ) -> int:
-        check(download, model, case_in(model, example, recorded_like, subject, like), block)
+    def check_block(download: str, menus: Menus, subject: str, like: str, block: int) -> int:
+        check(download, menus.model, menus.case(catalogue, subject, like), block)
         return block
+
+    def blocks(menus: Menus, subject: str, like: str) -> Options:
+        model, case = menus.model, menus.case(catalogue, subject, like)
+        count = real.shape_of(catalogue, model)["blocks"]
+        offered = [n for n in range(count) if catalogue.runs(model) or is_recorded(model, case, n)]
+        return Options({n: str(n) for n in offered}, rewrites.usual_block(count))
+
+    typed = ("subject", "like", "prompt", *CONTROL_KINDS)
 
     class Settings(param.Parameterized):
         download = real.download_setting()
         model = real.model_setting(catalogue, clears=("block",))
         example = choice(
+            N_("Start from"),
+            lambda model: Options.numbered([f"{e.subject} → {e.like}" for e in starts(model)]),
+            doc="Which of the example rewrites is shown, from 0.",
+            kind="select",
+            clears=("recorded_subject", "recorded_like", *typed),
+            replaced_by="subject",
+        )
+        recorded_subject = choice(
             N_("Example"),
             subjects,
-            doc="Which of the example subjects is rewritten, from 0.",
+            doc="The recorded name that is rewritten, in place of the example's.",
             kind="select",
-            clears=("subject", "like", "prompt", *CONTROL_KINDS),
+            clears=typed,
             replaced_by="subject",
         )
         recorded_like = choice(
             N_("Take it as"),
             likes,
-            doc="The recorded name that the example's subject is taken as.",
+            doc="The recorded name that it is taken as.",
             kind="select",
             clears=("like",),
             replaced_by="like",
