@@ -19,7 +19,7 @@ from ffn_widget.jobs.slow import Call
 from ffn_widget.jobs.workers import Worker
 from ffn_widget.lesson.answers import Lesson
 from ffn_widget.live.visit import Visit
-from ffn_widget.models.loading import Loader
+from ffn_widget.models.pretrained import Loader
 from ffn_widget.views import Course
 from tests.helpers import TINY
 from tests.test_lanes import settled

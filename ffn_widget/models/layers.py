@@ -59,7 +59,7 @@ class Attention:
     qkv: Projection  # to every query, then every key, then every value
     out: Projection
     rotary: tuple[Array, Array] | None = None  # cosines and sines, (positions, angles)
-    qk_norms: tuple[Norm, Norm] | None = None
+    qk_norms: Sequence[Norm] = ()  # for the queries, and for the keys
 
     def __call__(self, x: Array, texts: Sequence[slice]) -> Array:
         rows = self.qkv(x)

@@ -7,23 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from ffn_widget.common.errors import InputError, quoted
-from ffn_widget.models import gpt2, llama, neox
 from ffn_widget.models.arguments import check_type
 from ffn_widget.models.checkpoints import load_checkpoint
-from ffn_widget.models.configs.counting import count
-from ffn_widget.models.files import TOKENIZER, ModelFiles, names_a_file
-from ffn_widget.models.free_memory import in_units, require, too_little
+from ffn_widget.models.files import ModelFiles, names_a_file
+from ffn_widget.models.free_memory import in_units
 from ffn_widget.models.model import Model
-from ffn_widget.models.pretrained import Pretrained
-from ffn_widget.models.vocabulary import TokenizerFile
-
-_FAMILIES = {
-    "gpt2": gpt2.reader,
-    "gpt_neox": neox.reader,
-    "llama": llama.reader,
-    "qwen2": llama.reader,
-    "qwen3": llama.reader,
-}
+from ffn_widget.models.pretrained import Loader
 
 
 def load_model(
@@ -59,30 +48,3 @@ def load_files(files: ModelFiles) -> Model:
             f"It needs {in_units(loader.memory)} of memory."
         )
     return loader.load()
-
-
-class Loader:
-    """Making one refuses all that the config alone can rule out, before any more is fetched."""
-
-    def __init__(self, files: ModelFiles) -> None:
-        config = files.config()
-        family = str(config.get("model_type"))
-        if family not in _FAMILIES:
-            raise InputError(
-                f"The architecture {quoted(family)} is not implemented. "
-                f"These run: {', '.join(_FAMILIES)}."
-            )
-        self._files, self._pretrained = files, Pretrained(files, config)
-        self._pretrained.refuse_other_options({"quantization_config": []})
-        self._read = _FAMILIES[family](self._pretrained)
-        self.memory = 4 * count(self._pretrained.architecture).total  # bytes, in float32
-        require(self.memory)
-
-    def load(self) -> Model:
-        self._files.download_size()  # A missing file is noticed before any is fetched.
-        vocabulary = TokenizerFile(self._files.path(TOKENIZER))
-        self._pretrained.fetch()
-        try:
-            return Model(self._read(), vocabulary, self._files.source, self._files.identity())
-        except MemoryError as error:
-            raise too_little(self.memory) from error

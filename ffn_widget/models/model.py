@@ -146,13 +146,8 @@ class Model:
             stream = step.leaving
 
     @cached_property
-    def samples(self) -> list[list[int]]:
-        """Ordinary text, in which to see what the units usually do."""
-        return [self.encoder.start_of(sentence) for sentence in sentences()]
-
-    @cached_property
     def _whitening(self) -> Whitening:
-        return Whitening(self.weights, self.samples)
+        return Whitening(self.weights, [self.encoder.start_of(text) for text in sentences()])
 
     def _checked(self, edits: Edits) -> Edits:
         check_type(edits, Mapping, "“edits” maps each block to its Edit, as in {9: Edit(…)}")

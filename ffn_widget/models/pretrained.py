@@ -1,91 +1,102 @@
-"""The config and tensors of a model that transformers saved, checked as they are read."""
+"""A model as transformers saves it: a config, a tokenizer and safetensors files."""
 
-import math
 import re
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from ffn_widget.common.errors import InputError, quoted
 from ffn_widget.common.language import _
-from ffn_widget.core.activations import ActivationName, Array
-from ffn_widget.models.configs import ACTIVATION_NAMES, ConfigReader
-from ffn_widget.models.files import ModelFiles, read_tensor
-from ffn_widget.models.layers import Projection
+from ffn_widget.core.activations import ACTIVATIONS, Array
+from ffn_widget.models.configs import ConfigReader
+from ffn_widget.models.configs.counting import count
+from ffn_widget.models.encoder import MAX_TOKENS
+from ffn_widget.models.files import TOKENIZER, ModelFiles, read_tensor
+from ffn_widget.models.free_memory import require, too_little
+from ffn_widget.models.layers import Weights
+from ffn_widget.models.layouts import Builder, layout_named
+from ffn_widget.models.model import Model
+from ffn_widget.models.options import ConfigOptions
+from ffn_widget.models.rotary import rotary_tables
+from ffn_widget.models.vocabulary import TokenizerFile
 
+FAMILIES = ("gpt2", "gpt_neox", "llama", "qwen2", "qwen3")
 # What a tensor's name may begin with, by family and by the class that saved it.
 _PREFIX = re.compile(r"^(transformer|model|gpt_neox)\.")
 
 
-class Pretrained:
-    def __init__(self, files: ModelFiles, config: dict[str, Any]) -> None:
-        self._files, self._config = files, config
-        self._tensors: dict[str, tuple[Path, str]] = {}
+class Loader:
+    """Making one refuses all that the config alone can rule out, before any more is fetched."""
+
+    def __init__(self, files: ModelFiles) -> None:
+        config = files.config()
+        if (family := str(config.get("model_type"))) not in FAMILIES:
+            raise InputError(
+                f"The architecture {quoted(family)} is not implemented. "
+                f"These run: {', '.join(FAMILIES)}."
+            )
         # Whatever class saved it, it is run as a language model.
-        self.architecture = ConfigReader({**config, "architectures": None}).architecture()
-        name = self.architecture.activation
-        known: dict[str, ActivationName] = {each: each for each in ACTIVATION_NAMES.values()}
-        if name not in known:
-            raise InputError(f"The activation {quoted(name)} is not implemented.")
-        self.activation = known[name]
+        a = ConfigReader({**config, "architectures": None}).architecture()
+        if a.activation not in ACTIVATIONS:
+            raise InputError(f"The activation {quoted(a.activation)} is not implemented.")
+        if a.heads % a.kv_heads:
+            raise InputError(f"{a.heads} heads cannot share {a.kv_heads} key heads equally.")
+        layout, options = layout_named(family), ConfigOptions(config)
+        options.refuse_others({**layout.implemented, "quantization_config": []})
+        # A window that holds the longest prompt hides nothing.
+        if (
+            options.get("use_sliding_window")
+            and options.number("sliding_window", 4096) < MAX_TOKENS
+        ):
+            raise InputError(f"A “sliding_window” of under {MAX_TOKENS} tokens is not implemented.")
+        rotary, parallel = None, False
+        if family == "gpt_neox":
+            rotary = rotary_tables(options, a.head_size, "rotary_emb_base", ("rotary_pct", 0.25))
+            parallel = options.get("use_parallel_residual") in (None, True)
+        elif not layout.positions:
+            rotary = rotary_tables(options, a.head_size, "rope_theta")
+        self._context = a.positions or int(options.number("max_position_embeddings", 2048))
+        self._builder = Builder(
+            layout, a, self._read, options.number(*layout.eps), rotary, parallel
+        )
+        self._files, self._tensors = files, dict[str, tuple[Path, str]]()
+        self.memory = 4 * count(a).total  # bytes, in float32
+        require(self.memory)
 
-    def refuse_other_options(self, implemented: Mapping[str, list[object]]) -> None:
-        for key, values in implemented.items():
-            value = self.option(key)
-            if value is not None and value not in values:
-                raise InputError(f"The option “{key}” = {quoted(value, 80)} is not implemented.")
+    def load(self) -> Model:
+        self._files.download_size()  # A missing file is noticed before any is fetched.
+        vocabulary = TokenizerFile(self._files.path(TOKENIZER))
+        for name in self._files.weight_names:
+            self._list_tensors(self._files.path(name))
+        try:
+            return Model(self._weights(), vocabulary, self._files.source, self._files.identity())
+        except MemoryError as error:
+            raise too_little(self.memory) from error
 
-    def number(self, key: str, default: float | None = None) -> float:
-        value = self.option(key)
-        if value is None:
-            if default is None:
-                raise InputError(f"The config needs “{key}”, a positive number.")
-            return default
-        if type(value) not in (int, float) or not 0 < value < math.inf:
-            raise InputError(f"“{key}” is {quoted(value)}, but it must be a positive number.")
-        return float(value)
-
-    def option(self, key: str) -> Any:
-        value: Any = self._config
-        for part in key.split("."):
-            value = value.get(part) if isinstance(value, dict) else None
-        return value
-
-    def fetch(self) -> None:
-        """Get the weight files, and note which tensor is in which."""
+    def _list_tensors(self, path: Path) -> None:
         from safetensors import SafetensorError, safe_open
 
-        for path in map(self._files.path, self._files.weight_names):
-            try:
-                with safe_open(path, framework="numpy") as file:
-                    for key in file.keys():  # noqa: SIM118 (not a dict)
-                        name = _PREFIX.sub("", key).replace("embed_out.", "lm_head.")
-                        self._tensors[name] = path, key
-            except SafetensorError as error:
-                cure = (
-                    "Try again to download it anew." if self._files.discard(path) else "Replace it."
-                )
-                raise InputError(f"{path.name} is truncated or damaged. {cure}") from error
+        try:
+            with safe_open(path, framework="numpy") as file:
+                keys = file.keys()
+        except SafetensorError as error:
+            cure = "Try again to download it anew." if self._files.discard(path) else "Replace it."
+            raise InputError(f"{path.name} is truncated or damaged. {cure}") from error
+        for key in keys:
+            self._tensors[_PREFIX.sub("", key).replace("embed_out.", "lm_head.")] = path, key
 
-    def embeddings(self, tokens: str, output: str) -> tuple[Array, Array]:
-        """As in transformers, a tied model uses the one that is stored, or both if they differ."""
-        a = self.architecture
-        names = [name for name in (tokens, output) if name in self._tensors or not a.tied]
-        first, *other = (self.read(name, a.vocabulary, a.d) for name in names or [tokens])
-        return first, other[0] if other and not np.array_equal(first, other[0]) else first
+    def _weights(self) -> Weights:
+        """As in transformers, a tied model uses whichever embeddings it stores."""
+        layout, a = self._builder.layout, self._builder.a
+        both = [f"{layout.tokens}.weight", f"{layout.output}.weight"]
+        names = [name for name in both if name in self._tensors or not a.tied] or both[:1]
+        tokens = self._read(names[0], a.vocabulary, a.d)
+        output = self._read(names[1], a.vocabulary, a.d) if names[1:] else tokens
+        if names[1:] and np.array_equal(tokens, output):
+            output = tokens
+        return self._builder.weights(tokens, output, self._context)
 
-    def matrix(self, layer: str, inputs: int, outputs: int) -> Array:
-        """An `nn.Linear`'s weights, which are stored [out, in], for row vectors."""
-        return self.read(f"{layer}.weight", outputs, inputs, transpose=True)
-
-    def projection(self, layer: str, inputs: int, outputs: int, bias: bool) -> Projection:
-        w = self.matrix(layer, inputs, outputs)
-        return Projection(w, self.read(f"{layer}.bias", outputs) if bias else None)
-
-    def read(self, name: str, *shape: int, transpose: bool = False) -> Array:
-        """One tensor, as read-only float32."""
+    def _read(self, name: str, *shape: int) -> Array:
         self._files.progress(_("Loading the model"), None)
         if name not in self._tensors:
             raise InputError(f"The model has no tensor “{name}”, which its config calls for.")
@@ -96,8 +107,6 @@ class Pretrained:
             raise InputError(
                 f"“{name}” has shape {tensor.shape}, but the config calls for {shape}."
             )
-        array = np.ascontiguousarray(tensor.T if transpose else tensor).astype(
-            np.float32, copy=False
-        )
+        array: Array = tensor.astype(np.float32, copy=False)
         array.flags.writeable = False
         return array

@@ -7,33 +7,31 @@ import numpy as np
 from ffn_widget.common.errors import InputError, quoted
 from ffn_widget.core.activations import Array
 from ffn_widget.models.encoder import MAX_TOKENS
-from ffn_widget.models.pretrained import Pretrained
+from ffn_widget.models.options import ConfigOptions
 
 
 def rotary_tables(
-    pretrained: Pretrained, base_key: str, share: tuple[str, float] | None = None
+    options: ConfigOptions, size: int, base_key: str, share: tuple[str, float] | None = None
 ) -> tuple[Array, Array]:
-    """Cosines and sines, (positions, angles).
+    """Cosines and sines, (positions, angles), for heads of this size.
 
     Where a family turns only part of a head, `share` is its older key for that, and the default.
     """
     # Older files have "rope_scaling" beside loose keys; newer ones have all in "rope_parameters".
-    group = "rope_scaling" if pretrained.option("rope_scaling") else "rope_parameters"
-    if not isinstance(pretrained.option(group) or {}, dict):
-        raise InputError(
-            f"“{group}” is {quoted(pretrained.option(group))}, but it must be an object."
-        )
-    kind = pretrained.option(f"{group}.rope_type") or pretrained.option(f"{group}.type")
+    group = "rope_scaling" if options.get("rope_scaling") else "rope_parameters"
+    if not isinstance(options.get(group) or {}, dict):
+        raise InputError(f"“{group}” is {quoted(options.get(group))}, but it must be an object.")
+    kind = options.get(f"{group}.rope_type") or options.get(f"{group}.type")
     if kind not in (None, "default", "llama3"):
         raise InputError(
             f"“{group}” asks for {quoted(kind)} scaling, which is not implemented: only llama3 is."
         )
-    number, size = pretrained.number, pretrained.architecture.head_size
+    number = options.number
     if share:
         size = int(size * min(1, number(f"{group}.partial_rotary_factor", number(*share))))
     else:
         whole: list[object] = [1]
-        pretrained.refuse_other_options(
+        options.refuse_others(
             {"partial_rotary_factor": whole, f"{group}.partial_rotary_factor": whole}
         )
     if size % 2:
@@ -42,22 +40,22 @@ def rotary_tables(
     base = number(f"{group}.rope_theta", number(base_key, 10000))
     speeds: Array = base ** -(np.arange(0, size, 2) / size)  # radians from one position to the next
     if kind == "llama3":
-        speeds = _slowed(speeds, pretrained, group)
+        speeds = _slowed(speeds, options, group)
     angles = np.outer(np.arange(MAX_TOKENS), speeds)
     return np.cos(angles).astype(np.float32), np.sin(angles).astype(np.float32)
 
 
-def _slowed(speeds: Array, pretrained: Pretrained, group: str) -> Array:
+def _slowed(speeds: Array, options: ConfigOptions, group: str) -> Array:
     """Llama 3 slows the angles that made few turns in its first, shorter context."""
     factor, few, many = (
-        pretrained.number(f"{group}.{key}")
+        options.number(f"{group}.{key}")
         for key in ("factor", "low_freq_factor", "high_freq_factor")
     )
     if many <= few:
         raise InputError(f"In “{group}”, “high_freq_factor” must be above “low_freq_factor”.")
-    context = pretrained.number(
+    context = options.number(
         f"{group}.original_max_position_embeddings",
-        pretrained.number("max_position_embeddings", 2048),
+        options.number("max_position_embeddings", 2048),
     )
     kept = np.clip((context * speeds / (2 * math.pi) - few) / (many - few), 0, 1)
     slowed: Array = speeds * (kept + (1 - kept) / factor)

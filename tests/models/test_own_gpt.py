@@ -17,6 +17,7 @@ from ffn_widget.cli.network_file import read_network
 from ffn_widget.cli.params import params
 from ffn_widget.common.errors import InputError
 from ffn_widget.models import hub
+from ffn_widget.models.answers import sentences
 from tests.helpers import TINY, cases
 from tests.models.own_gpts import HEADS, LETTERS, TOKENIZER, nanogpt, raschka, write_meta
 
@@ -180,5 +181,5 @@ def test_the_lessons_own_texts_are_made_to_fit_any_model(tmp_path, characters, c
     assert all(
         map(model.encoder.fits, [*model.encoder.examples(), model.encoder.fitted("In 1969")])
     )
-    assert min(map(len, model.samples)) >= 2
+    assert min(len(model.encoder.start_of(text)) for text in sentences()) >= 2
     assert np.isfinite(model.rewrite(characters[-2], characters[-3], 0).rewrite.key).all()

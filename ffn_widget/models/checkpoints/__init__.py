@@ -36,7 +36,7 @@ def _heads(checkpoint: Checkpoint, given: int | None) -> int:
     if given is None and checkpoint.heads is None:
         raise InputError(
             "This checkpoint does not say how many attention heads the model has. Give the "
-            f"{checkpoint.layout.heads} of its config as --heads N, or in Python as heads=N."
+            f"{checkpoint.heads_key} of its config as --heads N, or in Python as heads=N."
         )
     heads = whole(checkpoint.heads if given is None else given, "“heads” is a whole number")
     if checkpoint.heads not in (None, heads):

@@ -12,12 +12,11 @@ import numpy as np
 
 from ffn_widget.common.errors import InputError, quoted
 from ffn_widget.core.activations import Array
-from ffn_widget.core.block import layer_norm
-from ffn_widget.core.network import FeedForward
 from ffn_widget.models.checkpoints.files import PYTORCH, kind_of, opened
-from ffn_widget.models.checkpoints.layouts import layout_of
+from ffn_widget.models.configs import ConfigReader
 from ffn_widget.models.configs.counting import ParameterCount
-from ffn_widget.models.layers import Attention, Block, Norm, Projection, Weights
+from ffn_widget.models.layers import Weights
+from ffn_widget.models.layouts import Builder, layout_named
 from ffn_widget.reading.tensors.shapes import as_floats
 
 _STATE_KEYS = ("model", "model_state_dict", "state_dict")
@@ -32,9 +31,11 @@ class Checkpoint:
         self._source, self._mapped = source, 0
         saved = opened(source) if isinstance(source, Path) else source
         self._tensors = _parameters_in(saved)
-        self.layout = layout = layout_of(self._tensors)
+        self._kind = _kind_of(self._tensors)
+        self._layout, self._is_nanogpt = layout_named(self._kind), self._kind == "nanoGPT"
         told = [each for key in ("model_args", "config") if type(each := saved.get(key)) is dict]
-        self.heads = next((each[layout.heads] for each in told if layout.heads in each), None)
+        self.heads_key = "n_head" if self._is_nanogpt else "n_heads"
+        self.heads = next((each[self.heads_key] for each in told if self.heads_key in each), None)
         self.dataset = next((str(each["dataset"]) for each in told if "dataset" in each), None)
         self.digest = hashlib.sha256()  # of the numbers that have been read
         self._embeddings = self._distinct_embeddings()
@@ -42,13 +43,13 @@ class Checkpoint:
 
     def _distinct_embeddings(self) -> list[str]:
         """The names of the token embedding and the output layer, or one name if they are tied."""
-        layout, names = self.layout, [self.layout.tokens, self.layout.output]
+        names = [f"{self._layout.tokens}.weight", f"{self._layout.output}.weight"]
         stored = [name for name in names if name in self._tensors]
-        if layout.is_tied and len(stored) == 1:  # Some ways of saving keep only one of the two.
+        if self._is_nanogpt and len(stored) == 1:  # It ties them, so some ways of saving drop one.
             return stored
-        if self._shape(layout.tokens) == self._shape(layout.output):
+        if self._shape(names[0]) == self._shape(names[1]):
             first, last = (self._tensors[name] for name in names)
-            if _address(first) == _address(last) or (layout.is_tied and (first == last).all()):
+            if _address(first) == _address(last) or (self._is_nanogpt and (first == last).all()):
                 del self._tensors[names.pop()]
         return names
 
@@ -62,45 +63,33 @@ class Checkpoint:
 
     def take_weights(self, heads: int) -> Weights:
         """Each tensor is given up as it is copied, so this works once."""
-        layout, d = self.layout, self.d
-        width = self._matrix_shape(f"{layout.blocks}.0.{layout.ffn[0]}.weight")[0]
-        context = self._matrix_shape(layout.positions)[0]
+        layout = self._layout
         numbers = {n.split(".")[1] for n in self._tensors if n.startswith(f"{layout.blocks}.")}
-
-        def bias(name: str, size: int) -> Array:
-            return self._take(name, size) if name in self._tensors else np.zeros(size, np.float32)
-
-        def norm(name: str) -> Norm:
-            gain = self._take(f"{name}.{layout.gain}", d)
-            return Norm(layer_norm, 1e-5, gain, bias(f"{name}.{layout.shift}", d))
-
-        def layer(name: str, inputs: int, outputs: int) -> tuple[Array, Array]:
-            """PyTorch stores [out, in], so it is turned for row vectors."""
-            return self._take(f"{name}.weight", outputs, inputs).T, bias(f"{name}.bias", outputs)
-
-        def block(name: str) -> Block:
-            parts = [layer(f"{name}.{each}", d, 3 * d // len(layout.qkv)) for each in layout.qkv]
-            qkv = Projection(*map(np.hstack, zip(*parts, strict=True)))
-            out = Projection(*layer(f"{name}.{layout.out}", d, d))
-            up = layer(f"{name}.{layout.ffn[0]}", d, width)
-            down = layer(f"{name}.{layout.ffn[1]}", width, d)
-            ffn = FeedForward(*up, *down, layout.activation)
-            before, between = (norm(f"{name}.{each}") for each in layout.norms)
-            return Block(before, Attention(heads, heads, qkv, out), between, ffn)
-
-        embeddings = [self._take(name, self.vocabulary_size, d) for name in self._embeddings]
-        positions, final_norm = self._take(layout.positions, context, d), norm(layout.final_norm)
-        blocks = [block(f"{layout.blocks}.{number}") for number in range(len(numbers))]
+        config = {
+            "model_type": "gpt2",
+            "n_embd": self.d,
+            "n_head": heads,
+            "n_layer": len(numbers),
+            "n_inner": self._matrix_shape(f"{layout.blocks}.0.{layout.ffn[0]}.weight")[0],
+            "n_positions": self._matrix_shape(f"{layout.positions}.weight")[0],
+            "activation_function": "gelu" if self._is_nanogpt else "gelu_new",
+        }
+        a = ConfigReader(config).architecture()
+        embeddings = [self._take(name, self.vocabulary_size, a.d) for name in self._embeddings]
+        builder = Builder(layout, a, self._take, eps=1e-5)
+        weights = builder.weights(embeddings[0], embeddings[-1], a.positions)
         if self._tensors:
             raise self._differs(f"it also has {quoted(min(self._tensors), 80)}")
-        return Weights(embeddings[0], positions, blocks, final_norm, embeddings[-1], context)
+        return weights
 
     def _take(self, name: str, *shape: int) -> Array:
         """The lesson keeps its own float32, since training may go on and change the original."""
+        if name.endswith((".bias", ".shift")):  # Any layer may do without one.
+            self._tensors.setdefault(name, np.zeros(shape, np.float32))
         if self._shape(name) != shape:
             raise self._differs(f"“{name}” has shape {self._shape(name)}, not {shape}")
-        self._map_anew()
         tensor = self._tensors.pop(name)
+        self._map_anew()
         if not str(tensor.dtype).endswith(("float16", "float32", "float64")):
             raise InputError(f"“{name}” is {tensor.dtype}. Save it in floats of 16 bits or more.")
         array = np.array(as_floats(name, tensor), np.float32, order="C")
@@ -130,7 +119,7 @@ class Checkpoint:
 
     def _differs(self, how: str) -> InputError:
         return InputError(
-            f"This model differs from {self.layout.title}: {how}. Only that architecture is read."
+            f"This model differs from {self._kind}: {how}. Only that architecture is read."
         )
 
 
@@ -139,6 +128,24 @@ def _parameters_in(saved: Mapping[str, Any]) -> dict[str, Any]:
     state = next((saved[key] for key in _STATE_KEYS if isinstance(saved.get(key), Mapping)), saved)
     tensors = {_WRAPPERS.sub("", str(n)): t for n, t in state.items() if hasattr(t, "shape")}
     return {name: tensor for name, tensor in tensors.items() if not _MASK.search(name)}
+
+
+def _kind_of(tensors: Mapping[str, Any]) -> str:
+    """The name of its layout. GPT-2 in transformers has nanoGPT's names, but is transposed."""
+    qkv: Any = getattr(tensors.get("h.0.attn.c_attn.weight"), "shape", ())
+    if (len(qkv) == 2 and qkv[1] == 3 * qkv[0]) or any("embed_" in name for name in tensors):
+        raise InputError(
+            "These are the weights of a model from transformers. Give its whole folder, with "
+            "config.json and tokenizer.json, as save_pretrained writes it."
+        )
+    for kind in ("nanoGPT", "GPTModel"):
+        if any(name.startswith(f"{layout_named(kind).blocks}.0.") for name in tensors):
+            return kind
+    first = f"its first tensor is {quoted(min(tensors))}" if tensors else "it has no tensors"
+    raise InputError(
+        f"This is neither nanoGPT nor Raschka’s GPTModel: {first}. "
+        "The weights of a single FFN go to --ffn."
+    )
 
 
 def _address(tensor: Any) -> int:

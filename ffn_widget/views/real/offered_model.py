@@ -12,9 +12,9 @@ from ffn_widget.jobs.progress import report, reporter
 from ffn_widget.models.encoder import Encoder
 from ffn_widget.models.files import ModelFiles
 from ffn_widget.models.free_memory import in_units, require
-from ffn_widget.models.loading import Loader
 from ffn_widget.models.model import Model
 from ffn_widget.models.model_analysis import ModelAnalysis
+from ffn_widget.models.pretrained import Loader
 from ffn_widget.models.prompt_analysis import PromptAnalysis
 from ffn_widget.models.rewrite_analysis import analyse_rewrite
 from ffn_widget.models.rewrites import RewriteCase
