@@ -179,12 +179,10 @@ def _without_titles(rows: list[Row]) -> tuple[list[Row], list[Row]]:
         below = _without_empty_columns(rows[place + 1 :])
         answers = {cell for each in below for cell in each.cells[1:2] if cell}
         words = re.split(r"[\s,;|，]+", " ".join(row.cells).strip())
-        if words[-1] in answers or answers.intersection(row.cells):  # It is a fact.
+        is_fact = words[-1] in answers or answers.intersection(row.cells)
+        if not (_is_under_a_title(row, below) or (sum(map(bool, row.cells)) == 1 and not is_fact)):
             break
-        if sum(map(bool, row.cells)) == 1 or _is_under_a_title(row, below):
-            count += 1
-        else:
-            break
+        count += 1
     return rows[:count], _without_empty_columns(rows[count:])
 
 
@@ -192,13 +190,13 @@ def _is_under_a_title(above: Row, rows: list[Row]) -> bool:
     """Whether the first of the rows is surely the header, so that the one above it is not."""
     if not all(row.is_pair for row in rows) or answer_recurs(rows):
         return False
+    if not above.is_pair:
+        return looks_like_header(rows)
+    # A title that holds a comma looks like a row, so it takes more signs.
     answers = Counter(gist(row.cells[1]) for row in rows[1:])
-    is_named = (
-        _is_heading(rows[0].cells[1])
-        and not _is_heading(above.cells[-1])
-        and " " in "".join(above.cells)
-    )
-    return (is_named or not above.is_pair) and answers.total() >= 2 * len(answers)
+    is_prose = " " in "".join(above.cells) and not _is_heading(above.cells[1])
+    is_named = _is_heading(rows[0].cells[1]) and answers.total() >= 2 * len(answers)
+    return is_prose and is_named and not answer_recurs([above, *rows])
 
 
 def _is_heading(cell: str) -> bool:
