@@ -33,7 +33,10 @@ def find_vocabulary(
             f"This checkpoint does not say what its {size:,} tokens are. "
             f"Give its {META}, its {TOKENIZER} or a Hub id as {_FLAG}."
         )
-    vocabulary = _read(source)
+    try:
+        vocabulary = _read(source)
+    except InputError as error:
+        raise InputError(f"{error} Give the model’s tokens as {_FLAG}.") from error
     # A model's size may be rounded up for speed. A file that was merely found must fit exactly.
     may_pad = size % 8 == 0 and (given is not None or source == GPT2)
     if not 0 <= size - vocabulary.size <= _MOST_PADDING * may_pad:
@@ -56,12 +59,10 @@ def _meta_file(checkpoint: Path | None, dataset: str | None, size: int) -> Path 
 
 def _read(source: str) -> Vocabulary:
     path = Path(source).expanduser()
-    if (path / META).is_file():
-        return _read_meta(path / META)
     if not names_a_file(source):
         return TokenizerFile(ModelFiles(source).path(TOKENIZER))
     if not path.is_file():
-        raise InputError(f"There is no file {path}. Check --tokenizer.")
+        raise InputError(f"There is no file {path}.")
     return TokenizerFile(path) if path.suffix.lower() == ".json" else _read_meta(path)
 
 
@@ -81,5 +82,5 @@ def _read_meta(path: Path) -> Characters:
             raise InputError("its tokens are not single characters")
     except Exception as error:  # A file that is no pickle raises many kinds.
         why = error if isinstance(error, InputError) else "it holds no table “itos”"
-        raise InputError(f"{path} is not nanoGPT’s {META}: {why}. Check --tokenizer.") from error
+        raise InputError(f"{path} is not nanoGPT’s {META}: {why}.") from error
     return Characters(characters)
