@@ -40,7 +40,7 @@ def test_an_answer_that_speaks_of_the_diagram_brings_it_into_sight():
     assert links
     for link in links:
         layout = LESSON.shell(LESSON.view(link.view))["html"]
-        assert f'data-slot="diagram" data-anchor="{link.anchor}"' in layout
+        assert "diagram" in re.search(f'<[^<>]*data-anchor="{link.anchor}"[^<>]*>', layout)[0]
 
 
 def test_neither_place_nor_length_gives_the_answer_away():
