@@ -32,29 +32,26 @@ class Images:
             kind, data = _identified(self._read(name))
         except InputError as error:
             raise InputError(f"The image {quoted(name, 80)} {error}") from error
+        except (OSError, RuntimeError, ValueError) as error:
+            raise InputError(f"The image {quoted(name, 80)} cannot be read.") from error
         return f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
 
     def _read(self, name: str) -> bytes:
         advice = "Put the file in the lesson’s folder, and write ![what it shows](its name)."
-        try:
-            path = self._folder and (self._folder / name).resolve()
-            if not (path and self._folder and path.is_relative_to(self._folder)) or ":/" in name:
-                raise InputError(f"is outside the lesson’s folder. {advice}")
-            self._files.append(path)
-            if not path.is_file():
-                raise InputError(f"is missing. {advice}")
-            size = path.stat().st_size
-            self._bytes += size
-            if size > MAX_MEGABYTES * 1e6 or self._bytes > MAX_TOTAL_MEGABYTES * 1e6:
-                raise InputError(
-                    f"is too large. Save it smaller: an image may have {MAX_MEGABYTES} MB, "
-                    f"and all together {MAX_TOTAL_MEGABYTES} MB."
-                )
-            return path.read_bytes()
-        except InputError:
-            raise
-        except (OSError, RuntimeError, ValueError) as error:
-            raise InputError(f"cannot be read. {advice}") from error
+        path = self._folder and (self._folder / name).resolve()
+        if not (path and self._folder and path.is_relative_to(self._folder)) or ":/" in name:
+            raise InputError(f"is outside the lesson’s folder. {advice}")
+        self._files.append(path)
+        if not path.is_file():
+            raise InputError(f"is missing. {advice}")
+        size = path.stat().st_size
+        self._bytes += size
+        if size > MAX_MEGABYTES * 1e6 or self._bytes > MAX_TOTAL_MEGABYTES * 1e6:
+            raise InputError(
+                f"is too large. Save it smaller: an image may have {MAX_MEGABYTES} MB, "
+                f"and all together {MAX_TOTAL_MEGABYTES} MB."
+            )
+        return path.read_bytes()
 
 
 def _identified(data: bytes) -> tuple[str, bytes]:

@@ -10,13 +10,12 @@ from markupsafe import Markup
 
 from ffn_widget.common.errors import InputError
 from ffn_widget.lesson.tour.markdown import read_tree
-from ffn_widget.lesson.tour.markdown.tree import descendants, inside, line_of, plain
-from ffn_widget.lesson.tour.markdown.typing_errors import BOX, is_answers
+from ffn_widget.lesson.tour.markdown.spelling import BOX, as_commonmark
+from ffn_widget.lesson.tour.markdown.tree import descendants, inside, is_answers, line_of, plain
 from ffn_widget.lesson.tour.prose import Document, Passage
 from ffn_widget.lesson.tour.public import Filter
 from ffn_widget.lesson.tour.report import Report, listed
 from ffn_widget.lesson.tour.steps import Step, Tour, WrittenLink
-from ffn_widget.reading.pasted import as_typed
 from ffn_widget.views import DEFAULT_VIEW
 
 MAX_STEPS = 100
@@ -27,7 +26,7 @@ Blocks = list[Token]
 
 
 def parse(text: str, path: Path | None) -> Tour:
-    text, report = as_typed(re.sub("[\u200b\ufeff]", "", text), "markdown", "md"), Report()
+    text, report = as_commonmark(text), Report()
     privacy = Filter(text, path and path.parent, report)
     introductions, sections = _sections(privacy.public(read_tree(text, report)))
     if not sections:

@@ -127,7 +127,7 @@ class Passage:
         return [node]
 
     def _text(self, text: str, line: int) -> str:
-        if re.search(r"\] ?\((\?|https?:)", text):
+        if re.search(r"\] ?\(<?(\?|https?:)", text):
             raise InputError("A link is broken. Write [its text](its address), with no spaces.")
         if re.match(r"\[[ xX]?\] ", text):
             raise InputError("A step has one prediction, as a list. Begin each answer with - [ ].")

@@ -11,7 +11,7 @@ from ffn_widget.lesson.tour.markdown import boxes
 from ffn_widget.lesson.tour.markdown.attributes import read_attributes
 from ffn_widget.lesson.tour.markdown.notes import without_notes
 from ffn_widget.lesson.tour.markdown.privacy import FORMATS, why_private
-from ffn_widget.lesson.tour.markdown.slides import FRONT_MATTER
+from ffn_widget.lesson.tour.markdown.spelling import FRONT_MATTER
 from ffn_widget.lesson.tour.markdown.tree import descendants, inside, line_of
 from ffn_widget.lesson.tour.report import Report
 

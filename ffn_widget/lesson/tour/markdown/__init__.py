@@ -1,7 +1,4 @@
-"""Markdown as Quarto, Obsidian, Marp and GitHub write it: markdown-it, its plugins and our rules.
-
-The parser gets the text as it was typed, so code stays as it is and every line keeps its number.
-"""
+"""Markdown as Quarto, Obsidian, Marp and GitHub write it: markdown-it, its plugins and ours."""
 
 import re
 
@@ -11,7 +8,7 @@ from markupsafe import Markup
 from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.myst_role import myst_role_plugin
 
-from ffn_widget.lesson.tour.markdown import boxes, equations, notes, slides, tree, typing_errors
+from ffn_widget.lesson.tour.markdown import boxes, equations, notes, slides, tree
 from ffn_widget.lesson.tour.report import Report
 
 
@@ -25,7 +22,7 @@ class _Markdown(MarkdownIt):
 _options = {"html": False, "linkify": True, "maxNesting": tree.MAX_DEPTH + 4}
 _markdown = _Markdown("commonmark", _options).enable(["table", "strikethrough", "linkify"])
 _markdown.use(footnote_plugin, move_to_end=False).use(myst_role_plugin)
-for _rules in (notes, equations, boxes, slides, typing_errors):
+for _rules in (notes, equations, boxes, slides):
     _markdown.use(_rules.plugin)
 assert _markdown.linkify
 _markdown.linkify.set({"fuzzy_link": False, "fuzzy_email": False})

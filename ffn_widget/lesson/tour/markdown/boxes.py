@@ -12,7 +12,6 @@ from markdown_it.token import Token
 
 from ffn_widget.lesson.tour.markdown import tree
 from ffn_widget.lesson.tour.markdown.attributes import read_attributes
-from ffn_widget.lesson.tour.markdown.typing_errors import is_answers
 
 _CALLOUT = re.compile(r"(?<!\S)(?:callout-(\w+)|(callout|note|tip|warning|important|caution)\b)")
 _THEOREM = re.compile("(thm|lem|cor|prp|cnj|def|exm|exr|sol|rem|alg)-")
@@ -70,4 +69,4 @@ def arrange(box: Token) -> None:
         box.hidden = True  # This hides only its own tags.
         if "columns" in classes or any(name.startswith("layout") for name in box.attrs):
             # What follows the answers waits for a prediction, but the other columns must not.
-            content.sort(key=lambda column: any(map(is_answers, tree.descendants([column]))))
+            content.sort(key=lambda column: any(map(tree.is_answers, tree.descendants([column]))))

@@ -1,4 +1,4 @@
-"""What slide tools and note tools add: front matter, attributes, rules between slides, embeds."""
+"""What slide tools and note tools add: front matter, attributes, and more kinds of emphasis."""
 
 import re
 from itertools import pairwise
@@ -7,32 +7,27 @@ import yaml
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_core import StateCore
-from markdown_it.rules_inline import StateInline
+from markdown_it.rules_inline import StateInline, emphasis
 from mdit_py_plugins.attrs import attrs_plugin
 from mdit_py_plugins.subscript import sub_plugin
 from mdit_py_plugins.superscript import superscript_plugin
 
 from ffn_widget.lesson.tour.markdown.attributes import BRACED, read_attributes, respelled
+from ffn_widget.lesson.tour.markdown.spelling import FRONT_MATTER
 from ffn_widget.lesson.tour.markdown.tree import push_heading
 
-# Without a key at its start, it is two rules around a slide.
-FRONT_MATTER = re.compile(
-    r"\s*--- *\n((?: *\n|#(?!# ).*\n)*[\"']?\w[\w .\"'-]*:(?:\s.*)?\n(?:.*\n)*?)(?:---+|\.\.\.) *$",
-    re.MULTILINE,
-)
 _TITLE = re.compile(r"^title *:(.*(?:\n +\S.*)*)", re.MULTILINE | re.IGNORECASE)
 _AT_THE_END = re.compile(rf"(?<![\])])(?:{BRACED} *)+(?=(<!--.*-->|%%.*%%)?$)")
 _CODE_OR_ATTRIBUTES = re.compile(rf"(`+).+?\1|(?<=[\])`]) ?({BRACED})")
 _NO_SCRIPT = re.compile(r"([~^])(?!\[|[+−-]?[A-Za-z0-9]*[+−-]?\1)")
-_EMBED = re.compile(r"!\[\[([^\[\]|\n]+)(?:\|([^\[\]\n]*))?\]\]")
+_CJK = re.compile("[\u3000-\u9fff\uac00-\ud7af\uff00-\uffef]")
 
 
 def plugin(markdown: MarkdownIt) -> None:
     markdown.block.ruler.before("table", "front_matter", _front_matter)
-    markdown.inline.ruler.before("image", "embed", _embed)
+    markdown.inline.ruler.before("emphasis", "cjk_emphasis", _emphasis_without_spaces)
     markdown.use(attrs_plugin, spans=True).use(sub_plugin).use(superscript_plugin)
     markdown.inline.ruler.after("emphasis", "no_script", _no_script)
-    markdown.core.ruler.after("block", "between_slides", _between_slides)
     markdown.core.ruler.after("block", "attributes", _attributes)
 
 
@@ -56,17 +51,6 @@ def _front_matter(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     return True
 
 
-def _embed(state: StateInline, silent: bool) -> bool:
-    """Obsidian's `![[plot.png|A plot]]`. A number after the bar is a width."""
-    found = _EMBED.match(state.src, state.pos, state.posMax)
-    if found and not silent:
-        alt = re.sub(r"(^|\|)\d+(x\d+)?$", "", found[2] or "")
-        token = state.push("image", "img", 0)
-        token.attrs = {"src": state.md.normalizeLink(found[1].strip()), "fig-alt": alt}
-    state.pos = found.end() if found else state.pos
-    return bool(found)
-
-
 def _no_script(state: StateInline, silent: bool) -> bool:
     """`H~2~O` has a subscript, but `x^2+y^2` and `~5ms/~6ms` are text."""
     if found := _NO_SCRIPT.match(state.src, state.pos, state.posMax):
@@ -75,23 +59,16 @@ def _no_script(state: StateInline, silent: bool) -> bool:
     return bool(found)
 
 
-def _between_slides(state: StateCore) -> None:
-    """A rule just above a step parts two slides, and does not make a title of the line above it.
-
-    A pause, `. . .`, has nothing to show either.
-    """
-    tokens, dropped = state.tokens, set[int]()
-    for place, token in enumerate(tokens):
-        if token.content == ". . ." and tokens[place - 1].type == "paragraph_open":
-            dropped |= {place - 1, place, place + 1}
-        elif place and token.type == "heading_open" and token.markup == "##":
-            before = tokens[place - 1]
-            if before.type == "hr":
-                dropped.add(place - 1)
-            elif before.type == "heading_close" and before.markup == "-":
-                for each, kind in ((tokens[place - 3], "open"), (before, "close")):
-                    each.type, each.tag = f"paragraph_{kind}", "p"
-    tokens[:] = [token for place, token in enumerate(tokens) if place not in dropped]
+def _emphasis_without_spaces(state: StateInline, silent: bool) -> bool:
+    """CommonMark wants a space after `**结论：**`, which Chinese and Japanese do not write."""
+    start, count = state.pos, len(state.delimiters)
+    if state.src[start] != "*" or not emphasis.tokenize(state, silent):
+        return False
+    before, after = state.src[start - 1 : start], state.src[state.pos : state.pos + 1]
+    if _CJK.search(before + after):
+        for delimiter in state.delimiters[count:]:
+            delimiter.open, delimiter.close = bool(after.strip()), bool(before.strip())
+    return True
 
 
 def _attributes(state: StateCore) -> None:

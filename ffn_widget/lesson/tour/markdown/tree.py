@@ -8,6 +8,7 @@ from markdown_it.token import Token
 from markdown_it.utils import EnvType
 
 from ffn_widget.common.errors import InputError
+from ffn_widget.lesson.tour.markdown.spelling import BOX
 
 MAX_LISTS = 20  # one inside the other
 MAX_DEPTH = 2 * MAX_LISTS + 2  # A list and its item are two levels.
@@ -66,6 +67,11 @@ def descendants(nodes: list[Token]) -> Iterator[Token]:
 
 def plain(nodes: list[Token]) -> str:
     return "".join(node.content for node in descendants(nodes) if node.type == "text")
+
+
+def is_answers(node: Token) -> bool:
+    """Whether it is a list with an item that begins with [ ] or [x]."""
+    return node.tag in ("ul", "ol") and any(BOX.match(plain([item])) for item in inside(node))
 
 
 def line_of(token: Token) -> int:
