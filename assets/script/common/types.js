@@ -41,7 +41,7 @@
  * @property {string} [language]
  * @property {string} [download]
  * @property {boolean} [finish]
- * @property {string} [frames] Asks for a view's stored frames, unless these are they.
+ * @property {string} [frames] Asks for a view's stored frames.
  * @property {boolean | string} [cancel]
  */
 
@@ -69,7 +69,8 @@
  * @property {number} [retry]
  * @property {string} [problem]
  * @property {string} [file]
- * @property {string} [index] Of a view's stored frames.
+ * @property {string} [index] The name of the first of a view's stored blocks.
+ * @property {Values} [blocks]
  */
 
 /** @typedef {Status & Partial<Answer>} Reply */
@@ -78,7 +79,6 @@
 /**
  * @typedef {object} Boot
  * @property {string} html
- * @property {boolean} live
  * @property {boolean} wholePage
  * @property {string} first
  * @property {Values} start The teacher's settings.

@@ -3,11 +3,10 @@
 import { pause } from "../common/dom.js";
 import { onConnectionLost } from "../drawing/bokeh.js";
 import { Lesson } from "../state/lesson.js";
-/** @import { StoredView } from "./stored.js" */
 /** @import { Ask, Boot, Reply, Request } from "../common/types.js" */
 /** @import { View } from "../drawing/view.js" */
 import { Blocks, fromBase64 } from "./blocks.js";
-import { preparedFrames } from "./prepared.js";
+import { StoredView } from "./stored.js";
 
 const PATIENCE = 8000; // ms without an answer, until the server is called slow
 const KERNEL_PATIENCE = 2000;
@@ -77,10 +76,15 @@ async function start(el, model, view) {
     if (stored.has(open) || !boot.wholePage) return; // A widget's parameters must hear of every click.
     stored.set(open, null);
     await pause(AFTER_PAINT);
-    const frames = await preparedFrames(lesson, open.name, () => lesson.open === open && !closed);
-    if (frames === undefined) stored.delete(open);
-    else stored.set(open, frames);
-    open.section.toggleAttribute("data-prepared", Boolean(frames));
+    const isWanted = () => lesson.open === open && !closed;
+    const reply = await lesson.askAside({ view: open.name, frames: "" }, isWanted);
+    if (!reply) stored.delete(open); // They are asked for again when the view is.
+    if (!reply?.index) return;
+    const tables = new Blocks((name) => fromBase64(reply.blocks?.[name] ?? ""));
+    const frames = await StoredView.open(open.name, reply.index, tables);
+    await frames.answer(frames.nearest({}, {}), null); // No click then waits for a table to be unpacked.
+    stored.set(open, frames);
+    open.section.toggleAttribute("data-prepared", true);
   });
 
   model.on("msg:custom", (/** @type {string} */ text) => {

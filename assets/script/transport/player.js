@@ -45,7 +45,7 @@ export class Player {
       else python?.cancel(host);
       return {};
     };
-    const boot = { ...place, first: contents.first, start: contents.start, live: Boolean(python) };
+    const boot = { ...place, first: contents.first, start: contents.start };
     const lesson = new Lesson(host, boot, ask);
     const pythonStart = python && new PythonStart(lesson, python);
     return lesson;
