@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { BLANK } from "../../assets/script/state/state.js";
 import { Page } from "./page.js";
 
 const hasty = (page) => Object.assign(page, { hasty: true });
@@ -43,6 +44,13 @@ test("leaving the tour in any way gives back all that it replaced", () => {
     assert.deepEqual([page.menu("collapse").values.row, page.values.activation], ["1 2", "gelu"]);
     assert.deepEqual(page.menu("hand").values, { preset: "xor", w1: "7" });
   }
+});
+
+test("a step that opens with the page overrules a shared choice in its address", () => {
+  const page = hasty(new Page());
+  page.state = { ...BLANK, choices: { "shared.activation": "relu" } };
+  page.do({ cause: "opening", view: "collapse" }).step(2).follow("?layers=1", "step").settle();
+  assert.equal(page.values.activation, "none");
 });
 
 test("a sentence that is typed during the tour outlives it", () => {

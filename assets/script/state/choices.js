@@ -45,7 +45,8 @@ export function chosenBy(
     if (isSpared || postponed?.includes(name)) continue;
     const isChosen = afresh || adopt || cause === "reset" || (name in changes && !errors[name]);
     // An address that names both was written when this view could not show the shared value.
-    const isShared = isChosen && specs[name].shared && !(cause === "opening" && shared in choices);
+    const isShared =
+      isChosen && specs[name].shared && (afresh || cause !== "opening" || !(shared in choices));
     for (const key of [...(isChosen || own in choices ? [own] : []), ...(isShared ? [shared] : [])]) {
       const before = cause === "opening" ? null : (choices[key] ?? choices[name] ?? null);
       if (before !== value) undo[key] = before;

@@ -33,14 +33,18 @@ export class History {
     return { cause: "back", to: history.state?.place, view, changes: settings, page };
   }
 
-  /** What an earlier load of this visit left. A course page opens its frame at the first address again. @returns {State | undefined} */
-  resume() {
+  /**
+   * What an earlier load of this visit left. A course page opens its frame at the first address again.
+   * @param {string[]} views An export may have been replaced by one without the view that was open.
+   * @returns {State | undefined}
+   */
+  resume(views) {
     const [load] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
     try {
       const { state, first, visit } = JSON.parse(sessionStorage.getItem(this.#key) ?? "{}");
       // Chromium drops an entry's state if its address changes while it is being reloaded.
       const isOurs = isFramed || (history.state ? visit === this.#visit : load?.type === "reload");
-      if (!isOurs || !state?.shown.view) return;
+      if (!isOurs || !views.includes(state?.shown.view)) return;
       [this.first, this.#visit] = [first, visit];
       return state;
     } catch {

@@ -63,7 +63,7 @@ export class Lesson {
     this.history = boot.wholePage ? new History(() => this.state, onTravel) : null;
 
     const link = new Link(boot.query);
-    const kept = this.history?.resume();
+    const kept = this.history?.resume(Object.keys(this.navigation.titles));
     const arrival = this.history?.arrival;
     this.state = kept
       ? { ...reopened(kept), page: { ...kept.page, lang: link.page.lang ?? "" } }

@@ -109,7 +109,7 @@ export function reopened(state) {
   const line = unanswered(state).filter(({ cause }) => cause !== "action" && cause !== "opening");
   // After Back, what is shown belongs to the entry that was left.
   const opening = { cause: /** @type {Cause} */ ("opening"), view, changes: {}, tour, place: -1 };
-  return { ...state, current: null, later: 0, line: [opening, ...line] };
+  return { ...BLANK, ...state, current: null, later: 0, line: [opening, ...line] };
 }
 
 /** @param {State} state @param {Values} page @param {boolean} [push] It is a step for Back. @returns {Next} */
