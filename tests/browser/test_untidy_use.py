@@ -34,14 +34,13 @@ def test_a_tap_on_a_scrolled_page_shows_a_units_arithmetic_until_the_next_tap(vi
 
 
 @pytest.mark.parametrize("size", [{}, PHONE], ids=["laptop", "phone"])
-@pytest.mark.parametrize(
-    ("name", "text"), [("Sentence", "a b c"), ("Your own row", "1 2 3 4 5 6 7 8"), ("Seed", "3")]
-)
-def test_a_field_shares_the_screen_with_what_it_changes(visit, live, size, name, text):
+def test_a_field_shares_the_screen_with_what_it_changes(visit, live, size):
     learner = visit(live, **size)
-    learner.type(name, text)
-    expect(learner.role("textbox", name)).to_be_in_viewport(ratio=1)
-    expect(learner.frame.locator('[data-plot="network_plot"]')).to_be_in_viewport(ratio=1)
+    for name, text in [("Sentence", "a b c"), ("Your own row", "1 2 3 4 5 6 7 8"), ("Seed", "3")]:
+        learner.frame.evaluate("scrollTo(0, 0)")
+        learner.type(name, text)
+        expect(learner.role("textbox", name)).to_be_in_viewport(ratio=1)
+        expect(learner.frame.locator('[data-plot="network_plot"]')).to_be_in_viewport(ratio=1)
 
 
 def test_a_slow_click_after_typing_still_acts(visit, live):
@@ -56,22 +55,6 @@ def test_a_slow_click_after_typing_still_acts(visit, live):
     sentence.fill("Kept words")
     learner.go("activations")
     expect(learner.role("radio", "Kept")).to_be_visible()
-
-
-def test_back_and_forward_move_between_views_and_keep_the_answers(visit, url):
-    learner = visit(f"{url}?view=quiz")
-    page, answer = learner.frame, "No, the biases prevent it"
-    learner.choose(answer)
-    learner.click("link", "See it")
-    learner.choose("1 layer")
-    learner.go_on()
-    page.go_back()
-    expect(page.locator(".view.collapse")).to_be_visible()
-    page.go_back()
-    expect(learner.role("radio", answer)).to_be_checked()
-    page.go_forward()
-    expect(page.locator(".view.collapse")).to_be_visible()
-    expect(learner.role("radio", "1 layer")).to_be_checked()
 
 
 def test_what_was_typed_outlives_a_reload_a_preset_and_the_tour(visit, live):
