@@ -166,8 +166,8 @@ def test_pointing_at_a_unit_shows_its_wires_and_arithmetic(visit, live, way):
     page, units = learner.frame, learner.role("listbox", "Hidden units").get_by_role("option")
     assert (learner.column("drawn_wires", "shade") > 0.2).sum() > 50
     if way == "keyboard":
-        units.first.focus()
-        for key in [*["ArrowDown"] * 7, "ArrowUp"]:
+        learner.role("listbox", "Hidden units").focus()
+        for key in [*["ArrowDown"] * 8, "ArrowUp"]:
             page.keyboard.press(key)
     else:
         getattr(units.nth(6), way)()

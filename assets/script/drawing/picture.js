@@ -63,8 +63,9 @@ export class Picture {
     const values = this.sources.get(bars)?.value ?? [];
     if (values.length === box.childElementCount) return;
     box.replaceChildren();
+    box.tabIndex = values.length ? 0 : -1;
     for (const i of values.keys()) {
-      const row = element("i", { role: "option", ariaLabel: `${i}`, tabIndex: i ? -1 : 0 });
+      const row = element("i", { role: "option", ariaLabel: `${i}`, tabIndex: -1 });
       box.appendChild(row).dataset.unit = `${group} ${i}`;
     }
     box.parentElement?.style.setProperty("--rows", `${values.length || ""}`);

@@ -6,12 +6,13 @@ import { features } from "../state/lesson.js";
 
 features.push((lesson) => {
   lesson.root.addEventListener("keydown", (event) => {
-    const bar = within(event, "[data-bars] > *");
-    if (!bar || !["ArrowUp", "ArrowDown", "Enter"].includes(event.key)) return;
+    const [column, bar] = [within(event, "[data-bars]"), within(event, "[role=option]")];
+    if (!column || !["ArrowUp", "ArrowDown", "Enter"].includes(event.key)) return;
     event.preventDefault();
     event.stopPropagation();
-    const next = event.key === "ArrowUp" ? bar.previousElementSibling : bar.nextElementSibling;
-    if (event.key === "Enter") bar.click();
+    const beside = event.key === "ArrowUp" ? bar?.previousElementSibling : bar?.nextElementSibling;
+    const next = bar ? beside : column.firstElementChild;
+    if (event.key === "Enter") bar?.click();
     else if (next instanceof HTMLElement) next.focus();
   });
   lesson.root.addEventListener("click", (event) => {
