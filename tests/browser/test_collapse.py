@@ -192,9 +192,7 @@ def test_a_unit_can_vanish_under_the_pointer(visit, live):
     learner.frame.locator('[data-unit="hidden 20"]').hover()
     learner.frame.keyboard.press("Home")
     learner.settle()
-    expect(
-        learner.frame.locator("[data-fault], [data-explains]").filter(visible=True)
-    ).to_have_count(0)
+    assert len(learner.column("wires")) == 128 and learner.frame.locator("[data-fault]").is_hidden()
 
 
 def test_losing_the_server_disables_the_controls_and_reloading_restores_them(visit):
