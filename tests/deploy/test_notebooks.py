@@ -63,7 +63,7 @@ def test_the_lab_a_slider_and_gpt2_in_jupyterlab(new_page, notebook, tmp_path):
         expect(trained.locator(".verdict")).to_contain_text("Same output", timeout=30_000)
 
         page.locator(".noUi-handle").press("ArrowRight")
-        expect(driven.get_by_text("Hidden, 24 units")).to_be_visible(timeout=30_000)
+        expect(driven.get_by_text("24 hidden units", exact=True)).to_be_visible(timeout=30_000)
         pane = page.locator("pre", has_text=re.compile(r"^\[")).last
         before = pane.inner_text()
         driven.get_by_role("radio", name="ReLU").check()
