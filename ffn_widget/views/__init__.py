@@ -74,7 +74,7 @@ class Course:
     @property
     def openings(self) -> dict[str, str]:
         """What the menu and the Next link set. A default cannot change: saved links rely on it."""
-        prompt = {"prediction": "model=gpt2&example=7"} if self.has_shipped_examples else {}
+        prompt = {"prediction": "model=gpt2&example=9"} if self.has_shipped_examples else {}
         return {"memory": "activation=gelu&expansion=4", **prompt}
 
     @property
