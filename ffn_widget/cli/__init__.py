@@ -1,11 +1,13 @@
 """The `ffn-widget` command."""
 
 import sys
+from typing import Annotated
 
 import typer
 
 from ffn_widget.cli import export, figure, homework, lab, params, serve
 from ffn_widget.common.errors import InputError
+from ffn_widget.common.version import VERSION
 
 app = typer.Typer(
     help="An interactive lesson on the transformer’s feed-forward network.",
@@ -20,6 +22,21 @@ app.command()(figure.figure)
 app.command()(homework.homework)
 app.command()(lab.lab)
 app.command()(params.params)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"ffn-widget {VERSION}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """These come before any command."""
 
 
 def main() -> None:

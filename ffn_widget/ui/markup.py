@@ -13,6 +13,7 @@ from markupsafe import Markup
 from ffn_widget.common import language
 from ffn_widget.common.language import N_
 from ffn_widget.common.resources import ASSETS
+from ffn_widget.common.version import VERSION
 from ffn_widget.core.activations import ACTIVATIONS, ActivationName
 
 
@@ -112,6 +113,7 @@ _templates.install_gettext_callables(  # type: ignore[attr-defined]
 )
 # `own` is a learner's network, where one is shown.
 _templates.globals |= {"tex": tex, "either": either, "language": language, "own": None}
+_templates.globals["version"] = VERSION
 _templates.filters |= {
     "number": number,
     "bound": bound,
