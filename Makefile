@@ -32,7 +32,7 @@ test-real: .venv/browser
 	$(BIN)/pytest tests/real
 
 test-wheel: .venv/browser
-	$(BIN)/pytest tests/deploy/test_install.py -k wheel
+	$(BIN)/pytest tests/deploy/test_install.py -k a_wheel
 
 # Installs, JupyterLab and the embedding recipes. Needs nginx and quarto on PATH.
 test-deploy: .venv/browser
