@@ -2,22 +2,27 @@ PYTHON ?= python3
 TORCH ?= torch==2.13.0
 BIN = .venv/bin
 PARALLEL = -n 2 --dist loadfile
+QUICK = -m 'not exhaustive and (journey or not browser)'
+HISTORY = $(wildcard $(patsubst %,tests/browser/test_%.py,embedding faults links scorm tour untidy_use walk))
 
-.PHONY: run test test-quick test-ci test-all test-sweeps test-oracle test-real test-wheel test-deploy test-oldest test-newest lint bench recordings catalogues pictures
+.PHONY: run test test-ci test-all test-browser test-history test-sweeps test-oracle test-real test-wheel test-deploy test-oldest test-newest lint bench recordings catalogues pictures
 
 run: .venv/ready
 	$(BIN)/ffn-widget serve
 
 test: .venv/browser node_modules/ready
-	$(BIN)/pytest $(PARALLEL) -m 'not exhaustive'
+	$(BIN)/pytest $(PARALLEL) $(QUICK)
 
-# Under a minute: the core, the widget and the frames, with no browser and no server.
-test-quick: .venv/browser
-	$(BIN)/pytest $(PARALLEL) -m 'not exhaustive' tests/core tests/configs tests/views tests/test_frames.py tests/test_numbers.py tests/test_widget.py
-
-test-ci: test test-sweeps test-oracle test-wheel
+test-ci: test test-browser test-history test-sweeps test-oracle test-wheel
 
 test-all: test-ci test-real test-deploy test-oldest test-newest
+
+test-browser: .venv/browser node_modules/ready
+	$(BIN)/pytest $(PARALLEL) -m 'browser and not journey and not exhaustive' $(HISTORY:%=--ignore %)
+
+# Frames and history behave differently in the headless shell, and learners have the whole browser.
+test-history: .venv/browser node_modules/ready
+	CHROMIUM=$${CHROMIUM:-chromium} $(BIN)/pytest $(PARALLEL) -m 'not exhaustive' $(HISTORY)
 
 # Every state of every view, and every view in every way of showing it.
 test-sweeps: .venv/browser node_modules/ready
@@ -39,14 +44,13 @@ test-deploy: .venv/browser
 	$(BIN)/pip install -q -e '.[deploy]'
 	$(BIN)/pytest $(PARALLEL) tests/deploy
 
-# The tests again, with every dependency at its lower bound.
-test-oldest: .venv/browser .venv-oldest/ready
-	.venv-oldest/bin/pytest $(PARALLEL) -m 'not exhaustive' --ignore tests/browser
-	.venv-oldest/bin/pytest tests/browser/test_widget.py tests/browser/test_internals.py
+# `make test` again, with every dependency at its lower bound.
+test-oldest: .venv/browser node_modules/ready .venv-oldest/ready
+	.venv-oldest/bin/pytest $(PARALLEL) $(QUICK)
 
 # And on the newest Python, Panel and Bokeh that install together. Needs micromamba.
-test-newest: .venv/browser .venv-newest/ready
-	.venv-newest/bin/pytest $(PARALLEL) -m 'not exhaustive'
+test-newest: .venv/browser node_modules/ready .venv-newest/ready
+	.venv-newest/bin/pytest $(PARALLEL) $(QUICK)
 
 lint: .venv/lint node_modules/ready
 	$(BIN)/ruff check .
