@@ -5,7 +5,7 @@ import shutil
 
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
-from tests.driver import Learner
+from tests.driver import READY, Learner
 from tests.figures import FIGURES
 from tests.servers import ROOT, chromium, panel_serve
 
@@ -22,9 +22,9 @@ def screenshot(subject):
 
 def opened(page, address):
     page.goto(address)
-    learner = Learner(page)
-    page.wait_for_timeout(500)
-    return learner
+    page.wait_for_selector(READY, timeout=300_000)  # Training opens only once it has trained.
+    page.wait_for_timeout(MOTION)
+    return Learner(page)
 
 
 def record_the_collapse(page, url):
