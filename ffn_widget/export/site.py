@@ -5,7 +5,6 @@ another origin that sends no CORS headers, from `file://`, and in a sandbox.
 """
 
 import base64
-import json
 import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
@@ -21,6 +20,7 @@ from ffn_widget.export.packing import content_name
 from ffn_widget.export.runtime import Runtime
 from ffn_widget.lesson.answers import Lesson
 from ffn_widget.ui import linker, markup, page
+from ffn_widget.ui.frame import compact
 
 PAGE, SCRIPT, PARTS = "index.html", "ffn-widget.js", "ffn-parts"
 _OUR_PART = re.compile(r"(ffn-python-)?[0-9a-f]{12}\.js")
@@ -53,17 +53,19 @@ def export_site(
         return name
 
     licences = f"/*\n{markup.render('licences/page.txt')}\n*/\n"
-    plots = _json([lesson.shell(lesson.view(name))["plots"] for name in names])
+    plots = compact([lesson.shell(lesson.view(name))["plots"] for name in names])
     models = set(_MODEL.findall(plots))
     manifest = {
         "parts": f"{PARTS}/",
         "bokeh": part(private_bokeh(models), before=licences),
         "code": part(linker.as_expression(page.script("element/site"))),
         "contents": part(
-            _json({**contents.boot, "stylesheet": re.sub(r"(?s)/\*.*?\*/", "", page.stylesheet())})
+            compact(
+                {**contents.boot, "stylesheet": re.sub(r"(?s)/\*.*?\*/", "", page.stylesheet())}
+            )
         ),
-        "pageBody": part(_json(contents.body)),
-        "elementBody": part(_json(lesson.body(names, live=False))),
+        "pageBody": part(compact(contents.body)),
+        "elementBody": part(compact(lesson.body(names, live=False))),
         "style": asset("page/element.css"),
         "messages": {
             "loading": _("Loading an interactive figure…"),
@@ -78,8 +80,9 @@ def export_site(
             ),
         },
     }
-    loader = linker.as_expression(linker.link(["element/element.js"], _script))
-    element = _encoded(f"/* {_SIGNATURE} */\n{loader}.define({_json(manifest)});\n")
+    loader = linker.link(["element/element.js"], lambda name: asset(f"script/{name}"))
+    start_up = f"{linker.as_expression(loader)}.define({compact(manifest)});"
+    element = _encoded(f"/* {_SIGNATURE} */\n{start_up}\n")
     index = markup.render(
         "page/site.html",
         title=page.TITLE,
@@ -88,14 +91,6 @@ def export_site(
         parts=[f"{PARTS}/{manifest[name]}.js" for name in _PAGE_PARTS],
     )
     return files | {SCRIPT: element, PAGE: index.encode()}
-
-
-def _script(name: str) -> str:
-    return asset(f"script/{name}")
-
-
-def _json(value: object) -> str:
-    return json.dumps(value, separators=(",", ":"), ensure_ascii=False)
 
 
 def _encoded(script: str) -> bytes:

@@ -95,7 +95,8 @@ def test_attributes_move_it_and_only_a_learners_change_is_reported(chapter):
     assert_array_equal(figure.column("output"), output(activation="relu", expansion=2))
     figure.host.evaluate("(e) => e.removeAttribute('expansion')")
     figure.choose("none")
-    figure.set(figure="hidden")
+    figure.set(figure="hidden", theme="dark")
+    expect(figure.host.locator(".lesson")).to_have_attribute("data-theme", "dark")
     expect(figure.host.locator('[data-plot="network_plot"]')).to_be_visible()
     assert_array_equal(figure.column("output"), output(activation="none"))
     figure.set(view="tokens", figure="nudge")
@@ -115,24 +116,23 @@ def test_an_element_that_is_removed_as_it_starts_holds_up_no_other(chapter):
     Element(page).see_the_collapse()
 
 
-@pytest.mark.parametrize(
-    ("attributes", "named"),
-    [
-        ('expansion="99"', "from 1 to 8"),
-        ('activaton="none"', "no setting “activaton”"),
-        ('view="banana"', "Use one of: collapse, tokens"),
-        ('figure="banana"', "Use one of: network"),
-        ('theme="pink"', "light, dark"),
-        ('tour="1"', "iframe"),
-        (f"activation='{MARKUP[:20]}'", MARKUP[:20]),
-    ],
-    ids=range(7),
-)
-def test_a_bad_attribute_gets_its_message_in_place(chapter, attributes, named):
-    page = chapter(f'<ffn-widget id="a" class="b" data-c="d" {attributes}></ffn-widget>')
-    notice = Element(page).host.locator("[data-notice]")
-    expect(notice).to_contain_text(named)
-    assert notice.inner_text().count("“") == 1
+def test_a_bad_attribute_gets_its_message_in_place(chapter):
+    mistakes = {
+        'expansion="99"': "from 1 to 8",
+        'activaton="none"': "no setting “activaton”",
+        'view="banana"': "Use one of: collapse, tokens",
+        'figure="banana"': "Use one of: network",
+        'theme="pink"': "light, dark",
+        'tour="1"': "iframe",
+        f"activation='{MARKUP[:20]}'": MARKUP[:20],
+    }
+    page = chapter(
+        "".join(f'<ffn-widget id="a" class="b" data-c="d" {a}></ffn-widget>' for a in mistakes)
+    )
+    for number, named in enumerate(mistakes.values()):
+        notice = Element(page, number).host.locator("[data-notice]")
+        expect(notice).to_contain_text(named)
+        assert notice.inner_text().count("“") == 1
 
 
 @pytest.mark.parametrize("width", [375, 900])
@@ -162,9 +162,7 @@ def test_it_takes_the_pages_font_and_follows_its_switch(chapter):
     figure = Element(page := chapter(style + grid + OUTPUT.replace("view", "theme=light view")))
     Element(page, 1)
     assert "DejaVu Serif" in figure.style("fontFamily")
-    axis_font = (
-        f"[...{BOKEH}.documents[0].all_models].find((m) => m.axis_label).axis_label_text_font"
-    )
+    axis_font = f"[...{BOKEH}.documents[0].all_models].find((m) => m.ticker).axis_label_text_font"
     assert "DejaVu Serif" in page.evaluate(axis_font)
     for media, theme in (("all", "dark"), ("not all", "light")):
         page.evaluate("(media) => { night.media = media }", media)

@@ -148,10 +148,10 @@ function defineElement(parts) {
       if (!loaded) return this.#status.replaceChildren(manifest.messages.notLoaded);
       if (this.#guest || !this.isConnected) return;
       nearing.unobserve(this);
-      const guest = loaded.site.openIn(this, loaded.html, this.#earlier);
+      const guest = loaded.site.guestFor(this);
       this.#guest = guest;
       this.#room.append(guest.holder);
-      await guest.open();
+      await guest.open(loaded.html, this.#earlier);
       if (guest === this.#guest) this.#reveal();
     }
 

@@ -12,25 +12,24 @@ import { isOurKey } from "./keys.js";
 import { fitSlide, heightToKeep } from "./room.js";
 import { lookOf, watchLook } from "./surroundings.js";
 
-const OF_HTML =
+// These attributes belong to HTML or to a framework, and are no settings.
+const HTML_ATTRIBUTE =
   /^(id|class|style|title|hidden|lang|dir|slot|part|role|tabindex|inert|name|markdown|(on|data-|aria-|_).*|.*[:@].*)$/;
 const NEEDS_A_FRAME = ["tour", "present"];
-const REOPENS = ["view", "figure", "settings", "notation", ...NEEDS_A_FRAME];
+const REOPENS = ["view", "figure", "settings", "notation", "theme", ...NEEDS_A_FRAME];
 
 export class Guest {
   /** @type {Lesson | null} */
   #lesson = null;
   #closing = new AbortController();
   #reported = "";
-  #isTouched = false; // by the learner. Python may answer for an attribute long after it was set.
+  #isByLearner = false;
   #look = "";
 
-  /** @param {HTMLElement} host @param {Site} site @param {string} html @param {Values} earlier */
-  constructor(host, site, html, earlier) {
+  /** @param {HTMLElement} host @param {Site} site */
+  constructor(host, site) {
     this.host = host;
     this.site = site;
-    this.html = html;
-    this.earlier = earlier;
     this.inner = element("div", { className: "guest" });
     this.inner.dataset.address = new URL("index.html", site.address).href;
     this.holder = element("div", {}, this.inner);
@@ -38,17 +37,17 @@ export class Guest {
 
   /** @returns {Values} */
   get #attributes() {
-    const given = [...this.host.attributes].filter(({ name }) => !OF_HTML.test(name));
+    const given = [...this.host.attributes].filter(({ name }) => !HTML_ATTRIBUTE.test(name));
     return Object.fromEntries(given.map(({ name, value }) => [name, value]));
   }
 
-  /** Done when the first frame, or a message, is there. */
-  async open() {
+  /** It is done when the first frame, or a message, is there. @param {string} body @param {Values} earlier */
+  async open(body, earlier) {
     const { signal } = this.#closing;
-    const given = { ...this.#attributes, ...this.earlier };
+    const given = { ...this.#attributes, ...earlier };
     const query = { ...pick(given, (name, text) => text && !NEEDS_A_FRAME.includes(name)), embed: "1" };
     // The page's outline is its author's, so we add no landmark and no title to it.
-    const html = this.html.replace(/<(\/?)(header|main|footer)\b/g, "<$1div");
+    const html = body.replace(/<(\/?)(header|main|footer)\b/g, "<$1div");
     const lesson = this.site.player.open(this.inner, { html, query, wholePage: false });
     this.#lesson = lesson;
     find(lesson.root, "h1").hidden = true;
@@ -59,9 +58,6 @@ export class Guest {
     for (const type of /** @type {const} */ (["keydown", "keyup", "keypress"])) {
       this.holder.addEventListener(type, (event) => isOurKey(event) && event.stopPropagation());
     }
-    for (const type of ["pointerdown", "keydown", "click", "input", "change"]) {
-      this.holder.addEventListener(type, () => (this.#isTouched = true), { capture: true });
-    }
     await new Promise((resume) => lesson.inTurn(() => resume(null)));
     await this.#keepRoom();
     this.#watchRoom(signal);
@@ -70,20 +66,13 @@ export class Guest {
   /** Whether these attributes could be followed without opening the lesson anew. @param {string[]} names */
   follow(names) {
     const lesson = this.#lesson;
-    const changed = names.filter((name) => !OF_HTML.test(name));
+    const changed = names.filter((name) => !HTML_ATTRIBUTE.test(name));
     if (!lesson || !changed.length) return true;
     const hasFailed = !lesson.open && !lesson.busy;
     if (hasFailed || changed.some((name) => REOPENS.includes(name))) return false;
-    this.#isTouched &&= lesson.busy;
     const { start } = this.site.contents;
     const texts = changed.map((name) => [name, this.host.getAttribute(name) ?? start[name] ?? ""]);
-    if (changed.includes("theme")) {
-      lesson.setPage({ theme: this.host.getAttribute("theme") ?? "" });
-      lesson.pageChoice("theme", ["light", "dark"]);
-      this.#takeLook();
-    }
-    const { settings } = new Link(Object.fromEntries(texts));
-    lesson.change(settings, "program");
+    lesson.change(new Link(Object.fromEntries(texts)).settings, "program");
     return true;
   }
 
@@ -102,7 +91,7 @@ export class Guest {
   #takeLook() {
     const lesson = this.#lesson;
     const look = lookOf(this.host);
-    const key = JSON.stringify([look, lesson?.page.theme]);
+    const key = JSON.stringify(look);
     if (!lesson || key === this.#look) return;
     this.#look = key;
     const { root } = lesson;
@@ -117,18 +106,20 @@ export class Guest {
 
   /** @param {View} view @param {Turn} turn */
   #onShown(view, { cause, changes }) {
-    const isAuthors = cause === "opening" || (cause === "program" && Object.keys(changes).length);
+    // Python's late answer has no changes of its own, and belongs to whoever asked last.
+    if (cause !== "program") this.#isByLearner = cause !== "opening";
+    else if (Object.keys(changes).length) this.#isByLearner = false;
     view.section.role = "group";
     find(view.section, "h2").hidden = true; // It still names the group.
     if (cause === "opening" || cause === "program") this.#checkAttributes(view);
     if (cause !== "opening" && cause !== "control") this.#keepRoom();
     const [earlier, now] = [this.#reported, JSON.stringify([view.name, view.shown])];
     this.#reported = now;
-    if (isAuthors || !this.#isTouched || now === earlier) return;
+    if (!this.#isByLearner || now === earlier) return;
     this.host.dispatchEvent(new CustomEvent("change", { bubbles: true, detail: { ...view.shown } }));
   }
 
-  /** In a URL, a stray name is ignored. Here it is a slip that the author should see. @param {View} view */
+  /** A URL ignores an unknown name. Here it is a mistake that the author should see. @param {View} view */
   #checkAttributes(view) {
     const { settings, page } = new Link(this.#attributes);
     if (view.name !== this.#lesson?.opening.view) return;
@@ -147,7 +138,7 @@ export class Guest {
     }
   }
 
-  /** So that the text below stays where it is when a caption grows or shrinks. */
+  /** Keeps the text below where it is when a caption grows or shrinks. */
   async #keepRoom() {
     const { open, root } = this.#lesson ?? {};
     if (!open || !root?.clientWidth) return;

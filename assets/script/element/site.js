@@ -35,8 +35,8 @@ export class Site {
     this.player.openPage(host, html);
   }
 
-  /** @param {HTMLElement} host An <ffn-widget>. @param {string} html @param {Record<string, string>} earlier */
-  openIn(host, html, earlier) {
+  /** @param {HTMLElement} host An <ffn-widget>. */
+  guestFor(host) {
     if (!this.#guestStyles) {
       allowForScale(this.Bokeh);
       const css = withOwnUnits(this.contents.stylesheet);
@@ -46,6 +46,6 @@ export class Site {
     }
     const sheets = host.shadowRoot?.adoptedStyleSheets;
     if (!sheets?.includes(this.#guestStyles)) sheets?.push(this.#guestStyles);
-    return new Guest(host, this, html, earlier);
+    return new Guest(host, this);
   }
 }

@@ -38,11 +38,9 @@ function portableUrl(lesson, view, page) {
 function showSnippets(lesson, prefix, title, figure) {
   const { root, open } = lesson;
   if (!open) return;
-  const page = { embed: figure ? "" : "1", figure: figure?.name ?? "", tour: "", present: "" };
-  const url = portableUrl(lesson, open, {
-    ...page,
-    settings: figure?.offered ? figure.offered.join() || "none" : "",
-  });
+  const settings = figure?.offered ? figure.offered.join() || "none" : "";
+  const page = { embed: figure ? "" : "1", figure: figure?.name ?? "", settings, tour: "", present: "" };
+  const url = portableUrl(lesson, open, page);
   const value = iframeSnippet(url, title, frameHeight(root, open, figure));
   Object.assign(find(root, `#${prefix}-snippet`), { value });
   const script = root.parentElement?.dataset.script; // Only a site has the element's.
@@ -138,10 +136,7 @@ features.push((lesson) => {
     const name = `ffn-${view.name}-${figure.name}.svg`;
     tell(button, saveFile(name, await figureAsSvg(root, view, figure)) || _("Saved as %(name)s.", { name }));
   };
-  find(root, ".share-figure").addEventListener(
-    "change",
-    () => lesson.open && listFigures(lesson, lesson.open),
-  );
+  find(root, ".share-figure").addEventListener("change", () => showLinks(lesson));
   actions.save = (button) =>
     tell(button, saveFile(button.value, find(root, button.dataset.from ?? "").textContent));
   root.addEventListener("page-changed", () => showLinks(lesson));
