@@ -12,7 +12,7 @@ from tests.servers import ROOT, chromium, panel_serve
 DOCS = ROOT / "docs"
 GALLERY = "## Every figure\n"  # The last section of figures.md is written here.
 TILE, LABEL = (400, 250), 30  # px. The docs show a tile at two thirds of this size.
-FRAME, MOTION, REST = 50, 800, 1500  # ms
+FRAME, MOTION, REST = 80, 800, 1500  # ms
 CLICKS = ["1 layer", "2 layers", "none", "1 layer", "2 layers", "GELU"]
 
 
@@ -31,8 +31,8 @@ def record_the_collapse(page, url):
     """The page's clock is stepped by hand, so that a slow machine records the same motion."""
     page.clock.install(time=0)
     page.set_viewport_size({"width": 860, "height": 720})
-    learner = opened(page, f"{url}?settings=activation,layers")
-    page.locator(".toolbar").evaluate("(toolbar) => toolbar.remove()")
+    learner = opened(page, f"{url}?settings=activation,layers,token")
+    page.locator(".toolbar").evaluate("(toolbar) => (toolbar.hidden = true)")
     page.clock.pause_at(3600)
     frames, durations = [screenshot(page)], [REST]
     height = page.locator(".lesson").bounding_box()["height"]
@@ -45,12 +45,13 @@ def record_the_collapse(page, url):
             durations.append(FRAME)
         durations[-1] = REST
         height = max(height, page.locator(".lesson").bounding_box()["height"])
+    assert page.locator("[data-fault]").is_hidden()
     frames = [frame.crop((0, 0, frame.width, height + 8)) for frame in frames[:-1]]
     # With one palette for all frames, the file holds only what changes.
     sample = Image.new("RGB", (frames[0].width, 2 * frames[0].height))
     for place, frame in enumerate((frames[0], frames[len(frames) // 2])):
         sample.paste(frame, (0, place * frame.height))
-    palette = sample.quantize(48, Image.Quantize.FASTOCTREE)
+    palette = sample.quantize(40, Image.Quantize.MAXCOVERAGE, kmeans=8)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     first.save(DOCS / "toggle.gif", save_all=True, append_images=rest, duration=durations, loop=0)
 
