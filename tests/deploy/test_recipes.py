@@ -97,10 +97,10 @@ def test_quarto_slides_hold_an_element_and_a_frame_and_turn_after_a_click_in_eac
     page.keyboard.press("ArrowLeft")
     expect(figure.host.get_by_role("radio", name="2 layers")).to_be_checked()
     page.keyboard.press("PageDown")
-    expect(page.locator("section.present h2")).to_have_text("The end")
+    expect(page.locator("section.present > h2")).to_have_text("The end")
     framed(page).see_the_collapse()
     page.keyboard.press("PageUp")
-    expect(page.locator("section.present h2")).to_have_text("Two layers, or one?")
+    expect(page.locator("section.present > h2")).to_have_text("Two layers, or one?")
 
 
 def test_sphinx(built):
