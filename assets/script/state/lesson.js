@@ -26,7 +26,7 @@ const LATE = 400; // ms until the frame on screen fades
 export const features = [];
 
 export class Lesson {
-  /** Only `dispatch` replaces it. */
+  /** Features read it, and change it only through `dispatch`. */
   state = BLANK;
   /** @type {Record<string, View>} */
   views = {};

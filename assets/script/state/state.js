@@ -34,9 +34,10 @@ export const BLANK = {
   steps: /** @type {Record<string, string[]>} */ ({}),
   shown: /** @type {Snapshot} */ ({ view: "", values: {}, tour: "" }),
 
-  /** The turn that is being answered, and those that wait. What an action asks for goes before the last `later`. */
+  /** The turn that is being answered, and those that wait. */
   current: /** @type {Turn | null} */ (null),
   line: /** @type {Turn[]} */ ([]),
+  /** While an action runs, this many turns were behind it. What it asks for goes before them. */
   later: 0,
   /** The choices from before the number that is being typed. */
   edit: /** @type {{id: number, choices: Values} | null} */ (null),
