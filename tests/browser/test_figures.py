@@ -17,6 +17,7 @@ IN_SIGHT = """section => {
     const drawings = [...section.querySelectorAll("[data-plot], figure, svg")];
     return {
         settings: named("setting"), plots: named("plot"), slots: named("slot"),
+        pictured: [...named("bars"), ...named("wires")],
         captions: seen("figcaption b, .legend").map(each => each.innerText),
         drawings: drawings.map(each => each.checkVisibility()),
     };
@@ -37,6 +38,7 @@ def words(svg):
 def movers(view, seen):
     """The chosen settings of which some option changes what is seen, found by trying them all."""
     models = LESSON.shell(LESSON.view(view))["plots"]["models"]
+    models = models | {"network_plot": seen["pictured"]}  # A figure may be one of its columns.
     names = {("html", slot) for slot in seen["slots"]}
     names |= {("data", model) for plot in seen["plots"] for model in models[plot]}
     names |= {("props", model) for plot in seen["plots"] for model in models[plot]}
