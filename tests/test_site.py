@@ -1,10 +1,14 @@
-"""Writing a site over an earlier one."""
+"""Writing a site over an earlier one, and the pictures of its figures."""
+
+import re
 
 import pytest
 
 from ffn_widget import cli
 from ffn_widget.common.errors import InputError
 from ffn_widget.export import site
+from tests.figures import FIGURES
+from tests.helpers import ROOT
 
 
 def export(out, *flags):
@@ -49,3 +53,9 @@ def test_someones_own_home_page_is_not_replaced(tmp_path):
     with pytest.raises(InputError, match="not from an earlier export"):
         export(tmp_path)
     assert contents(tmp_path) == {"index.html": b"My course"}
+
+
+def test_the_docs_show_every_figure():
+    shown = re.findall(r'<img src="(.*?)"', (ROOT / "docs/figures.md").read_text("utf-8"))
+    assert shown == [f"figures/{view}-{name}.png" for view in FIGURES for name in FIGURES[view]]
+    assert all((ROOT / "docs" / file).stat().st_size < 30_000 for file in shown)
