@@ -1,11 +1,12 @@
 """The model view, as a learner uses it."""
 
 import os
+import re
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.helpers import TINY
+from tests.helpers import TINY, command
 from tests.models.mock_hub import mock_hub
 from tests.servers import widget_serve
 
@@ -51,6 +52,20 @@ def test_an_ffns_share_leads_to_its_units_and_back(visit, url):
     expect(slot(learner, "memory-title").first).to_be_in_viewport()
     learner.frame.go_back()
     expect(learner.frame.get_by_text("Attention writes more")).to_be_visible()
+
+
+def test_a_learner_takes_one_recorded_name_as_another(visit, tmp_path):
+    assert command("export", file := tmp_path / "a.html", "--view", "rewrite").returncode == 0
+    learner = visit(
+        f"{file.as_uri()}?view=rewrite&subject=Wayne+Gretzky&like=Roger+Federer", **PHONE
+    )
+    expect(slot(learner, "verdict")).to_contain_text(re.compile("hockey.*→.*tennis", re.DOTALL))
+    learner.role("combobox", "Example").select_option("Elon Musk")
+    learner.role("combobox", "Take it as").select_option("Jeff Bezos")
+    expect(slot(learner, "verdict")).to_contain_text(
+        re.compile("SpaceX.*→.*Amazon.*Kimbal", re.DOTALL)
+    )
+    expect(slot(learner, "verdict")).to_be_in_viewport(ratio=0.99)
 
 
 def test_presenting_shows_the_unit_that_a_link_is_about(visit, url):

@@ -67,6 +67,16 @@ def test_a_recorded_pair_is_the_same_typed_or_chosen(example, subject, like, wor
     assert chosen.reply["options"]["block"] == [["1", "1"]]
 
 
+@pytest.mark.parametrize(("model", "count"), [("gpt2", 13), ("smollm2-135m", 3)])
+def test_every_name_in_the_menu_is_recorded(model, count):
+    names = Shown("rewrite", RECORDED, model=model).reply["options"]["recorded_subject"]
+    assert len(names) == count
+    for name, _label in names:
+        assert "recorded" in Shown("rewrite", RECORDED, model=model, recorded_subject=name).text(
+            "source"
+        )
+
+
 @pytest.mark.parametrize(
     ("like", "prompt"),
     [

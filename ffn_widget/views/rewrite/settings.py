@@ -63,7 +63,8 @@ def declare(catalogue: Catalogue) -> type[param.Parameterized]:
     def subjects(model: str, example: int) -> Options:
         names = []
         for start in starts(model):
-            names += [start.subject, *partners(model, start.subject)]
+            people = rewrites.namesakes(start.subject)
+            names += [start.subject, *(name for name in people if partners(model, name))]
         return Options({name: name for name in names}, starts(model)[example].subject)
 
     def likes(model: str, recorded_subject: str) -> Options:
