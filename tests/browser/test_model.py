@@ -55,7 +55,8 @@ def test_an_ffns_share_leads_to_its_units_and_back(visit, url):
 
 
 def test_a_learner_takes_one_recorded_name_as_another(visit, tmp_path):
-    assert command("export", file := tmp_path / "a.html", "--view", "rewrite").returncode == 0
+    file = tmp_path / "a.html"
+    assert command("export", file, "--view", "rewrite").returncode == 0
     learner = visit(
         f"{file.as_uri()}?view=rewrite&subject=Wayne+Gretzky&like=Roger+Federer", **PHONE
     )
