@@ -30,7 +30,6 @@ def figure_svg(lesson: Lesson, link: Link) -> str:
         reply = lesson.answer(Request(view.name, link.settings, {}, language=code))
         boot = {
             "html": lesson.body([view.name]),
-            "live": True,
             "wholePage": False,
             "first": view.name,
             "start": {},

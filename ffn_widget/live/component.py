@@ -89,7 +89,6 @@ class Widget(SettingsComponent):
         html = body if stylesheet else f"<style>{page.stylesheet()}</style>{body}"
         boot = {
             "blocks": {"html": _packed_page(html), "reply": _packed(reply)},
-            "live": True,
             "wholePage": query is not None,
             "query": {"embed": "1", "theme": self.theme} if query is None else query,
             "first": self._view_name,

@@ -51,6 +51,4 @@ class Visit:
         if purpose == "download":
             names = tuple(VIEWS) if message["download"] == "lesson" else (view,)
             return {"file": prepared.file(lesson, names, request.values, view)}
-        frames = prepared.frames(lesson, view)
-        kept_by_the_browser = frames["index"] == message["frames"]
-        return {"index": frames["index"]} if kept_by_the_browser else frames
+        return prepared.frames(lesson, view)
