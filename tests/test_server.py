@@ -55,6 +55,11 @@ def test_no_cookie_or_header_is_copied_into_the_page(server):
     assert_no_secret_comes_back(server.url)
 
 
+def test_a_link_to_the_root_keeps_its_query(server):
+    with urllib.request.urlopen(server.url.removesuffix("app") + "?view=quiz") as response:
+        assert response.url.endswith("/app?view=quiz")
+
+
 def listens_on(process):
     return {each.laddr.ip for each in process.net_connections() if each.status == "LISTEN"}
 

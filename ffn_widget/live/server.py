@@ -10,14 +10,14 @@ import sys
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import panel as pn
 from bokeh.settings import settings
 from panel.io.resources import DIST_DIR
 from tornado.ioloop import IOLoop
 from tornado.process import task_id
-from tornado.web import RequestHandler
+from tornado.web import RedirectHandler, RequestHandler
 
 from ffn_widget.common.errors import InputError, quoted
 from ffn_widget.jobs import lanes
@@ -107,6 +107,9 @@ def serve(
     scripts = {f"/static/js/{p.name}": p for p in (settings.bokehjs_path() / "js").glob("*.min.js")}
     for path in (DIST_DIR / "panel.min.js", *DIST_DIR.glob("bundled/reactiveesm/**/*.min.js")):
         scripts[f"/static/extensions/panel/{path.relative_to(DIST_DIR).as_posix()}"] = path
+    routes: list[Any] = [(_pattern(url), _Script, {"path": p}) for url, p in scripts.items()]
+    # Panel's own redirect would drop the query.
+    routes.append(("/?", RedirectHandler, {"url": f"{prefix}/app", "permanent": False}))
     own = [f"{name}:{port}" for name in ("localhost", "127.0.0.1", address) if ":" not in name]
     origins = [*own, *(origin for host in hosts for origin in _origins(host, port))]
     lifeline = os.pipe()
@@ -123,7 +126,7 @@ def serve(
             include_cookies=[],
             include_headers=[],
             websocket_max_message_size=MAX_MESSAGE_BYTES,
-            extra_patterns=[(_pattern(url), _Script, {"path": p}) for url, p in scripts.items()],
+            extra_patterns=routes,
             compress_response=True,
             show=False,
             start=False,
