@@ -12,6 +12,7 @@ from tests.helpers import MARKUP, numbers
 from tests.servers import free_port, panel_serve
 
 
+@pytest.mark.journey
 def test_two_layers_collapse_on_a_sentence_of_ones_own(visit, live):
     learner = visit(live)
     learner.type("Sentence", "Small steps add up quickly")
@@ -131,6 +132,7 @@ def watch(learner, name):
     return learner.role("radio", name).evaluate_all(WATCH)
 
 
+@pytest.mark.journey
 def test_the_fold_moves_the_output_only_with_an_activation(visit, live):
     learner = visit(f"{live}?activation=none")
     learner.frame.emulate_media(reduced_motion="no-preference")
@@ -147,6 +149,7 @@ def test_the_fold_moves_the_output_only_with_an_activation(visit, live):
     assert [moment["units"] for moment in watch(learner, "1 layer")] == [32, 0]
 
 
+@pytest.mark.journey
 def test_each_wire_carries_its_bar_times_its_weight_and_the_table_agrees(visit, url):
     learner, block = visit(f"{url}?activation=relu&expansion=3&token=2"), ToyBlock.seeded(0)
     ffn, x = block.ffn(3, "relu"), block.ffn_input(["Every", "effort", "moves"])[2]
@@ -161,6 +164,7 @@ def test_each_wire_carries_its_bar_times_its_weight_and_the_table_agrees(visit, 
 
 
 @pytest.mark.parametrize("way", ["hover", "tap", "keyboard"])
+@pytest.mark.journey
 def test_pointing_at_a_unit_shows_its_wires_and_arithmetic(visit, live, way):
     learner = visit(live, has_touch=way == "tap")
     page, units = learner.frame, learner.role("listbox", "Hidden units").get_by_role("option")

@@ -54,6 +54,7 @@ def fetched(page, folder):
     return {name: len(gzip.compress((folder / name).read_bytes())) for name in names}
 
 
+@pytest.mark.journey
 def test_near_figures_load_first_and_share_one_download(chapter, folder):
     gap = '<p style="height: 3000px"></p>'
     page = chapter(gap.join(["", OUTPUT, '<ffn-widget figure="weights"></ffn-widget>']))

@@ -96,6 +96,7 @@ def page_with_storage(browser, tmp_path):
     context.close()
 
 
+@pytest.mark.journey
 def test_frames_on_another_site_resume_after_a_reload(page_with_storage, url, tmp_path):
     page, lesson = page_with_storage, url.replace("127.0.0.1", "localhost")
     frames = (

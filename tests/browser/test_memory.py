@@ -28,6 +28,7 @@ def answer_given(learner):
 
 
 @pytest.mark.parametrize("way", ["live", "memory_file"])
+@pytest.mark.journey
 def test_width_fills_the_table_only_with_an_activation(request, new_page, way):
     page = new_page()
     page.emulate_media(reduced_motion="reduce")

@@ -29,6 +29,7 @@ def operated(tmp_path_factory):
             yield server
 
 
+@pytest.mark.journey
 def test_on_a_phone_silencing_shows_its_effect_and_its_verdict(visit, url):
     learner = visit(f"{url}?view=model", **PHONE)
     expect(slot(learner, "promoted").first).to_be_in_viewport(ratio=0.99)
@@ -44,6 +45,7 @@ def test_on_a_phone_silencing_shows_its_effect_and_its_verdict(visit, url):
     expect(slot(learner, "promoted").first).to_be_in_viewport()
 
 
+@pytest.mark.journey
 def test_an_ffns_share_leads_to_its_units_and_back(visit, url):
     learner = visit(f"{url}?view=prediction&example=1")
     learner.click("link", "1.65")
@@ -89,6 +91,7 @@ def test_pointing_at_the_strongest_unit_names_it(visit, url):
     expect(learner.frame.locator(".bk-tooltip-content")).to_have_text("Unit 840: 3.2")
 
 
+@pytest.mark.journey
 def test_a_learner_runs_a_long_prompt_and_adds_a_control(visit, operated):
     learner, prompt = visit(f"{operated.url}?view=model&model=llama", **PHONE), "A big cat " * 8
     learner.type("Your own prompt", prompt)

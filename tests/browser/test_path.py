@@ -9,6 +9,7 @@ OPEN = ".view:not([hidden])"
 
 
 @pytest.mark.parametrize("screen", [(1280, 720), (375, 667)], ids=["laptop", "phone"])
+@pytest.mark.journey
 def test_a_newcomer_acts_finds_the_way_on_in_sight_and_ends_on_three_things(
     visit, exported, screen
 ):
@@ -37,6 +38,7 @@ def test_a_newcomer_acts_finds_the_way_on_in_sight_and_ends_on_three_things(
     expect(page.locator(".ending")).to_be_hidden()
 
 
+@pytest.mark.journey
 def test_the_menu_puts_the_path_first_and_leads_back_to_a_view_as_it_was_left(visit, live):
     learner = visit(live)
     named = learner.frame.locator(".menu [data-view]")

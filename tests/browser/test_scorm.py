@@ -169,6 +169,7 @@ def test_it_says_when_nothing_is_recorded_and_makes_up_for_a_failed_save(lecture
     assert course.core("score.raw") == ["25"] and title(learner) == "Merge them"
 
 
+@pytest.mark.journey
 def test_in_moodle_no_preview_key_or_lost_connection_costs_a_grade(lecture, new_page):
     page = new_page()
     page.goto(f"{lecture[1]}/moodle.html")

@@ -64,6 +64,7 @@ def test_the_whole_tour_can_be_taken_on_a_phone(visit, exported):
     assert "Not so" in page.locator(STEP).inner_text() and "Same output" in learner.slot("verdict")
 
 
+@pytest.mark.journey
 def test_reload_back_and_leaving_keep_the_step_and_the_prediction(visit, url):
     learner = visit(f"{url}?tour=4")
     page = learner.frame

@@ -57,6 +57,7 @@ def test_a_slow_click_after_typing_still_acts(visit, live):
     expect(learner.role("radio", "Kept")).to_be_visible()
 
 
+@pytest.mark.journey
 def test_what_was_typed_outlives_a_reload_a_preset_and_the_tour(visit, live):
     learner = visit(f"{live}?view=hand", **PHONE)
     page, weight = learner.frame, learner.role("textbox", "W₁ row 1, column 1")

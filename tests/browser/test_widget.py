@@ -48,21 +48,21 @@ def test_a_slider_drives_the_widget_and_a_click_updates_a_bound_pane(page):
     first, second = page.locator(".lesson").all()
     page.locator(".noUi-handle").press("ArrowRight")
     for each in (first, second):
-        expect(each.get_by_text("Hidden, 24 units")).to_be_visible()
+        expect(each.get_by_text("24 hidden units")).to_be_visible()
     pane = page.locator(".bk-panel-models-markup-HTML pre, pre").first
     before = pane.inner_text()
     first.get_by_role("radio", name="ReLU").check()
     expect(pane).not_to_have_text(before)
     expect(second.get_by_role("radio", name="ReLU")).to_be_checked()
     page.locator(".noUi-handle").press("ArrowRight")
-    expect(second.get_by_text("Hidden, 32 units")).to_be_visible()
+    expect(second.get_by_text("32 hidden units")).to_be_visible()
     expect(second.locator(".verdict")).to_contain_text("With ReLU")
 
 
 def test_a_loop_that_assigns_networks_ends_on_the_last(page):
     page.get_by_role("button", name="Train").click()
     first = page.locator(".lesson").first
-    expect(first.get_by_text("Hidden, 2 units")).to_be_visible()
+    expect(first.get_by_text("2 hidden units")).to_be_visible()
     expect(first.get_by_role("slider", name="Expansion factor")).to_have_count(0)
     last = 30 * abs(widget(ffn=FeedForward(np.eye(2), None, np.eye(2), None)).input[0])
     expect(first.locator(".verdict")).to_contain_text(f"differ by up to {last:.2g}.")
