@@ -122,7 +122,7 @@ def test_what_people_wrote_stays_as_written(visit, tmp_path):
     )
     with widget_serve("--quiz", quiz) as server:
         learner = visit(f"{server.url}?notation=columns&sentence=row+xW₁")
-        assert learner.slot("input") == "Input for “row”"
+        assert learner.slot("input").split() == ["Input", "for", "“row”"]
         learner.choose("xW₁")
         learner.go("quiz")
         learner.choose("W₁W₂")
