@@ -54,7 +54,8 @@ def export_site(
 
     licences = f"/*\n{markup.render('licences/page.txt')}\n*/\n"
     plots = compact([lesson.shell(lesson.view(name))["plots"] for name in names])
-    models = set(_MODEL.findall(plots))
+    # element/bokeh.js adapts what these two import, whether or not a view has them.
+    models = {"Figure", "HoverTool", *_MODEL.findall(plots)}
     manifest = {
         "parts": f"{PARTS}/",
         "bokeh": part(private_bokeh(models), before=licences),

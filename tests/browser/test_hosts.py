@@ -161,6 +161,12 @@ def test_a_figure_returns_with_its_view_and_recordings_come_only_with_theirs(hos
     assert figure.host.locator(".lesson").inner_text() == text
 
 
+def test_a_site_whose_views_have_no_plot_opens(host, course):
+    assert command("export", f"{course[0]}/quiz/", "--view=quiz").returncode == 0
+    figure = Element(host('<script src="quiz/ffn-widget.js"></script><ffn-widget></ffn-widget>'))
+    expect(figure.host.get_by_role("radio").first).to_be_visible()
+
+
 def test_an_author_chooses_the_controls(host):
     def offered():
         boxes = figure.host.locator("[data-setting]:visible")
