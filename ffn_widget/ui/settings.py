@@ -35,7 +35,8 @@ class SettingsFunction(Generic[T]):
         arguments: list[Callable[[State], Any]] = []
         for name, parameter in inspect.signature(function).parameters.items():
             kind: Any = parameter.annotation
-            group = cls.of(kind) if isinstance(kind, type) and is_dataclass(kind) else None
+            is_group = isinstance(kind, type) and is_dataclass(kind)
+            group = cls.of(kind) if is_group else None
             reads += group.reads if group else [name]
             arguments.append(group or itemgetter(name))
         return cls(function, tuple(dict.fromkeys(reads)), tuple(arguments))
