@@ -51,11 +51,9 @@ def test_no_other_file_uses_these_names():
         p.name for p in (ROOT / "ffn_widget").rglob("*.py") if python.search(p.read_text("utf-8"))
     ]
     script = re.compile(r"\bBokeh\b[.;)]|canvas_view|_get_css_value|\.require\(")
-    code = {
-        p.name: re.sub(r"//.*|/\*[\s\S]*?\*/", "", p.read_text("utf-8"))
-        for p in ASSETS.rglob("*.js")
-    }
-    assert users + [name for name, text in code.items() if script.search(text)] == [
-        "internals.py",
-        "bokeh.js",
+    users += [
+        f"{p.parent.name}/{p.name}"
+        for p in sorted(ASSETS.rglob("*.js"))
+        if script.search(re.sub(r"//.*|/\*[\s\S]*?\*/", "", p.read_text("utf-8")))
     ]
+    assert users == ["internals.py", "drawing/bokeh.js", "element/bokeh.js"]

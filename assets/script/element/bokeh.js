@@ -16,8 +16,14 @@ function wrap(prototype, name, method) {
   };
 }
 
+/** What the copy needs on any page: it keeps out of the console, and obeys the page's policy. @param {any} Bokeh */
+export function adapt(Bokeh) {
+  Bokeh.set_log_level("warn");
+  avoidStyleElements(Bokeh);
+}
+
 /** A Content Security Policy may refuse Bokeh's style elements, so each gets a sheet in its place. @param {any} Bokeh */
-export function avoidStyleElements(Bokeh) {
+function avoidStyleElements(Bokeh) {
   const dom = Bokeh.require("core/dom");
   dom.style = () => document.createElement("template"); // It does nothing but keep its place among the others.
   const { prototype } = dom.InlineStyleSheet;

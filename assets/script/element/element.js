@@ -82,7 +82,7 @@ function defineElement(parts) {
   class FfnWidget extends HTMLElement {
     /** The elements' own BokehJS, for tests. The global name is left to the page. */
     static get Bokeh() {
-      return parts.site?.Bokeh;
+      return parts.site?.library;
     }
 
     /** @type {Guest | null} */

@@ -54,9 +54,9 @@ export class Parts {
   async ready(body) {
     const { code, contents, bokeh, [body]: markup } = this.manifest;
     const loading = Promise.all([code, contents, bokeh, markup].map((name) => this.load(name)));
-    const [module, given, Bokeh, html] = await loading.catch(() => []);
+    const [module, given, library, html] = await loading.catch(() => []);
     if (!module) return null;
-    this.site ??= /** @type {Site} */ (new module.Site(this, given, Bokeh));
+    this.site ??= /** @type {Site} */ (new module.Site(this, given, library));
     return { site: this.site, html };
   }
 }
