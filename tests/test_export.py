@@ -97,7 +97,8 @@ def test_a_second_export_computes_only_the_parts_that_read_what_changed(monkeypa
 
 def test_a_recorded_prompt_is_set_as_its_example(tmp_path, monkeypatch):
     prompt = LESSON.view("model").settings["example"].options({"model": "gpt2"}).labels[1]
-    monkeypatch.setattr("ffn_widget.export.export_html", lambda *given, **_: str(given[2]))
+    writer = "ffn_widget.export.single_file.export_html"
+    monkeypatch.setattr(writer, lambda *given, **_: str(given[2]))
     out = tmp_path / "out.html"
     cli.app(["export", str(out), "--set", f"prompt={prompt}"], standalone_mode=False)
     assert out.read_text() == str({"prompt": "", "prediction.example": "4", "model.example": "1"})

@@ -72,7 +72,7 @@ def test_the_docs_links():
     pages = "".join(
         path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]
     )
-    links = re.findall(r"(?:/app|\.html)\?(view=[^)\"`\s]*)", pages)
+    links = re.findall(r"\?(view=[^)\"`\s]*)", pages)
     assert len(links) >= 3
     for link in links:
         check_link(link, None, {})

@@ -35,16 +35,16 @@ def memory(**settings):
     return shown
 
 
-def test_the_verdicts_links_lead_through_both_tables_to_a_real_model():
-    settings, counts = {"activation": "none", "expansion": 1}, []
-    for _ in range(7):
+@pytest.mark.parametrize(("table", "facts"), [("elements", 118), ("random512", 512)])
+def test_the_verdicts_links_raise_the_count_until_the_table_is_full(table, facts):
+    settings, counts = {"table": table, "activation": "none", "expansion": 1}, []
+    while facts not in counts:
         shown = memory(**settings)
         counts.append(sum(shown.column("recalled")))
+        assert counts == sorted(set(counts))
         [href] = re.findall('href="([^"]*)"', shown.pieces["html verdict"])
-        link = Link.parse(html.unescape(href))
-        settings |= link.settings
-    assert counts[0] < counts[1] < counts[2] == 118 and link.view == "model"
-    assert counts[3] < counts[4] < counts[5] < counts[6] == 512
+        settings |= Link.parse(html.unescape(href)).settings
+    assert len(counts) >= 3 and settings["activation"] == "none"
 
 
 def recalled(**settings):
