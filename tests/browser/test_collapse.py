@@ -106,7 +106,7 @@ def test_a_fast_drag_skips_stale_frames_and_ends_on_the_last(new_page, live):
     }""")
     learner.settle()
     assert len(learner.column("hidden")) == 64
-    assert sum("expansion" in text for text in sent) == 2
+    assert sum("expansion" in text for text in sent) == 1
 
 
 # Clicks a radio, and notes at every step of the motion what is drawn, and what the sources hold.

@@ -116,10 +116,12 @@ def test_a_presented_link_shows_the_folded_topic_that_it_is_about(visit, live):
 def test_arrows_stay_the_clickers_after_a_click_but_not_after_tab(visit, exported):
     learner = visit(f"{exported}?tour=4&present=1")
     page = learner.frame
-    learner.choose("1 layer")
+    page.keyboard.press("ArrowRight")  # The controls wait until the answer is revealed.
+    learner.choose("ReLU")
     page.keyboard.press("ArrowRight")
-    assert page.locator(".result:visible").count() == 1
-    assert learner.role("radio", "1 layer").is_checked()
+    learner.settle()
+    assert len(learner.column("hidden")) == 0  # The key has followed the step's link.
+    assert learner.role("radio", "ReLU").is_checked()
     page.keyboard.press("Tab")
     learner.role("radio", "1 layer").press("ArrowLeft")
     learner.settle()
