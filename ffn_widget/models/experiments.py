@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal
 
 from ffn_widget.models.answers import Ask, Swap
@@ -28,7 +29,7 @@ class Effect:
     followed: bool = True  # Each prompt follows one word. Others are shown only if they move.
     takes_lead: bool = False  # The edit has made it the likeliest word.
 
-    @property
+    @cached_property
     def shown(self) -> tuple[int, int]:
         """In tenths of a percent, as the page rounds them, so that a learner can check."""
         before, after = (round(10 * float(f"{p:.1%}"[:-1])) for p in (self.before, self.after))
@@ -75,7 +76,7 @@ class Experiment:
     def closest_draw(self) -> Effect:
         return min(self.random, key=lambda effect: effect.after)
 
-    @property
+    @cached_property
     def side_effects(self) -> list[Effect]:
         """The worst is first: the edit's word if it gains 5 points, or else the largest move."""
 
