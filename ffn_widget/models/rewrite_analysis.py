@@ -49,7 +49,10 @@ def _scaled(numbers: Array) -> list[float]:
 
 
 def standing_out(wanted: Array, usual: Array) -> int:
-    """Of the words that gain 5 points, one that multiplies. The largest gain is often “the”."""
+    """Of the words that gain 5 points, one that multiplies. The largest gain is often “the”.
+
+    If no word gains that much, it is the one that gains most.
+    """
     p, q = np.maximum([wanted, usual], 1e-12)
     return int(np.where(p - q >= 0.05, 1 + p * np.log(p / q) ** 2, p - q).argmax())
 

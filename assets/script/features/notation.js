@@ -1,4 +1,8 @@
-// `notation=columns`, and the button that switches it. docs/figures.md says how a layout follows it.
+// `notation=columns`, and the button that switches it. Layouts and prose are written for rows.
+// They give what differs for columns with ui/markup.py's `tex` and `either`, or with an attribute:
+//   data-transposes="SOURCE"        That heatmap or table is transposed.
+//   data-relabels='{"W₂ᵀ": "W₂"}'   A plot's column `name` gets these labels.
+//   data-only="rows", or "columns"  The phrase is shown in that notation only.
 
 import { features } from "../state/lesson.js";
 
