@@ -2,10 +2,11 @@ import gzip
 import html
 import random
 import re
+from contextlib import suppress
 
 import pytest
 from numpy.testing import assert_allclose
-from playwright.sync_api import expect
+from playwright.sync_api import TimeoutError, expect
 
 from ffn_widget.core.toy import ToyBlock
 from ffn_widget.ui.link import Link
@@ -127,7 +128,7 @@ def test_a_long_sentence_still_fits_the_frame(visit, live):
 @pytest.mark.exhaustive
 def test_every_snippet_shows_its_view_or_figure_without_scrolling(visit, exported):
     """One window stands for each frame, which is much quicker than loading them."""
-    teacher, viewer = visit(exported), visit(f"{exported}?embed=1")
+    teacher, viewer, scrolling = visit(exported), visit(f"{exported}?embed=1"), []
     for view in VIEWS:
         travel(teacher, f"?view={view}")
         open_share(teacher)
@@ -143,8 +144,11 @@ def test_every_snippet_shows_its_view_or_figure_without_scrolling(visit, exporte
             expect(viewer.frame.locator("nav")).to_be_hidden()
             for width in (343, 375, 700):
                 viewer.frame.set_viewport_size({"width": width, "height": int(frame["height"])})
-                viewer.frame.wait_for_function(f"({OVERFLOW})()[0] == 0", timeout=5000)
-                assert viewer.frame.evaluate(OVERFLOW) == [0, 0], (width, snippet)
+                with suppress(TimeoutError):  # The plots take a moment to shrink.
+                    viewer.frame.wait_for_function(f"({OVERFLOW})()[0] == 0", timeout=5000)
+                if any(overflow := viewer.frame.evaluate(OVERFLOW)):
+                    scrolling.append((view, frame["title"], width, overflow))
+    assert scrolling == []
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from tests.figures import travel
 from tests.helpers import LESSON, Shown
 from tests.states import any_state
 
-LINKS = ".view:not([hidden]) a[href^='?']"
+LINKS = ".view:not([hidden]) a[href^='?']:not(.onward a)"  # The Next link is the menu's.
 # A learner's own sentence, seed, weights and answers.
 OWN = {
     "shared.sentence": "My own words",

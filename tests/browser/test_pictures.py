@@ -19,7 +19,7 @@ def picture(learner):
     stage = Image.open(
         io.BytesIO(page.locator(".view:not([hidden]) .stage").screenshot(animations="disabled"))
     )
-    return stage.convert("RGB"), page.locator(".view:not([hidden]) canvas").evaluate_all(CANVASES)
+    return stage.convert("RGB"), page.locator("canvas:visible").evaluate_all(CANVASES)
 
 
 def assert_as_if_fresh(learner, visit, **size):

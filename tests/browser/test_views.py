@@ -26,7 +26,7 @@ def test_every_view_passes_axe_and_fits_the_width(visit, request, way, theme, wi
         assert learner.frame.evaluate("document.documentElement.scrollWidth") == width, view
         results = Axe().run(learner.frame, options=WCAG)
         assert results.response["passes"]
-        assert results.violations_count == 0, (view, results.generate_report())
+        assert results.response["violations"] == [], view
 
 
 def test_the_collapse_can_be_seen_by_keyboard_alone(visit, url):
