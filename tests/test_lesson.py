@@ -16,7 +16,7 @@ from ffn_widget.lesson.answers import Lesson, Request
 from ffn_widget.live.visit import Visit
 from ffn_widget.ui.settings import Settings, control
 from ffn_widget.ui.spelling import as_text
-from ffn_widget.views import VIEWS, Course
+from ffn_widget.views import PATH, VIEWS, Course
 from tests.helpers import MARKUP, TINY, Shown
 
 LESSON = Lesson(Course(models=[]))
@@ -157,3 +157,12 @@ def test_a_download_holds_the_recorded_models_only():
     blocks = re.findall(r"H4sI[\w+/=]+", file)  # as gzip begins, in base64
     tables = b"".join(gzip.decompress(base64.b64decode(block)) for block in blocks)
     assert b'["gpt2","GPT-2"]' in tables and b'["llama","llama"]' not in tables
+
+
+@pytest.mark.parametrize(
+    ("views", "sums_up", "leads_on"),
+    [(PATH, True, False), ((*PATH, "hand"), True, True), (("hand", "gating"), False, True)],
+)
+def test_the_ending_speaks_only_of_what_the_page_holds(views, sums_up, leads_on):
+    body = LESSON.body(views, live=False)
+    assert ("Three things" in body, "Go deeper" in body) == (sums_up, leads_on)
