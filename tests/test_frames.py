@@ -86,9 +86,14 @@ def test_a_misspelt_name_would_be_caught(slot):
     assert misnamed("collapse", shown) == {slot}
 
 
+@cache
+def reaches(plot):
+    return list(plot.select(name="reach"))
+
+
 def points_outside(plot, shown):
     count = 0
-    for reach in plot.select(name="reach"):  # A picture's bars must end within their columns.
+    for reach in reaches(plot):  # A picture's bars must end within their columns.
         for source in reach.data:
             count += (np.abs(shown.column(source)) > 1.01 * shown.column("reach", source)[0]).sum()
     for renderer in plot.renderers:

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from dataclasses import astuple, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
@@ -22,7 +22,7 @@ class RewriteCase:
     controls: Controls
 
     def key(self, block: int, whiten: bool) -> str:
-        return key("rewrite", *astuple(self), block, whiten)
+        return key("rewrite", *vars(self).values(), block, whiten)
 
     def with_name(self, name: str, text: str) -> str:
         """The text, with this name wherever it has the subject."""
