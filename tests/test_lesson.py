@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from ffn_widget.lesson.answers import Lesson, Request
 from ffn_widget.live.visit import Visit
-from ffn_widget.ui.settings import Settings, control
+from ffn_widget.ui.settings import ViewSettings, control
 from ffn_widget.ui.spelling import as_text
 from ffn_widget.views import PATH, VIEWS, Course
 from tests.helpers import MARKUP, TINY, Shown
@@ -133,7 +133,7 @@ def test_booleans_floats_and_arrays_survive_their_text():
         on = param.Boolean(metadata=control("switch"))
         gain = param.Number(1.0, bounds=(-2, 2), label="Gain", metadata=control("number"))
 
-    settings = Settings("any", Declared)
+    settings = ViewSettings("any", Declared)
     assert settings.resolve({"on": "TRUE", "gain": " −0.125"}).state == {"on": True, "gain": -0.125}
     assert "from -2 to 2" in str(settings.resolve({"gain": "nan"}).errors["gain"])
     assert [as_text(v) for v in (True, 1 / 3, np.eye(2))] == ["1", "0.3333333333333333", "1,0;0,1"]

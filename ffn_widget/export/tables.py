@@ -13,7 +13,7 @@ from ffn_widget.export.packing import Pieces, packed
 from ffn_widget.jobs.cache import remembered
 from ffn_widget.jobs.progress import report
 from ffn_widget.ui.frame import Frame
-from ffn_widget.ui.settings import Setting, Settings, SettingsFunction, State
+from ffn_widget.ui.settings import Setting, SettingsFunction, State, ViewSettings
 from ffn_widget.ui.spelling import as_text
 
 _REPORT_EVERY = 50  # states
@@ -25,12 +25,12 @@ class PartTable:
     links: tuple[str, ...]  # those in its captions
 
 
-def part_table(settings: Settings, part: SettingsFunction[Frame], typed: Typed) -> PartTable:
+def part_table(settings: ViewSettings, part: SettingsFunction[Frame], typed: Typed) -> PartTable:
     inputs, given = _inputs(settings, part.reads, typed)
     return _part_table(part, inputs, given)
 
 
-def setting_table(settings: Settings, setting: Setting, typed: Typed) -> str:
+def setting_table(settings: ViewSettings, setting: Setting, typed: Typed) -> str:
     """A control's options. For a setting that is typed, its one value."""
     reads = (setting.name,) if setting.live_only else _depends_on(setting, is_given=False)
     return _setting_table(setting, *_inputs(settings, reads, typed))
@@ -76,7 +76,7 @@ def _depends_on(setting: Setting, is_given: bool) -> tuple[str, ...]:
 
 
 def _inputs(
-    settings: Settings, reads: Sequence[str], typed: Typed
+    settings: ViewSettings, reads: Sequence[str], typed: Typed
 ) -> tuple[tuple[Setting, ...], Typed]:
     """The settings that are read, with those that they depend on, and what is typed in them."""
     needed = set(reads)

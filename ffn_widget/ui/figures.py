@@ -6,7 +6,7 @@ from typing import Any
 
 from ffn_widget.common.language import N_, translated
 from ffn_widget.common.resources import ASSETS
-from ffn_widget.ui.settings import Setting, Settings, SettingsFunction
+from ffn_widget.ui.settings import Setting, SettingsFunction, ViewSettings
 
 
 def declared(view: str) -> dict[str, Any] | None:
@@ -25,7 +25,7 @@ def _follows(setting: Setting) -> list[str]:
 
 
 def for_browser(
-    view: str, settings: Settings, parts: Sequence[SettingsFunction[Any]]
+    view: str, settings: ViewSettings, parts: Sequence[SettingsFunction[Any]]
 ) -> dict[str, Any]:
     """The page sees which parts fill a figure, and so finds the controls that move it."""
     return {

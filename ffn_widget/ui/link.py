@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from urllib.parse import parse_qsl, urlencode
 
-from ffn_widget.ui.settings import Offer, Resolved, Settings
+from ffn_widget.ui.settings import Offer, Resolved, ViewSettings
 
 # These parameters are about the page. All others but `view` are settings.
 PAGE_PARAMETERS = ("embed", "theme", "tour", "present", "figure", "settings", "notation", "lang")
@@ -48,7 +48,7 @@ class Link:
     def href(self) -> str:
         return f"?{self.query}#{self.anchor}" if self.anchor else f"?{self.query}"
 
-    def follow(self, settings: Settings, earlier: Mapping[str, str]) -> Resolved:
+    def follow(self, settings: ViewSettings, earlier: Mapping[str, str]) -> Resolved:
         """The state that the link leads to, given its view's settings and the earlier choices.
 
         A link without a view changes what it names, and nothing else. One with a view opens that

@@ -235,7 +235,7 @@ class Resolved:
     refused: dict[str, str] = field(default_factory=dict)  # the text that each error is about
 
 
-class Settings:
+class ViewSettings:
     """The settings of a `param.Parameterized` class, in the order in which it declares them."""
 
     def __init__(self, view: str, declaration: type[param.Parameterized]) -> None:

@@ -12,7 +12,7 @@ from ffn_widget.common import language
 from ffn_widget.ui import figures, markup
 from ffn_widget.ui.about import about
 from ffn_widget.ui.frame import Frame
-from ffn_widget.ui.settings import Settings, SettingsFunction
+from ffn_widget.ui.settings import SettingsFunction, ViewSettings
 
 Part = Callable[..., Frame] | SettingsFunction[Frame]
 
@@ -38,7 +38,7 @@ class View:
     ) -> None:
         self.name = name
         self.placeholders = placeholders
-        self.settings = Settings(name, settings)
+        self.settings = ViewSettings(name, settings)
         self.parts = [
             part if isinstance(part, SettingsFunction) else SettingsFunction.of(part)
             for part in parts

@@ -12,7 +12,7 @@ from ffn_widget.models.experiments import experiment
 from ffn_widget.ui.frame import NO_IMAGE, Frame, image_columns, span
 from ffn_widget.ui.markup import captions
 from ffn_widget.views.model.settings import Chosen
-from ffn_widget.views.real.catalogue import Catalogue
+from ffn_widget.views.real.available import AvailableModels
 from ffn_widget.views.real.frame import AddedControls, about_the_run, shown
 
 # Full colour from here on: a few units are thirty times as strong, and would hide the rest.
@@ -33,10 +33,10 @@ def _places(units: list[int], width: int) -> dict[str, Any]:
 
 @dataclass(frozen=True)
 class Parts:
-    catalogue: Catalogue
+    models: AvailableModels
 
     def prompt(self, chosen: Chosen) -> Frame:
-        overview = chosen.ask(self.catalogue)("overview")
+        overview = chosen.ask(self.models)("overview")
         columns = _columns(overview["width"])
         return Frame(
             props={
@@ -44,19 +44,19 @@ class Parts:
                 "units_plot_y": span(-overview["width"] // columns - 1, 1),
             },
             html={
-                **about_the_run(self.catalogue, chosen.model, chosen.text(self.catalogue)),
+                **about_the_run(self.models, chosen.model, chosen.text(self.models)),
                 "pushers": say.pushers(overview["pushers"], overview["likeliest"][0][0]),
             },
         )
 
     def units(self, chosen: Chosen, block: int, position: int) -> Frame:
-        ask = chosen.ask(self.catalogue)
+        ask = chosen.ask(self.models)
         overview, width = ask("overview"), ask("overview")["width"]
         html = {
             "units-title": say.units_title(width, block, overview["tokens"][position]),
             "layout": say.layout(_columns(width)),
         }
-        if not chosen.offers(self.catalogue, "units", block, position):
+        if not chosen.offers(self.models, "units", block, position):
             nothing = {"all_units": NO_IMAGE, "strongest": _places([], width)}
             return Frame(nothing, html=html | {"units": say.units_not_recorded()})
         units = ask("units", block, position)
@@ -73,7 +73,7 @@ class Parts:
         )
 
     def silenced(self, chosen: Chosen, block: int, silence: int) -> Frame:
-        overview = chosen.ask(self.catalogue)("overview")
+        overview = chosen.ask(self.models)("overview")
         here = [unit for b, unit, _ in overview["pushers"][:silence] if b == block]
         return Frame(
             data={"silenced": _places(here, overview["width"])},
@@ -81,7 +81,7 @@ class Parts:
         )
 
     def unit(self, chosen: Chosen, block: int, position: int, unit: int, any_unit: str) -> Frame:
-        ask, unit = chosen.ask(self.catalogue), int(any_unit or unit)
+        ask, unit = chosen.ask(self.models), int(any_unit or unit)
         sign = sign_of(ask, block, position, unit)
         overview, answer = ask("overview"), ask("unit", block, unit, sign)
         values = (tenths / 10 for tenths in answer["tenths"])
@@ -100,19 +100,19 @@ class Parts:
     def contexts(
         self, chosen: Chosen, block: int, position: int, unit: int, any_unit: str
     ) -> Frame:
-        ask, unit = chosen.ask(self.catalogue), int(any_unit or unit)
+        ask, unit = chosen.ask(self.models), int(any_unit or unit)
         found = ask("contexts", block, unit, sign_of(ask, block, position, unit))
         return Frame(html={"contexts": say.contexts(found)})
 
     def outcome(
         self, chosen: Chosen, block: int, silence: int, swap: str, added: AddedControls
     ) -> Frame:
-        model, text, ask = chosen.model, chosen.text(self.catalogue), chosen.ask(self.catalogue)
+        model, text, ask = chosen.model, chosen.text(self.models), chosen.ask(self.models)
         swapped = next(((block, name) for name in SWAPS if name == swap), None)
         before, after = ask("overview")["likeliest"], ask("outcome", silence, swapped)["likeliest"]
         scale = min(1, max(1.25 * before[0][1], after[0][1]))
 
-        controls = merged(self.catalogue.controls(model, text), added.of(text))
+        controls = merged(self.models.controls(model, text), added.of(text))
         tried, edited = experiment(ask, text, controls, silence, swapped), bool(silence or swapped)
         return Frame(
             html={
@@ -121,12 +121,12 @@ class Parts:
                 "controls": say.controls(tried, silence, swapped),
                 "verdict": say.verdict(tried, after[0])
                 if edited
-                else say.prediction(self.catalogue.titles[model], tried.edited),
+                else say.prediction(self.models.titles[model], tried.edited),
             }
         )
 
     def collapse(self, chosen: Chosen, block: int) -> Frame:
-        ask = chosen.ask(self.catalogue)
+        ask = chosen.ask(self.models)
         overview, result = ask("overview"), ask("collapse", block)
         tell = say.no_collapse if overview["gated"] else say.collapse
         return Frame(html={"collapse": tell(block, overview["activation"], **result)})

@@ -13,7 +13,7 @@ from ffn_widget.ui.markup import activation_label
 from ffn_widget.ui.settings import Options, choice, control
 from ffn_widget.ui.spelling import whole_number
 from ffn_widget.views.real import settings as real
-from ffn_widget.views.real.catalogue import Catalogue
+from ffn_widget.views.real.available import AvailableModels
 from ffn_widget.views.real.frame import shown
 
 
@@ -23,48 +23,48 @@ class Chosen:
     example: int
     prompt: str
 
-    def text(self, catalogue: Catalogue) -> str:
-        return self.prompt or catalogue.examples(self.model)[self.example]
+    def text(self, models: AvailableModels) -> str:
+        return self.prompt or models.examples(self.model)[self.example]
 
-    def ask(self, catalogue: Catalogue) -> Ask:
-        return catalogue.ask(self.model, self.text(catalogue))
+    def ask(self, models: AvailableModels) -> Ask:
+        return models.ask(self.model, self.text(models))
 
-    def offers(self, catalogue: Catalogue, *question: Any) -> bool:
+    def offers(self, models: AvailableModels, *question: Any) -> bool:
         """An example offers what is recorded of it. If its text is typed, the model runs it."""
-        is_run = bool(self.prompt) and catalogue.runs(self.model)
-        return is_run or not catalogue.lacks(self.model, self.text(catalogue), *question)
+        is_run = bool(self.prompt) and models.runs(self.model)
+        return is_run or not models.lacks(self.model, self.text(models), *question)
 
 
-def declare(catalogue: Catalogue) -> type[param.Parameterized]:
+def declare(models: AvailableModels) -> type[param.Parameterized]:
     def edited(chosen: Chosen) -> str:
-        return chosen.text(catalogue)
+        return chosen.text(models)
 
     def check_unit(download: str, model: str, any_unit: str) -> str:
         if not any_unit.strip():
             return ""
-        unit, width = whole_number(any_unit), real.shape_of(catalogue, model)["width"]
+        unit, width = whole_number(any_unit), real.shape_of(models, model)["width"]
         if unit is None or not 0 <= unit < width:
             values = {"unit": quoted(any_unit), "last": width - 1}
             raise InputError(_("There is no unit %(unit)s. Use 0 to %(last)s.", **values))
-        catalogue.load(model, bool(download))
+        models.load(model, bool(download))
         return str(unit)
 
     def blocks(chosen: Chosen) -> Options:
-        count = chosen.ask(catalogue)("overview")["blocks"]
+        count = chosen.ask(models)("overview")["blocks"]
         return Options.numbered([str(n) for n in range(count)], default=3 * count // 4)
 
     def positions(chosen: Chosen) -> Options:
-        tokens = chosen.ask(catalogue)("overview")["tokens"]
-        last, has_all = len(tokens) - 1, chosen.offers(catalogue, "units", 0, 0)
+        tokens = chosen.ask(models)("overview")["tokens"]
+        last, has_all = len(tokens) - 1, chosen.offers(models, "units", 0, 0)
         return Options({n: shown(t) for n, t in enumerate(tokens) if has_all or n == last}, last)
 
     def units(chosen: Chosen, block: int, position: int) -> Options:
-        is_brief = not chosen.offers(catalogue, "units", block, position)
-        readable = readable_units(chosen.ask(catalogue), block, position, is_brief)
+        is_brief = not chosen.offers(models, "units", block, position)
+        readable = readable_units(chosen.ask(models), block, position, is_brief)
         return Options({unit: str(unit) for unit in readable}, readable[0])
 
     def swaps(chosen: Chosen) -> Options:
-        has_all = chosen.offers(catalogue, "outcome", 0, (0, SWAPS[0]))
+        has_all = chosen.offers(models, "outcome", 0, (0, SWAPS[0]))
         others = {name: activation_label(name) for name in SWAPS if has_all}
         return Options({"trained": N_("as trained"), **others}, "trained")
 
@@ -73,9 +73,9 @@ def declare(catalogue: Catalogue) -> type[param.Parameterized]:
 
     class Settings(param.Parameterized):
         download = real.download_setting()
-        model = real.model_setting(catalogue, clears=("block", *token_chosen))
-        example = real.example_setting(catalogue.examples, clears=(*token_chosen, *CONTROL_KINDS))
-        prompt = real.prompt_setting(catalogue, clears=token_chosen, shows_units=True)
+        model = real.model_setting(models, clears=("block", *token_chosen))
+        example = real.example_setting(models.examples, clears=(*token_chosen, *CONTROL_KINDS))
+        prompt = real.prompt_setting(models, clears=token_chosen, shows_units=True)
         block = choice(
             N_("Block"),
             blocks,
@@ -115,8 +115,8 @@ def declare(catalogue: Catalogue) -> type[param.Parameterized]:
             swaps,
             doc="The activation that the chosen block is run with.",
         )
-        reworded = real.controls_setting(catalogue, "reworded", edited)
-        others = real.controls_setting(catalogue, "others", edited)
-        unrelated = real.controls_setting(catalogue, "unrelated", edited)
+        reworded = real.controls_setting(models, "reworded", edited)
+        others = real.controls_setting(models, "others", edited)
+        unrelated = real.controls_setting(models, "unrelated", edited)
 
     return Settings

@@ -4,10 +4,10 @@ from ffn_widget.ui.view import View
 from ffn_widget.views import Course
 from ffn_widget.views.prediction.frame import Parts
 from ffn_widget.views.prediction.settings import declare
-from ffn_widget.views.real.catalogue import Catalogue
+from ffn_widget.views.real.available import AvailableModels
 
 
 def build(course: Course) -> View:
-    catalogue = Catalogue.of(course)
-    parts = [Parts(catalogue).contributions]
-    return View("prediction", declare(catalogue), parts, facts=lambda: catalogue.facts)
+    models = AvailableModels.of(course)
+    parts = [Parts(models).contributions]
+    return View("prediction", declare(models), parts, facts=lambda: models.facts)

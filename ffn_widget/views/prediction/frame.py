@@ -8,7 +8,7 @@ from ffn_widget.ui.frame import Frame
 from ffn_widget.ui.link import Link
 from ffn_widget.ui.markup import captions
 from ffn_widget.views.prediction.settings import text_of
-from ffn_widget.views.real.catalogue import Catalogue
+from ffn_widget.views.real.available import AvailableModels
 from ffn_widget.views.real.frame import about_the_run
 
 CLOSE = 0.1  # Two sums that differ by less than this share of the larger are about the same.
@@ -49,11 +49,11 @@ def _last_piece(overview: dict[str, Any]) -> str:
 
 @dataclass(frozen=True)
 class Parts:
-    catalogue: Catalogue
+    models: AvailableModels
 
     def contributions(self, model: str, example: int, prompt: str, word: int) -> Frame:
-        text = text_of(self.catalogue, model, example, prompt)
-        ask = self.catalogue.ask(model, text)
+        text = text_of(self.models, model, example, prompt)
+        ask = self.models.ask(model, text)
         (followed, chance), answer = ask("overview")["likeliest"][word], ask("contributions")
         shares, leaders = answer["words"][word], answer["leaders"]
         every = [level for each in answer["words"] for level in _levels(each)]
@@ -71,7 +71,7 @@ class Parts:
         sums = sum(shares["attention"]), sum(shares["ffn"]), start.value
         return Frame(
             html={
-                **about_the_run(self.catalogue, model, text),
+                **about_the_run(self.models, model, text),
                 "title": say.title(text, followed, chance, _last_piece(ask("overview"))),
                 "shares": say.shares(followed, start, leaders[0], blocks, largest),
                 "verdict": say.verdict(followed, _writer(*sums), *sums, levels[-1]),
@@ -82,6 +82,6 @@ class Parts:
 
     def _link_to(self, model: str, text: str, block: int, unit: int) -> str:
         """The Model view opens on the unit of this block that pushes the prediction most."""
-        known = self.catalogue.examples(model)
+        known = self.models.examples(model)
         which = {"example": str(known.index(text))} if text in known else {"prompt": text}
         return Link("model", {"model": model, **which, "block": str(block), "unit": str(unit)}).href

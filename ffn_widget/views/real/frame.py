@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ffn_widget.models.controls import Controls, merged, of_kind
 from ffn_widget.ui.markup import captions
-from ffn_widget.views.real.catalogue import Catalogue
+from ffn_widget.views.real.available import AvailableModels
 
 say = captions("real")
 
@@ -14,12 +14,12 @@ def shown(token: str) -> str:
     return token if token.strip() else "␣" * len(token)
 
 
-def about_the_run(catalogue: Catalogue, model: str, text: str) -> dict[str, str]:
+def about_the_run(models: AvailableModels, model: str, text: str) -> dict[str, str]:
     """The slots `source` and `warnings`."""
-    overview = catalogue.ask(model, text)("overview")
+    overview = models.ask(model, text)("overview")
     pieces = any("‹" in token and token not in text for token in overview["tokens"])
     return {
-        "source": say.source(catalogue.titles[model], catalogue.is_recorded(model, text)),
+        "source": say.source(models.titles[model], models.is_recorded(model, text)),
         "warnings": say.warnings(text.endswith(" "), pieces, overview),
     }
 

@@ -11,7 +11,7 @@ from ffn_widget.common.language import N_, _
 from ffn_widget.models.controls import of_kind
 from ffn_widget.models.encoder import check_length
 from ffn_widget.ui.settings import Options, SettingsFunction, State, choice, control
-from ffn_widget.views.real.catalogue import Catalogue, consent
+from ffn_widget.views.real.available import AvailableModels, consent
 
 _ADDED = {
     "reworded": (
@@ -26,9 +26,9 @@ _ADDED = {
 }
 
 
-def shape_of(catalogue: Catalogue, model: str) -> Any:
+def shape_of(models: AvailableModels, model: str) -> Any:
     """The overview of any prompt gives the model's sizes, and what its tokenizer adds."""
-    return catalogue.ask(model, catalogue.examples(model)[0])("overview")
+    return models.ask(model, models.examples(model)[0])("overview")
 
 
 def download_setting() -> Any:
@@ -37,15 +37,15 @@ def download_setting() -> Any:
     return param.String(default="", label="Download", doc=doc, metadata=metadata)
 
 
-def model_setting(catalogue: Catalogue, clears: tuple[str, ...]) -> Any:
+def model_setting(models: AvailableModels, clears: tuple[str, ...]) -> Any:
     def check(download: str, model: str) -> str:
-        if not catalogue.is_recorded(model, catalogue.examples(model)[0]):
-            catalogue.load(model, bool(download))
+        if not models.is_recorded(model, models.examples(model)[0]):
+            models.load(model, bool(download))
         return model
 
     return choice(
         N_("Model"),
-        lambda: Options(catalogue.titles, next(iter(catalogue.titles))),
+        lambda: Options(models.titles, next(iter(models.titles))),
         doc="The trained model, by its short name.",
         kind="select",
         check=check,
@@ -64,13 +64,15 @@ def example_setting(examples: Callable[[str], Sequence[str]], clears: tuple[str,
     )
 
 
-def prompt_setting(catalogue: Catalogue, clears: tuple[str, ...], shows_units: bool = False) -> Any:
+def prompt_setting(
+    models: AvailableModels, clears: tuple[str, ...], shows_units: bool = False
+) -> Any:
     """Most prompts are recorded without all of their units, which only the model can give."""
 
     def check(download: str, model: str, prompt: str) -> str:
-        lacks_units = catalogue.runs(model) and catalogue.lacks(model, prompt, "units", 0, 0)
-        if (shows_units and lacks_units) or (prompt and not catalogue.is_recorded(model, prompt)):
-            check_runs(catalogue, download, model, prompt)
+        lacks_units = models.runs(model) and models.lacks(model, prompt, "units", 0, 0)
+        if (shows_units and lacks_units) or (prompt and not models.is_recorded(model, prompt)):
+            check_runs(models, download, model, prompt)
         return prompt
 
     return prompt_box(check, clears, placeholder=N_("Type a prompt"))
@@ -87,20 +89,20 @@ def prompt_box(
     )
 
 
-def check_runs(catalogue: Catalogue, download: str, model: str, text: str) -> None:
+def check_runs(models: AvailableModels, download: str, model: str, text: str) -> None:
     """Loads the model, or offers to download it. What can be refused without it comes first."""
     check_length(text)
-    catalogue.load(model, bool(download))(text)
+    models.load(model, bool(download))(text)
 
 
-def controls_setting(catalogue: Catalogue, kind: str, edited: Callable[..., str]) -> Any:
+def controls_setting(models: AvailableModels, kind: str, edited: Callable[..., str]) -> Any:
     """A box for controls of one kind. `edited` gives their prompt, from the settings it names."""
     prompt_of = SettingsFunction.of(edited)
 
     def check(state: State) -> str:
         texts = [text for _kind, text in of_kind(kind, state[kind].splitlines(), prompt_of(state))]
         for text in texts:
-            encode = catalogue.load(state["model"], bool(state["download"]))
+            encode = models.load(state["model"], bool(state["download"]))
             try:
                 encode(text)
             except InputError as error:
@@ -110,7 +112,7 @@ def controls_setting(catalogue: Catalogue, kind: str, edited: Callable[..., str]
 
     def adapt(state: State) -> str:
         if state[kind].strip():  # A download is offered before anything is dropped.
-            catalogue.load(state["model"], bool(state["download"]))
+            models.load(state["model"], bool(state["download"]))
         return check({**state, kind: "\n".join(_carried_over(kind, state, prompt_of))})
 
     reads = list(dict.fromkeys(["download", "model", "example", *prompt_of.reads, kind]))

@@ -9,7 +9,7 @@ from ffn_widget.models.experiments import Experiment, effects_on, rewrite_experi
 from ffn_widget.models.rewrites import DRAWN_NUMBERS, RewriteCase, mention
 from ffn_widget.ui.frame import Frame, image_columns
 from ffn_widget.ui.markup import captions
-from ffn_widget.views.real.catalogue import Catalogue
+from ffn_widget.views.real.available import AvailableModels
 from ffn_widget.views.real.frame import AddedControls
 from ffn_widget.views.real.settings import shape_of
 from ffn_widget.views.rewrite.settings import Menus
@@ -62,7 +62,7 @@ def _verdict(case: RewriteCase, tried: Experiment, answer: dict[str, Any]) -> st
 
 @dataclass(frozen=True)
 class Parts:
-    catalogue: Catalogue
+    models: AvailableModels
 
     def outcome(
         self,
@@ -74,17 +74,17 @@ class Parts:
         whiten: bool,
         added: AddedControls,
     ) -> Frame:
-        model, case = menus.model, menus.case(self.catalogue, subject, like, prompt)
+        model, case = menus.model, menus.case(self.models, subject, like, prompt)
         case = case.with_controls(added.of(case.prompt))
-        answer = self.catalogue.rewrite(model, case, block, whiten)
-        recorded = bool(self.catalogue.recorded_rewrite(model, case, block, whiten))
+        answer = self.models.rewrite(model, case, block, whiten)
+        recorded = bool(self.models.recorded_rewrite(model, case, block, whiten))
         tried = rewrite_experiment(case, answer)
-        overview = shape_of(self.catalogue, model)
-        boxes = ("subject", "like", "prompt") if self.catalogue.facts["runs"] else ()
+        overview = shape_of(self.models, model)
+        boxes = ("subject", "like", "prompt") if self.models.facts["runs"] else ()
         return Frame(
             data={"change": _outer_product(answer["key"], answer["value"])},
             html={
-                "source": say_real.source(self.catalogue.titles[model], recorded),
+                "source": say_real.source(self.models.titles[model], recorded),
                 "warnings": say_real.warnings(case.prompt.endswith(" "), False, overview),
                 **{box: say.plain(getattr(case, box)) for box in boxes},
                 "title": say.title(case),

@@ -12,7 +12,7 @@ from ffn_widget.models.controls import CONTROL_KINDS
 from ffn_widget.models.rewrites import RewriteCase
 from ffn_widget.ui.settings import Options, choice, control
 from ffn_widget.views.real import settings as real
-from ffn_widget.views.real.catalogue import Catalogue
+from ffn_widget.views.real.available import AvailableModels
 
 
 @dataclass(frozen=True)
@@ -22,12 +22,12 @@ class Menus:
     recorded_like: str
 
     def case(
-        self, catalogue: Catalogue, subject: str = "", like: str = "", prompt: str = ""
+        self, models: AvailableModels, subject: str = "", like: str = "", prompt: str = ""
     ) -> RewriteCase:
         """A typed subject replaces both of the chosen names."""
         names = (subject, like) if subject else (self.recorded_subject, like or self.recorded_like)
         start = rewrites.example_of(self.recorded_subject)
-        own = catalogue.own_case(self.model, *names, prompt)
+        own = models.own_case(self.model, *names, prompt)
         return own or rewrites.rewrite_case(start, *names, prompt)
 
 
@@ -36,29 +36,27 @@ def _name_box(label: str, doc: str, check: Callable[..., str]) -> Any:
     return param.String(default="", label=label, doc=doc, metadata=details)
 
 
-def declare(catalogue: Catalogue) -> type[param.Parameterized]:
+def declare(models: AvailableModels) -> type[param.Parameterized]:
     def edited(menus: Menus, subject: str, like: str, prompt: str) -> str:
-        return menus.case(catalogue, subject, like, prompt).prompt
+        return menus.case(models, subject, like, prompt).prompt
 
     def is_recorded(model: str, case: RewriteCase, block: int | None = None) -> bool:
-        usual = rewrites.usual_block(real.shape_of(catalogue, model)["blocks"])
-        return bool(
-            catalogue.recorded_rewrite(model, case, usual if block is None else block, True)
-        )
+        usual = rewrites.usual_block(real.shape_of(models, model)["blocks"])
+        return bool(models.recorded_rewrite(model, case, usual if block is None else block, True))
 
     def check(download: str, model: str, case: RewriteCase, block: int | None = None) -> None:
         """Unless the rewrite is recorded, the model must be there and able to run all its texts."""
         if not is_recorded(model, case, block):
             for text in (case.subject, case.like, case.prompt, *(t for _, t in case.controls)):
-                real.check_runs(catalogue, download, model, text)
+                real.check_runs(models, download, model, text)
 
     def starts(model: str) -> list[RewriteCase]:
-        return [own] if (own := catalogue.own_case(model)) else rewrites.rewrite_examples()
+        return [own] if (own := models.own_case(model)) else rewrites.rewrite_examples()
 
     def partners(model: str, name: str) -> list[str]:
         """The people whom this one is recorded as."""
         people = rewrites.namesakes(name)
-        return [p for p in people if is_recorded(model, Menus(model, name, p).case(catalogue))]
+        return [p for p in people if is_recorded(model, Menus(model, name, p).case(models))]
 
     def subjects(model: str, example: int) -> Options:
         names = []
@@ -68,37 +66,37 @@ def declare(catalogue: Catalogue) -> type[param.Parameterized]:
         return Options({name: name for name in names}, starts(model)[example].subject)
 
     def likes(model: str, recorded_subject: str) -> Options:
-        start = catalogue.own_case(model) or rewrites.example_of(recorded_subject)
+        start = models.own_case(model) or rewrites.example_of(recorded_subject)
         usual = start.subject if recorded_subject == start.like else start.like
         return Options({name: name for name in (usual, *partners(model, recorded_subject))}, usual)
 
     def check_subject(download: str, menus: Menus, subject: str) -> str:
-        check(download, menus.model, menus.case(catalogue, subject := " ".join(subject.split())))
+        check(download, menus.model, menus.case(models, subject := " ".join(subject.split())))
         return subject
 
     def check_like(download: str, menus: Menus, subject: str, like: str) -> str:
-        check(download, menus.model, menus.case(catalogue, subject, like := " ".join(like.split())))
+        check(download, menus.model, menus.case(models, subject, like := " ".join(like.split())))
         return like
 
     def check_prompt(download: str, menus: Menus, subject: str, like: str, prompt: str) -> str:
-        check(download, menus.model, menus.case(catalogue, subject, like, prompt))
+        check(download, menus.model, menus.case(models, subject, like, prompt))
         return prompt
 
     def check_block(download: str, menus: Menus, subject: str, like: str, block: int) -> int:
-        check(download, menus.model, menus.case(catalogue, subject, like), block)
+        check(download, menus.model, menus.case(models, subject, like), block)
         return block
 
     def blocks(menus: Menus, subject: str, like: str) -> Options:
-        model, case = menus.model, menus.case(catalogue, subject, like)
-        count = real.shape_of(catalogue, model)["blocks"]
-        offered = [n for n in range(count) if catalogue.runs(model) or is_recorded(model, case, n)]
+        model, case = menus.model, menus.case(models, subject, like)
+        count = real.shape_of(models, model)["blocks"]
+        offered = [n for n in range(count) if models.runs(model) or is_recorded(model, case, n)]
         return Options({n: str(n) for n in offered}, rewrites.usual_block(count))
 
     typed = ("subject", "like", "prompt", *CONTROL_KINDS)
 
     class Settings(param.Parameterized):
         download = real.download_setting()
-        model = real.model_setting(catalogue, clears=("block",))
+        model = real.model_setting(models, clears=("block",))
         example = choice(
             N_("Start from"),
             lambda model: Options.numbered([f"{e.subject} → {e.like}" for e in starts(model)]),
@@ -141,8 +139,8 @@ def declare(catalogue: Catalogue) -> type[param.Parameterized]:
             doc="Whether the key avoids what most text has in common.",
             metadata=control("switch"),
         )
-        reworded = real.controls_setting(catalogue, "reworded", edited)
-        others = real.controls_setting(catalogue, "others", edited)
-        unrelated = real.controls_setting(catalogue, "unrelated", edited)
+        reworded = real.controls_setting(models, "reworded", edited)
+        others = real.controls_setting(models, "others", edited)
+        unrelated = real.controls_setting(models, "unrelated", edited)
 
     return Settings

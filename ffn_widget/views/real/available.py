@@ -32,13 +32,13 @@ def consent(download: str) -> str:
     return download if download == _CONSENT else ""
 
 
-class Catalogue:
+class AvailableModels:
     """Visitors know a model by its short name, so that a link never shows a folder's path."""
 
-    _by_course: ClassVar["WeakValueDictionary[int, Catalogue]"] = WeakValueDictionary()
+    _by_course: ClassVar["WeakValueDictionary[int, AvailableModels]"] = WeakValueDictionary()
 
     @classmethod
-    def of(cls, course: Course) -> "Catalogue":
+    def of(cls, course: Course) -> "AvailableModels":
         """One for all the course's views, so that a model is loaded once."""
         return cls._by_course.get(id(course)) or cls._by_course.setdefault(id(course), cls(course))
 
@@ -59,7 +59,7 @@ class Catalogue:
             self._sources[title.lower()] = source
             self.titles[title.lower()] = _TITLES.get(origin, title)
         self._recorded: dict[object, Recording] = {each.model: each for each in recordings}
-        self._models = {name: OfferedModel(source) for name, source in self._sources.items()}
+        self._runnable = {name: OfferedModel(source) for name, source in self._sources.items()}
         # Those of the models that are loaded.
         self._encoders = {n: s.encoder for n, s in self._sources.items() if not isinstance(s, str)}
         self._have_read: set[str] = set()  # the models that have read the sentences
@@ -128,7 +128,7 @@ class Catalogue:
 
     def _call(self, name: str, doing: str, method: Callable[..., Any], *arguments: Any) -> Call:
         """One's own model stays in this process, which has its weights."""
-        arguments = self._models[name], *arguments
+        arguments = self._runnable[name], *arguments
         return Call(method, arguments, f"model {name}", doing, local=self.is_own(name))
 
     def _run(self, name: str, method: Callable[..., Any], *arguments: Any) -> Any:
