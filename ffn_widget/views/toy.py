@@ -44,14 +44,9 @@ def _clean_sentence(sentence: str) -> str:
     return cleaned
 
 
-def seed_setting() -> Any:
-    return param.Integer(
-        default=0,
-        bounds=(0, MAX_SEED),
-        label=N_("Seed"),
-        doc=N_("Each seed gives other random weights."),
-        metadata=control("number", shared=True, outlives_links=True, in_downloads=True),
-    )
+def seed_setting(doc: str, **details: Any) -> Any:
+    metadata = control("number", outlives_links=True, in_downloads=True, **details)
+    return param.Integer(0, bounds=(0, MAX_SEED), label=N_("Seed"), doc=doc, metadata=metadata)
 
 
 class ToySettings(param.Parameterized):
@@ -68,7 +63,7 @@ class ToySettings(param.Parameterized):
             in_downloads=True,
         ),
     )
-    seed = seed_setting()
+    seed = seed_setting(N_("Each seed gives other random weights."), shared=True)
 
 
 def activation_setting(
@@ -86,13 +81,13 @@ def layers_setting(options: Any = None) -> Any:
     )
 
 
-def expansion_setting() -> Any:
+def expansion_setting(**details: Any) -> Any:
     return param.Integer(
         default=4,
         bounds=(1, MAX_EXPANSION),
         label=N_("Expansion factor"),
         doc=N_("How many hidden units there are for each number of a row."),
-        metadata=control("slider", unit="×", shared=True),
+        metadata=control("slider", unit="×", shared=True, **details),
     )
 
 

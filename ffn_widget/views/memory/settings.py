@@ -1,8 +1,5 @@
 """The memory view's settings."""
 
-import dataclasses
-from typing import Any
-
 import param
 
 from ffn_widget.common.language import N_
@@ -15,7 +12,8 @@ from ffn_widget.views.memory.tables import RANDOM_SIZES, Table, built_in
 
 NO_UNIT = "none"
 _IRON = 26
-_OF_ONE_TABLE = ("first_row", "show", "fact", "silence")
+_OF_ONE_NETWORK = ("silence",)
+_OF_ONE_TABLE = ("first_row", "show", "fact", *_OF_ONE_NETWORK)
 
 
 def table_of(table: str, facts: str, first_row: str) -> Table:
@@ -59,14 +57,6 @@ def _units(table: str, facts: str, expansion: int) -> Options:
     return Options({NO_UNIT: N_("no unit"), **{unit: str(unit) for unit in units}}, NO_UNIT)
 
 
-def _restoring(setting: Any) -> Any:
-    """It leads to another network, whose units are others."""
-    setting.metadata = {
-        "control": dataclasses.replace(setting.metadata["control"], clears=("silence",))
-    }
-    return setting
-
-
 class Settings(param.Parameterized):
     table = choice(
         N_("Table"),
@@ -100,15 +90,11 @@ class Settings(param.Parameterized):
         live_only=True,
     )
     # Not the toy block's seed, so that arriving with another one starts no training.
-    seed = param.Integer(
-        default=0,
-        bounds=(0, toy.MAX_SEED),
-        label=N_("Seed"),
-        doc=N_("Each seed gives other keys and other starting weights."),
-        metadata=control("number", clears=("silence",), outlives_links=True, in_downloads=True),
+    seed = toy.seed_setting(
+        N_("Each seed gives other keys and other starting weights."), clears=_OF_ONE_NETWORK
     )
-    activation = _restoring(toy.activation_setting())
-    expansion = _restoring(toy.expansion_setting())
+    activation = toy.activation_setting(clears=_OF_ONE_NETWORK)
+    expansion = toy.expansion_setting(clears=_OF_ONE_NETWORK)
     show = choice(N_("Show"), _panels, doc=N_("What stands beside the table."))
     fact = choice(N_("Fact"), _facts, doc=N_("The fact that is followed, from 1."), kind="select")
     silence = choice(

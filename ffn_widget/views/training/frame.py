@@ -13,8 +13,8 @@ from ffn_widget.core.fitting import one_layer_misses
 from ffn_widget.core.training import Optimiser
 from ffn_widget.ui.frame import NO_IMAGE, Frame, image_columns, rounded, span
 from ffn_widget.ui.markup import captions, number
-from ffn_widget.ui.settings import choice, control
-from ffn_widget.views.toy import MAX_SEED
+from ffn_widget.ui.settings import choice
+from ffn_widget.views.toy import seed_setting
 from ffn_widget.views.training.runs import (
     BIASES,
     DIVERGED,
@@ -37,13 +37,7 @@ say = captions("training")
 
 class Settings(param.Parameterized):
     # Not the toy block's seed: these networks have nothing to do with its weights.
-    seed = param.Integer(
-        default=0,
-        bounds=(0, MAX_SEED),
-        label=N_("Seed"),
-        doc=N_("The first of the seeds, each of which gives other starting weights."),
-        metadata=control("number", outlives_links=True, in_downloads=True),
-    )
+    seed = seed_setting(N_("The first of the seeds, each of which gives other starting weights."))
     task = choice(
         N_("Task"), {N_("a curve"): "curve", "XOR": "xor"}, "curve", N_("What is to be learned.")
     )
