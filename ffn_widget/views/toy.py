@@ -1,6 +1,7 @@
 """The settings and rows that the views of the toy block share."""
 
 import unicodedata
+from dataclasses import dataclass
 from typing import Any
 
 import param
@@ -113,3 +114,21 @@ def input_rows(sentence: str, seed: int) -> Array:
     rows = block(seed).ffn_input(sentence.split())
     rows.flags.writeable = False
     return rows
+
+
+@dataclass(frozen=True)
+class TokenRow:
+    """The settings that choose one token's row, as one parameter for a part."""
+
+    sentence: str
+    seed: int
+    token: int
+
+    @property
+    def word(self) -> str:
+        return self.sentence.split()[self.token]
+
+    @property
+    def x(self) -> Array:
+        row: Array = input_rows(self.sentence, self.seed)[self.token]
+        return row

@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from ffn_widget.views.experts import frame
-from ffn_widget.views.token_row import TokenRow
+from ffn_widget.views.toy import TokenRow
 from tests.claims.experts import check, load, running
 from tests.helpers import Shown
 

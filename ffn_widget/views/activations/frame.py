@@ -16,7 +16,7 @@ from ffn_widget.core.activations import (
     gelu_tanh,
     normal_cdf,
 )
-from ffn_widget.core.network import FeedForward, Trace
+from ffn_widget.core.network import Trace
 from ffn_widget.ui.frame import Frame, rounded, significant
 from ffn_widget.ui.markup import captions
 from ffn_widget.ui.settings import choice, control
@@ -88,20 +88,12 @@ def chosen_curve(activation: ActivationName) -> Frame:
     return Frame(data={"chosen": line}, html={"equation": say.equation(activation)})
 
 
-def _ffn(seed: int, expansion: int, shift: int, activation: ActivationName) -> FeedForward:
-    return shifted(toy.block(seed).ffn(expansion, activation), shift, activation)
+def units(row: toy.TokenRow, expansion: int, shift: int, activation: ActivationName) -> Frame:
+    return drawn(shifted(toy.block(row.seed).ffn(expansion, activation), shift, activation), row.x)
 
 
-def units(
-    sentence: str, seed: int, token: int, expansion: int, shift: int, activation: ActivationName
-) -> Frame:
-    return drawn(_ffn(seed, expansion, shift, activation), toy.input_rows(sentence, seed)[token])
-
-
-def arrays(
-    sentence: str, seed: int, token: int, expansion: int, shift: int, activation: ActivationName
-) -> Trace:
-    return _ffn(seed, expansion, shift, activation).trace(toy.input_rows(sentence, seed)[token])
+def arrays(row: toy.TokenRow, expansion: int, shift: int, activation: ActivationName) -> Trace:
+    return shifted(toy.block(row.seed).ffn(expansion, activation), shift, activation).trace(row.x)
 
 
 def of_own(own: OwnNetwork) -> tuple[type[param.Parameterized], Part, Callable[..., Trace]]:

@@ -16,7 +16,7 @@ from ffn_widget.ui.frame import Frame, reach_columns
 from ffn_widget.ui.settings import control
 from ffn_widget.views import toy
 from ffn_widget.views.collapse import grid, rows, weights
-from ffn_widget.views.token_row import TokenRow
+from ffn_widget.views.toy import TokenRow
 
 WEIGHT_LIMIT = 0.8  # where the heatmaps reach full colour
 

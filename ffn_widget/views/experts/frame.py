@@ -27,7 +27,7 @@ from ffn_widget.ui.frame import (
 from ffn_widget.ui.markup import captions
 from ffn_widget.ui.settings import Options, choice, control
 from ffn_widget.views import toy
-from ffn_widget.views.token_row import TokenRow
+from ffn_widget.views.toy import TokenRow
 
 MAX_EXPERTS = 8
 EXPANSION = 4

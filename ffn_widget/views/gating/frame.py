@@ -17,7 +17,7 @@ from ffn_widget.ui.view import Part
 from ffn_widget.views import toy
 from ffn_widget.views.gating.sums import SumSettings
 from ffn_widget.views.own import DRAWN_NUMBERS, DRAWN_UNITS, LEAST_RANGE, OwnNetwork
-from ffn_widget.views.token_row import TokenRow
+from ffn_widget.views.toy import TokenRow
 
 GATES: dict[str, ActivationName] = {
     "SwiGLU": "silu",

@@ -15,7 +15,7 @@ from ffn_widget.jobs.cache import remembered
 from ffn_widget.ui.frame import Frame, image_columns, rounded, significant, span, weight_columns
 from ffn_widget.ui.markup import captions, number
 from ffn_widget.views import toy
-from ffn_widget.views.token_row import TokenRow
+from ffn_widget.views.toy import TokenRow
 
 LIMIT = 2  # where the heatmaps reach full colour
 MOST_NAMED = 10  # rows of the nudge's picture that have room for a word
