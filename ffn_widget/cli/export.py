@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from ffn_widget.cli.options import LessonFile, NetworkFile, Progress, Quiz, read_course
+from ffn_widget.cli.options import Language, LessonFile, NetworkFile, Progress, Quiz, read_course
 from ffn_widget.cli.own_model import Heads, Tokenizer, read_models
 from ffn_widget.common import language
 from ffn_widget.common.errors import InputError, quoted
@@ -63,9 +63,7 @@ def export(
             "--python", help="Let learners type: also write Python for their browser, beside OUT."
         ),
     ] = False,
-    code: Annotated[
-        str, typer.Option("--language", metavar="CODE", help="The learners’ language, such as es.")
-    ] = language.ORIGINAL,
+    code: Language = language.ORIGINAL,
 ) -> None:
     """Write the lesson for any static host: it needs no server."""
     from ffn_widget.export import scorm, site

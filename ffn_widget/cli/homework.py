@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from ffn_widget.cli.options import Quiz, read_course
+from ffn_widget.cli.options import Language, Quiz, read_course
 from ffn_widget.common import language
 from ffn_widget.common.saving import write_files
 
@@ -53,9 +53,7 @@ def homework(
         Literal["rows", "columns"],
         typer.Option(case_sensitive=False, help="Write xW with rows, or Wx with columns."),
     ] = "rows",
-    code: Annotated[
-        str, typer.Option("--language", metavar="CODE", help="The language of the wording.")
-    ] = language.ORIGINAL,
+    code: Language = language.ORIGINAL,
 ) -> None:
     """Write homework that marks itself, with different numbers for each learner."""
     from ffn_widget.lesson.answers import Lesson

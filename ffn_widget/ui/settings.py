@@ -30,7 +30,14 @@ class SettingsFunction(Generic[T]):
     arguments: tuple[Callable[[State], Any], ...] = field(compare=False)
 
     @classmethod
+    def reading(cls, names: Sequence[str], function: Callable[[State], T]) -> "SettingsFunction[T]":
+        """For settings whose names are not known beforehand. The function is given the state."""
+        return cls(function, tuple(dict.fromkeys(names)), (dict,))
+
+    @classmethod
     def of(cls, function: Callable[..., T]) -> "SettingsFunction[T]":
+        if isinstance(function, SettingsFunction):
+            return function
         reads: list[str] = []
         arguments: list[Callable[[State], Any]] = []
         for name, parameter in inspect.signature(function).parameters.items():

@@ -14,7 +14,7 @@ from ffn_widget.ui.about import about
 from ffn_widget.ui.frame import Frame
 from ffn_widget.ui.settings import SettingsFunction, ViewSettings
 
-Part = Callable[..., Frame] | SettingsFunction[Frame]
+Part = Callable[..., Frame]
 
 
 class View:
@@ -39,10 +39,7 @@ class View:
         self.name = name
         self.placeholders = placeholders
         self.settings = ViewSettings(name, settings)
-        self.parts = [
-            part if isinstance(part, SettingsFunction) else SettingsFunction.of(part)
-            for part in parts
-        ]
+        self.parts = [SettingsFunction.of(part) for part in parts]
         self.arrays = SettingsFunction.of(arrays) if arrays else None
         self._facts = facts
 

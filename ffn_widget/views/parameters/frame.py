@@ -27,9 +27,8 @@ GROUPS = {
     "norms": N_("Norms"),
 }
 PRESETS: dict[str, dict[str, Any]] = json.loads(asset("views/parameters/presets.json"))
-PRESETS["transformer"]["name"] = N_(
-    "The original Transformer’s block"
-)  # The others are proper names.
+# The other presets have proper names, which are not translated.
+PRESETS["transformer"]["name"] = N_("The original Transformer’s block")
 _SWITCHES: dict[str, dict[str, bool]] = {
     "published": {},
     "no_qkv": {"qkv_bias": False},

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import partial
-from operator import itemgetter
 from string import ascii_lowercase
 
 import param
@@ -12,7 +11,7 @@ from ffn_widget.common.language import translated
 from ffn_widget.ui.equations import with_equations
 from ffn_widget.ui.frame import Frame
 from ffn_widget.ui.markup import captions
-from ffn_widget.ui.settings import Options, SettingsFunction, choice
+from ffn_widget.ui.settings import Options, SettingsFunction, State, choice
 from ffn_widget.views.quiz.questions import Question
 
 say = captions("quiz")
@@ -41,8 +40,8 @@ def settings(questions: Sequence[Question]) -> type[param.Parameterized]:
     return type("Settings", (param.Parameterized,), declared)
 
 
-def feedback(name: str, question: Question, letter: str) -> Frame:
-    if not letter:
+def feedback(name: str, question: Question, state: State) -> Frame:
+    if not (letter := state[name]):
         return Frame(html={name: ""})
     answer = question.answers[ascii_lowercase.index(letter)]
     return Frame(html={name: say.feedback(answer.right, written(answer.why), answer.link)})
@@ -50,6 +49,6 @@ def feedback(name: str, question: Question, letter: str) -> Frame:
 
 def parts(questions: Sequence[Question]) -> list[SettingsFunction[Frame]]:
     return [
-        SettingsFunction(partial(feedback, f"q{n}", question), (f"q{n}",), (itemgetter(f"q{n}"),))
+        SettingsFunction.reading([f"q{n}"], partial(feedback, f"q{n}", question))
         for n, question in enumerate(questions, start=1)
     ]

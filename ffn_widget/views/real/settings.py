@@ -1,6 +1,5 @@
 """The model, the prompt box and the added controls, for any view of a real model."""
 
-import inspect
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -115,10 +114,10 @@ def controls_setting(models: AvailableModels, kind: str, edited: Callable[..., s
             models.load(state["model"], bool(state["download"]))
         return check({**state, kind: "\n".join(_carried_over(kind, state, prompt_of))})
 
-    reads = list(dict.fromkeys(["download", "model", "example", *prompt_of.reads, kind]))
-    checks = {"check": _reading(check, reads), "adapt": _reading(adapt, [*reads, "earlier"])}
-    label, doc = _ADDED[kind]
-    return param.String(default="", label=label, doc=doc, metadata=control("area", **checks))
+    reads = ["download", "model", "example", *prompt_of.reads, kind]
+    checked, adapted = (SettingsFunction.reading(reads, each) for each in (check, adapt))
+    (label, doc), metadata = _ADDED[kind], control("area", check=checked, adapt=adapted)
+    return param.String(default="", label=label, doc=doc, metadata=metadata)
 
 
 def _carried_over(kind: str, state: State, prompt_of: SettingsFunction[str]) -> list[str]:
@@ -135,14 +134,3 @@ def _carried_over(kind: str, state: State, prompt_of: SettingsFunction[str]) -> 
     if is_unchanged or any(prompt in earlier.get(each, "").splitlines() for each in related):
         return [line for line in state[kind].splitlines() if line.strip() != prompt]
     return []
-
-
-def _reading(function: Callable[[State], str], names: Sequence[str]) -> Callable[..., str]:
-    """The same function, with a parameter for each of the settings that it reads."""
-
-    def named(*values: Any) -> str:
-        return function(dict(zip(names, values, strict=True)))
-
-    parameters = [inspect.Parameter(name, inspect.Parameter.POSITIONAL_ONLY) for name in names]
-    named.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    return named
