@@ -1,7 +1,7 @@
 PYTHON ?= python3
 TORCH ?= torch==2.13.0
 BIN = .venv/bin
-PARALLEL = -n 2 --dist loadfile
+PARALLEL = -n 2 --dist worksteal
 QUICK = -m 'not exhaustive and (journey or not browser)'
 HISTORY = $(wildcard $(patsubst %,tests/browser/test_%.py,embedding faults links scorm tour untidy_use walk))
 
@@ -26,7 +26,7 @@ test-history: .venv/browser node_modules/ready
 
 # Every state of every view, and every view in every way of showing it.
 test-sweeps: .venv/browser node_modules/ready
-	$(BIN)/pytest -n 2 --dist worksteal -m exhaustive
+	$(BIN)/pytest $(PARALLEL) -m exhaustive
 
 # Against PyTorch, transformers and Raschka's class.
 test-oracle: .venv-torch/ready

@@ -1,9 +1,12 @@
-import os
+import sys
+from pathlib import Path
+from sysconfig import get_path
 
 import pytest
 from filelock import FileLock
 
-from tests.helpers import command
+from ffn_widget.common.resources import ASSETS
+from tests.helpers import ROOT, command
 from tests.servers import panel_serve, static_site
 
 
@@ -14,14 +17,16 @@ def live():
 
 
 @pytest.fixture(scope="session")
-def export_file(tmp_path_factory):
-    """Made once for all the processes of a run."""
-    own = tmp_path_factory.getbasetemp()
-    shared = own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
-    file = shared / "site" / "week 3" / "ffn.html"
+def export_file():
+    """It takes most of a minute, so it is made again only when the package or a library changes."""
+    folder = ROOT / ".pytest_cache/export" / Path(sys.prefix).name
+    file = folder / "week 3/ffn.html"
     file.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(shared / "export.lock"):
-        assert file.exists() or command("export", file).returncode == 0
+    # A folder's time changes when a file is added to it or removed.
+    sources = [*ROOT.glob("ffn_widget/**/*.py"), *ASSETS.rglob("*"), Path(get_path("purelib"))]
+    with FileLock(folder / "lock"):
+        if not file.exists() or file.stat().st_mtime < max(p.stat().st_mtime for p in sources):
+            assert command("export", file).returncode == 0
     return file
 
 
