@@ -261,3 +261,17 @@ def test_a_served_lesson_follows_its_file_and_its_images(lesson):
         image.write_bytes(data)
         tour = watched.latest()
         assert not tour.mistake and base64.b64encode(data).decode() in tour.steps[0].text
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        ('## A\n## Key {visibility="hidden"}\na\n\n---\n\nb', "Line 5: What follows .* left out"),
+        ("---\nmarp: true\n---\n## A\n\n---\n\n### B", "Line 6: What follows .* stays in"),
+        ("## Homework\n- [x] Read one\n- [ ] Read two", "Line 2: No question"),
+        ("## A\n![[Exam#Answers]]", "Line 2: .* wiki link"),
+        ("## A\nIt is ==this== one", "Line 2: A highlight"),
+    ],
+)
+def test_what_is_not_shown_as_its_author_meant_is_named(text, warning):
+    assert re.search(warning, "\n".join(checked(parse_tour(text)).warnings))

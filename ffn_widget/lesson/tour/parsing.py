@@ -95,6 +95,9 @@ def _step(section: Blocks, document: Document) -> Step:
     text = Passage(before, document)
     options, right = _prediction(answers, document) if answers else ((), 0)
     outcome = Passage(after, document)
+    if answers and not before and not re.search("[?？]", title):
+        message = "No question stands above this list, yet it is shown as a prediction to make."
+        document.report.warn(line_of(answers[0]), message)
 
     for link in [] if has_stage else [*text.links, *outcome.links]:
         document.report.refuse(link.line, "This link needs a stage. Take {.no-stage} off its step.")

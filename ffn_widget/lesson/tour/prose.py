@@ -27,6 +27,7 @@ _MARP_KEYWORDS = re.compile(r"(?<!\S)(bg|(w|h|width|height|left|right):\S+|\d+%)
 _SHOWN_AS_TYPED = {
     "HTML is shown as plain text.": r"</?[a-zA-Z][a-zA-Z0-9-]*(\s[^<>]*)?/?>",
     "A cross-reference or wiki link is shown as typed.": r"(?<!\w)@\w|\[\[[^\[\]]+\]\]|\[\^",
+    "A highlight is shown as typed.": r"(?<![\w=])==[^\s=][^=]*==(?![\w=])",
     "Attributes or LaTeX outside an equation are shown as typed.": rf"{BRACED}|\\[a-z]{{3}}",
 }
 

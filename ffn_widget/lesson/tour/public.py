@@ -38,6 +38,7 @@ class Filter:
         project = [file.read_text("utf-8", "replace") for file in files if file.is_file()]
         options = "\n".join([front_matter, *project, *re.findall(r"opts_chunk\$set[^`]*", text)])
         self._formats = [f for f in FORMATS if re.search(rf"\b{f}(:|,|\]|$)", options, re.M)]
+        self._is_deck = "revealjs" in self._formats or "marp:" in front_matter
         self._cell_options = dict.fromkeys(_HIDES_CODE.findall(options.lower()), "false")
         if "revealjs" in self._formats and not re.search(r"echo: *(true|fenced)", options):
             self._cell_options["echo"] = "false"  # This is the default of Quarto's slides.
@@ -48,6 +49,10 @@ class Filter:
         kept, hidden_heading = [], ""
         for node in self._unwrapped(nodes):
             is_heading = node.type == "heading_open"
+            if node.type == "hr" and (hidden_heading or self._is_deck):
+                fate = "is left out too" if hidden_heading else "stays in the step above"
+                advice = "To make it a step of its own, give it a ## title."
+                self._report.warn(line_of(node), f"What follows this rule {fate}. {advice}")
             if hidden_heading and not (is_heading and node.tag <= hidden_heading):
                 continue
             what = self._why_left_out(node)

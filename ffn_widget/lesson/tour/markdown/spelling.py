@@ -12,17 +12,16 @@ FRONT_MATTER = re.compile(
     re.MULTILINE,
 )
 _CODE = rf"{FRONT_MATTER.pattern}|(?P<fence>`{{3,}}|~{{3,}})(?s:.*?)(?P=fence)|`[^`\n]+`"
+_IMAGE = r"\.(?i:png|jpe?g|gif|webp|svg)"
 _RESPELLINGS = {
     r"^##(?=[^\W\d])": "## ",
     rf"^(?P<indent> {{0,3}}|[ >]*> ?)(-|[–•][ \t]*)(?={BOX.pattern})": r"\g<indent>- ",
     # A pause shows nothing, and a rule between slides would make a title of the line above it.
-    r"^\. \. \. *$|^(-{3,}|\*{3,}|_{3,}) *(?=\n\s*^## )": "",
+    r"^\. \. \. *$|^(-{3,}|\*{3,}|_{3,}) *(?=\n\s*^##? )": "",
     # A link may hold a sentence, and an image's name may hold spaces.
-    r'\]\( *(?P<address>\?[^()<>\n"]*?|[^()<>\n"]+\.(?i:png|jpe?g|gif|webp|svg)) *\)': (
-        r"](<\g<address>>)"
-    ),
+    rf'\]\( *(?P<address>\?[^()<>\n"]*?|[^()<>\n"]+{_IMAGE}) *\)': r"](<\g<address>>)",
     # This is Obsidian's image. A number after a bar is its width.
-    r"!\[\[(?P<name>[^][|\n]+)(\|(?P<alt>[^][|\n]*?))??(\|\d+(x\d+)?)?\]\]": (
+    rf"!\[\[(?P<name>[^][|\n]+{_IMAGE})(\|(?P<alt>[^][|\n]*?))??(\|\d+(x\d+)?)?\]\]": (
         r'![](<\g<name>>){fig-alt="\g<alt>"}'
     ),
 }
