@@ -108,3 +108,12 @@ def test_a_quizs_broken_link_is_the_teachers_to_see(homework, tmp_path):
 )
 def test_an_address_may_be_copied_from_a_browser(typed):
     assert lesson_address(typed) == "https://example.edu/week%203/ffn.html"
+
+
+def test_a_new_set_on_paper_keeps_the_key_to_the_one_before(homework, tmp_path):
+    homework("a.html", "--variants=1", "--seed=41")
+    first = (tmp_path / "a-key.html").read_bytes()
+    homework("a.html", "--variants=1", "--seed=42")
+    homework("a.html", "--variants=2", "--seed=42")
+    assert {path.name for path in tmp_path.iterdir()} == {"a.html", "a-key.html", "a-key-41.html"}
+    assert (tmp_path / "a-key-41.html").read_bytes() == first
