@@ -287,3 +287,9 @@ def test_a_students_work_is_never_overwritten(tmp_path):
     (path := tmp_path / "lab.ipynb").write_text("mine")
     refused = command("lab", path)
     assert refused.returncode == 2 and "your work" in refused.stderr and path.read_text() == "mine"
+
+
+def test_the_solutions_never_take_the_place_of_a_handout(tmp_path):
+    assert command("lab", path := tmp_path / "lab.ipynb").returncode == 0
+    handout = path.read_bytes()
+    assert command("lab", path, "--solutions").returncode == 2 and path.read_bytes() == handout

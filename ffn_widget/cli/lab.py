@@ -20,9 +20,10 @@ def lab(
 
     if out.suffix != ".ipynb":
         raise InputError(f"A notebook’s name must end in .ipynb, and {out} does not.")
-    if out.is_file() and out.read_bytes() not in (notebook(False), notebook(True)):
+    if out.is_file() and out.read_bytes() != notebook(solutions):
         raise InputError(
-            f"{out} exists, and may hold your work. Choose another name, or delete it."
+            f"{out} exists, and may hold your work or be a handout. Choose another name, or delete it."
         )
     write_file(out, notebook(solutions))
-    typer.echo(f"Wrote {out}. Open it in JupyterLab, or in another notebook program.")
+    written = f"{out}, with the solutions" if solutions else out
+    typer.echo(f"Wrote {written}. Open it in JupyterLab, or in another notebook program.")
