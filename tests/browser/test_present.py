@@ -75,7 +75,8 @@ _IN_SIGHT = """marks => marks.filter((mark) => {
     const box = mark.getBoundingClientRect();
     const edge = (mark.closest(".tour-steps") ?? mark.closest(".lesson")).getBoundingClientRect();
     return mark.checkVisibility() && box.top >= edge.top && box.bottom <= edge.bottom
-        && box.right <= edge.right;
+        && box.right <= edge.right
+        && parseFloat(getComputedStyle(mark).fontSize) >= 12;
 }).map((mark) => mark.textContent)"""
 
 
@@ -88,6 +89,8 @@ def test_a_clicker_brings_all_of_a_crowded_lesson_into_sight(visit, tmp_path):
         f"Wide\n\n[See](?view=collapse)\n\n$${terms} + 902$$\n\nAnd ${terms} + 903$.\n\n"
         f"{cells}| a |\n{'|---' * 9}|\n{cells}| *904* |",
         f"Long\n\n[See](?activation=relu)\n\n{long}\n\n- [ ] Yes\n- [x] No\n\n{long} *answer*",
+        f"Aligned\n\n[See](?view=collapse)\n\n\\begin{{align}}\na &= {terms} + 905 \\\\\n"
+        "&= \\begin{pmatrix} 1 & 2 \\\\ 3 & 906 \\end{pmatrix}\n\\end{align}",
         "Backward\n\n[See](?view=hand&preset=bump&backward=1)",
     ]
     (tmp_path / "lesson.md").write_text("".join(f"## {step}\n\n" for step in steps))
@@ -102,7 +105,7 @@ def test_a_clicker_brings_all_of_a_crowded_lesson_into_sight(visit, tmp_path):
                 bottoms.append(box["y"] + box["height"])
             page.keyboard.press("PageDown")
             learner.settle()
-    assert {"901", "902", "903", "904", "answer", *(f"part {n}" for n in range(12))} <= seen
+    assert {*map(str, range(901, 907)), "answer", *(f"part {n}" for n in range(12))} <= seen
     assert bottoms[-1] <= 720
 
 

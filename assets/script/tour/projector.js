@@ -12,7 +12,7 @@ const LEAST_UNBROKEN = 16; // An equation that would be smaller is broken into l
 const CROWDED_BELOW = 16; // Rather than go smaller, a view leaves out what it can spare.
 const PLOT_TYPE = 1.45; // times the usual
 const PLOT = { least: 6, most: 22 }; // rem
-const IMAGE = { least: 22, most: 76 }; // vh, on a step's card
+const IMAGE = { least: 36, most: 76 }; // vh, on a step's card
 const SPARE = 1.4; // rem, so that a verdict can grow by a line without moving anything
 
 /** @param {Element} box */
