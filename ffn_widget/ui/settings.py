@@ -120,7 +120,8 @@ class Control:
     options: Callable[..., Options] | None = None
     default: Callable[..., Any] | None = None  # likewise, for a typed setting
     # Returns the value to keep, or raises InputError. Its parameters name this setting and others.
-    # For an array it is given the text, and returns nested tuples.
+    # For an array it is given the text, and returns nested tuples. To look ahead to settings that
+    # are declared later, its parameter `given` gets the text of each.
     check: Callable[..., Any] | None = None
     # In place of `check`, for an earlier value. Its parameter `earlier` gets every setting's text.
     adapt: Callable[..., Any] | None = None
@@ -191,7 +192,7 @@ class Setting:
         elif isinstance(self.parameter, param.Number):
             value = self._number(text)
         check = self._adapt if earlier else self._check
-        return check({**state, self.name: value}) if check else value
+        return check({"given": {}, **state, self.name: value}) if check else value
 
     def _number(self, text: str) -> float:
         low, high = self.parameter.bounds
@@ -280,7 +281,7 @@ class ViewSettings:
                 try:
                     result.state[name] = setting.parse(
                         text,
-                        {**result.state, "earlier": earlier},
+                        {**result.state, "earlier": earlier, "given": {**earlier, **changes}},
                         earlier=place > 0 and text != texts[0],
                     )
                     break

@@ -162,3 +162,12 @@ def test_a_link_that_spells_out_an_example_needs_no_model_and_no_lane():
     with without_waiting({}):
         shown = Shown("rewrite", Lesson(), subject="Steve Jobs", like="Bill Gates", block=3)
     assert not shown.errors and shown.text("source") == "GPT-2, recorded"
+
+
+@pytest.mark.parametrize(
+    ("subject", "like", "word"),
+    [("Bill Gates", "Steve Jobs", "Apple"), ("Roger Federer", "Tiger Woods", "golf")],
+)
+def test_a_link_to_any_recorded_pair_needs_no_model(subject, like, word):
+    shown = Shown("rewrite", Lesson(Course(models=[])), subject=subject, like=like)
+    assert shown.errors == {} and f'"change" data-word=" {word}"' in shown.pieces["html verdict"]

@@ -70,8 +70,11 @@ def declare(models: AvailableModels) -> type[param.Parameterized]:
         usual = start.subject if recorded_subject == start.like else start.like
         return Options({name: name for name in (usual, *partners(model, recorded_subject))}, usual)
 
-    def check_subject(download: str, menus: Menus, subject: str) -> str:
-        check(download, menus.model, menus.case(models, subject := " ".join(subject.split())))
+    def check_subject(download: str, menus: Menus, subject: str, given: dict[str, str]) -> str:
+        """A recorded pair needs no model, though its subject with the example's other name may."""
+        subject, like = (" ".join(name.split()) for name in (subject, given.get("like", "")))
+        if not is_recorded(menus.model, menus.case(models, subject, like)):
+            check(download, menus.model, menus.case(models, subject))
         return subject
 
     def check_like(download: str, menus: Menus, subject: str, like: str) -> str:
