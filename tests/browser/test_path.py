@@ -48,3 +48,11 @@ def test_the_menu_puts_the_path_first_and_leads_back_to_a_view_as_it_was_left(vi
     learner.go("hand")
     learner.go("memory")
     assert learner.choices()["activation"] == "relu"
+
+
+def test_a_detour_into_one_ffn_leads_on_to_the_next_stop(visit, exported):
+    learner = visit(f"{exported}?view=prediction")
+    learner.frame.locator(".stack a").last.click()
+    expect(learner.frame.locator(f"{OPEN}.model")).to_be_visible()
+    learner.go_on()
+    assert learner.choices()["view"] == "rewrite"

@@ -44,7 +44,7 @@ function select(box, onChange) {
   list.addEventListener("change", () => onChange(list.value));
   return {
     setOptions(options) {
-      const own = element("option", { value: "", hidden: true }, _("your own"));
+      const own = element("option", { value: "", hidden: true, disabled: true }, _("your own"));
       list.replaceChildren(...options.map(([value, label]) => new Option(label, value)), own);
     },
     show(value) {

@@ -78,7 +78,9 @@ export class Navigation {
   #leadOn({ name, section }) {
     const names = Object.keys(this.titles);
     const isLastStop = name === this.path.at(-1);
-    const next = isLastStop ? undefined : names[names.indexOf(name) + 1];
+    // A detour from the path, as from Prediction into one FFN, leads on to the path's next stop.
+    const stop = [name, this.lesson.state.origin?.view].find((view) => this.path.slice(0, -1).includes(view));
+    const next = isLastStop ? undefined : names[names.indexOf(stop ?? name) + 1];
     this.#point(this.onward, next);
     this.onward.hidden = !next && !isLastStop;
     this.onward.classList.remove("acted");
