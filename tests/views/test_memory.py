@@ -44,7 +44,8 @@ def test_the_verdicts_links_raise_the_count_until_the_table_is_full(table, facts
         assert counts == sorted(set(counts))
         [href] = re.findall('href="([^"]*)"', shown.pieces["html verdict"])
         settings |= Link.parse(html.unescape(href)).settings
-    assert len(counts) >= 3 and settings["activation"] == "none"
+    # From a full table, the link takes away what filled it.
+    assert len(counts) >= 3 and sum(memory(**settings).column("recalled")) < facts
 
 
 def recalled(**settings):
