@@ -14,8 +14,7 @@ from ffn_widget.common.errors import InputError
 from ffn_widget.common.language import _
 from ffn_widget.common.resources import asset
 from ffn_widget.common.saving import write_file
-from ffn_widget.export.bokeh_library import private_bokeh
-from ffn_widget.export.contents import prepare
+from ffn_widget.export.contents import bokeh_scripts, prepare
 from ffn_widget.export.packing import content_name
 from ffn_widget.export.runtime import Runtime
 from ffn_widget.lesson.answers import Lesson
@@ -25,7 +24,10 @@ from ffn_widget.ui.frame import compact
 PAGE, SCRIPT, PARTS = "index.html", "ffn-widget.js", "ffn-parts"
 _OUR_PART = re.compile(r"(ffn-python-)?[0-9a-f]{12}\.js")
 _PAGE_PARTS = ("bokeh", "code", "contents", "pageBody")
-_MODEL = re.compile(r'"type":"object","name":"(\w+)"')  # in a Bokeh document
+# The lesson shows none of the tools' icons. Nor does it use the two empty boxes, for notices and
+# dialogs, which BokehJS would lay over the host page.
+_TOOL_ICON = re.compile(r'url\("data:image/[^"]*"\)')
+_BOX_ON_PAGE = re.compile(r"document\.body\.append\(\w\)")
 _SIGNATURE = "Written by ffn-widget export"
 _HAND_OVER = "document.currentScript.contents = "
 
@@ -53,12 +55,9 @@ def export_site(
         return name
 
     licences = f"/*\n{markup.render('licences/page.txt')}\n*/\n"
-    plots = compact([lesson.shell(lesson.view(name))["plots"] for name in names])
-    # element/bokeh.js adapts what these two import, whether or not a view has them.
-    models = {"Figure", "HoverTool", *_MODEL.findall(plots)}
     manifest = {
         "parts": f"{PARTS}/",
-        "bokeh": part(private_bokeh(models), before=licences),
+        "bokeh": part(_private_bokeh(), before=licences),
         "code": part(linker.as_expression(page.script("element/site"))),
         "contents": part(
             compact(
@@ -92,6 +91,12 @@ def export_site(
         parts=[f"{PARTS}/{manifest[name]}.js" for name in _PAGE_PARTS],
     )
     return files | {SCRIPT: element, PAGE: index.encode()}
+
+
+def _private_bokeh() -> str:
+    """An expression whose value is BokehJS. A host's own copy needs the name `window.Bokeh`."""
+    library = _BOX_ON_PAGE.sub("null", _TOOL_ICON.sub("none", bokeh_scripts()[0]))
+    return f"(function () {{\n{library}\nreturn this.Bokeh;\n}}).call({{}})"
 
 
 def _encoded(script: str) -> bytes:

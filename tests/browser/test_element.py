@@ -64,7 +64,7 @@ def test_near_figures_load_first_and_share_one_download(chapter, folder):
     assert page.locator(".lesson").count() == 1
     assert_array_equal(first.column("output"), output(activation="none"))
     once = fetched(page, folder)
-    assert sum(once.values()) <= 500_000
+    assert sum(once.values()) <= 550_000
     first.see_the_collapse()
     assert_array_equal(Element(page, 1).column("output"), output())
     assert fetched(page, folder) == once
