@@ -76,7 +76,6 @@ def shared(learner, field="#share-link"):
     return Link.parse(re.search('src="(.*?)"', text)[1] if text.startswith("<") else text)
 
 
-@pytest.mark.journey
 def test_flags_set_the_starting_state_and_shares_links_name_it(visit, tmp_path):
     flags = ["--sentence", "Ça va bien", "--seed", 5, "--view", "collapse", "--view", "hand"]
     flags += ["--set", "token=2", "--set", "activation=ReLU", "--set", "w1=3;-1"]

@@ -53,7 +53,7 @@ def test_an_ffns_share_leads_to_its_units_and_back(visit, url):
     expect(slot(learner, "memory-title").first).to_contain_text("Block 10")
     expect(slot(learner, "memory-title").first).to_be_in_viewport()
     learner.frame.go_back()
-    expect(learner.frame.get_by_text("Attention writes more")).to_be_visible()
+    expect(learner.frame.get_by_text("Attention does more")).to_be_visible()
 
 
 def test_a_learner_takes_one_recorded_name_as_another(visit, tmp_path):

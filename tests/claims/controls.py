@@ -39,7 +39,8 @@ def table(shown):
     found = []
     for kind, body in re.findall(r'data-kind="(\w+)">(.*?)</tbody>', markup(shown, "controls")):
         for label, before, cell in re.findall(_ROW, body):
-            text, word = map(html.unescape, re.findall(r"<bdi>(.*?)</bdi>", label) or ["", ""])
+            named = ["", ""] if kind == "random" else re.findall(r"<bdi>(.*?)</bdi>", label)
+            text, word = map(html.unescape, named)
             after, arrow = next(iter(percents(cell)), None), "".join(re.findall("[↑↓]", cell))
             marks = "data-moved" in label, "data-leads" in label
             name = "ignored" if "data-ignored" in label else kind

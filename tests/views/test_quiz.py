@@ -62,7 +62,7 @@ def test_equations_are_drawn_and_prices_and_markup_stay_text():
     quiz = parse_quiz(re.sub(r'"(Is it café\?|Yes|It is\.)"', lambda _: text, ONE))
     lesson = Lesson(Course(quiz=quiz))
     layout = lesson.shell(lesson.view("quiz"))["html"]
-    feedback = frame.feedback("q1", quiz[0], "a").html["q1"]
+    feedback = frame.feedback("q1", quiz[0], {"q1": "a"}).html["q1"]
     for html, times in ((layout, 2), (feedback, 1)):
         for piece in ("<msub><mi>W</mi><mn>1</mn></msub>", "∇", "&lt;i&gt;, $5 or $6"):
             assert html.count(piece) == times
@@ -77,7 +77,8 @@ def test_a_link_may_be_pasted_from_share(page, caplog):
 
 def test_a_link_keeps_its_figure_and_notation():
     quiz = parse_quiz(ONE.replace("=none", "=none&figure=grid&notation=columns"))
-    assert "figure=grid&amp;notation=columns" in frame.feedback("q1", quiz[0], "b").html["q1"]
+    feedback = frame.feedback("q1", quiz[0], {"q1": "b"}).html["q1"]
+    assert "figure=grid&amp;notation=columns" in feedback
 
 
 @pytest.mark.parametrize(
