@@ -1,9 +1,14 @@
 PYTHON ?= python3
 TORCH ?= torch==2.13.0
 BIN = .venv/bin
-PARALLEL = -n 2 --dist worksteal
+PYTEST = pytest -n 2 --dist worksteal
 QUICK = -m 'not exhaustive and (journey or not browser)'
 HISTORY = $(wildcard $(patsubst %,tests/browser/test_%.py,embedding faults links scorm tour untidy_use walk))
+
+# The tests run two at a time, so more threads would only wait. They also start hundreds of
+# Python processes, each of which would otherwise compile the package anew.
+test test-browser test-history test-sweeps test-oracle test-oldest test-newest: export OMP_NUM_THREADS = 1
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test test-ci test-all test-browser test-history test-sweeps test-oracle test-real test-wheel test-deploy test-oldest test-newest lint bench recordings catalogues pictures
 
@@ -11,26 +16,26 @@ run: .venv/ready
 	$(BIN)/ffn-widget serve
 
 test: .venv/browser node_modules/ready
-	$(BIN)/pytest $(PARALLEL) $(QUICK)
+	$(BIN)/$(PYTEST) $(QUICK)
 
 test-ci: test test-browser test-history test-sweeps test-oracle test-wheel
 
 test-all: test-ci test-real test-deploy test-oldest test-newest
 
 test-browser: .venv/browser node_modules/ready
-	$(BIN)/pytest $(PARALLEL) -m 'browser and not journey and not exhaustive' $(HISTORY:%=--ignore %)
+	$(BIN)/$(PYTEST) -m 'browser and not journey and not exhaustive' $(HISTORY:%=--ignore %)
 
 # Frames and history behave differently in the headless shell, and learners have the whole browser.
 test-history: .venv/browser node_modules/ready
-	CHROMIUM=$${CHROMIUM:-chromium} $(BIN)/pytest $(PARALLEL) -m 'not exhaustive' $(HISTORY)
+	CHROMIUM=$${CHROMIUM:-chromium} $(BIN)/$(PYTEST) -m 'not exhaustive' $(HISTORY)
 
 # Every state of every view, and every view in every way of showing it.
 test-sweeps: .venv/browser node_modules/ready
-	$(BIN)/pytest $(PARALLEL) -m exhaustive
+	$(BIN)/$(PYTEST) -m exhaustive
 
 # Against PyTorch, transformers and Raschka's class.
 test-oracle: .venv-torch/ready
-	OMP_NUM_THREADS=1 .venv-torch/bin/pytest $(PARALLEL) tests/oracle
+	.venv-torch/bin/$(PYTEST) tests/oracle
 
 # The real models, with none of those libraries installed. Downloads 1.2 GB once.
 test-real: .venv/browser
@@ -42,15 +47,15 @@ test-wheel: .venv/browser
 # Installs, JupyterLab and the embedding recipes. Needs nginx and quarto on PATH.
 test-deploy: .venv/browser
 	$(BIN)/pip install -q -e '.[deploy]'
-	$(BIN)/pytest $(PARALLEL) tests/deploy
+	$(BIN)/$(PYTEST) tests/deploy
 
 # `make test` again, with every dependency at its lower bound.
 test-oldest: .venv/browser node_modules/ready .venv-oldest/ready
-	.venv-oldest/bin/pytest $(PARALLEL) $(QUICK)
+	.venv-oldest/bin/$(PYTEST) $(QUICK)
 
 # And on the newest Python, Panel and Bokeh that install together. Needs micromamba.
 test-newest: .venv/browser node_modules/ready .venv-newest/ready
-	.venv-newest/bin/pytest $(PARALLEL) $(QUICK)
+	.venv-newest/bin/$(PYTEST) $(QUICK)
 
 lint: .venv/lint node_modules/ready
 	$(BIN)/ruff check .
