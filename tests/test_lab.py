@@ -290,6 +290,6 @@ def test_a_students_work_is_never_overwritten(tmp_path):
 
 
 def test_the_solutions_never_take_the_place_of_a_handout(tmp_path):
-    assert command("lab", path := tmp_path / "lab.ipynb").returncode == 0
+    command("lab", path := tmp_path / "lab.ipynb").check_returncode()
     handout = path.read_bytes()
     assert command("lab", path, "--solutions").returncode == 2 and path.read_bytes() == handout

@@ -22,7 +22,7 @@ def lab(
         raise InputError(f"A notebook’s name must end in .ipynb, and {out} does not.")
     if out.is_file() and out.read_bytes() != notebook(solutions):
         raise InputError(
-            f"{out} exists, and may hold your work or be a handout. Choose another name, or delete it."
+            f"{out} exists, and may be your work or a handout. Choose another name, or delete it."
         )
     write_file(out, notebook(solutions))
     written = f"{out}, with the solutions" if solutions else out
