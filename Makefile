@@ -1,12 +1,12 @@
 PYTHON ?= python3
 TORCH ?= torch==2.13.0
 BIN = .venv/bin
-PYTEST = pytest -n 2 --dist worksteal
+PYTEST = pytest -n 3 --dist worksteal
 QUICK = -m 'not exhaustive and (journey or not browser)'
 HISTORY = $(wildcard $(patsubst %,tests/browser/test_%.py,embedding faults links scorm tour untidy_use walk))
 
-# The tests run two at a time, so more threads would only wait. They also start hundreds of
-# Python processes, each of which would otherwise compile the package anew.
+# Three tests at a time keep two cores busy, so more threads would only wait. The tests also start
+# hundreds of Python processes, each of which would otherwise compile the package anew.
 test test-browser test-history test-sweeps test-oracle test-oldest test-newest: export OMP_NUM_THREADS = 1
 unexport PYTHONDONTWRITEBYTECODE
 
