@@ -2,7 +2,7 @@ PYTHON ?= python3
 TORCH ?= torch==2.13.0
 BIN = .venv/bin
 PYTEST = pytest -n 3 --dist worksteal
-QUICK = -m 'not exhaustive and (journey or not browser)'
+QUICK = -m 'not (browser or exhaustive)'
 HISTORY = $(wildcard $(patsubst %,tests/browser/test_%.py,embedding faults links scorm tour untidy_use walk))
 
 # Three tests at a time keep two cores busy, so more threads would only wait. The tests also start
@@ -23,7 +23,7 @@ test-ci: test test-browser test-history test-sweeps test-oracle test-wheel
 test-all: test-ci test-real test-deploy test-oldest test-newest
 
 test-browser: .venv/browser node_modules/ready
-	$(BIN)/$(PYTEST) -m 'browser and not journey and not exhaustive' $(HISTORY:%=--ignore %)
+	$(BIN)/$(PYTEST) -m 'browser and not exhaustive' $(HISTORY:%=--ignore %)
 
 # Frames and history behave differently in the headless shell, and learners have the whole browser.
 test-history: .venv/browser node_modules/ready

@@ -23,6 +23,9 @@ pytest_plugins = ["tests.fixtures"]
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
+    """`make test` leaves out what is marked here. The whole lesson takes too long to export."""
     for item in items:
-        if "browser" in item.fixturenames or item.path.parent.name == "browser":
+        drives_one = "browser" in item.fixturenames or item.path.parent.name == "browser"
+        is_journey = item.get_closest_marker("journey") and "[exported" not in item.name
+        if drives_one and not is_journey:
             item.add_marker("browser")

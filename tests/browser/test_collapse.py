@@ -31,7 +31,7 @@ def test_the_first_screen_holds_the_controls_plots_and_verdict(visit, url):
     page = visit(url).frame
     for selector in (".controls", ".picture", ".verdict", ".equation"):
         expect(page.locator(selector)).to_be_in_viewport(ratio=1)
-    expect(page.locator(".equation mi").first).to_have_css("font-family", "math")
+    expect(page.locator(".equation mi").first).to_have_css("font-family", re.compile(", math$"))
 
 
 def test_toggling_the_layers_leaves_the_verdict_in_place_on_a_phone(visit, live):

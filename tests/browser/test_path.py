@@ -4,16 +4,24 @@ import pytest
 from playwright.sync_api import expect
 
 from ffn_widget.views import PATH
+from tests.helpers import command
 
 OPEN = ".view:not([hidden])"
+
+
+@pytest.fixture(scope="module")
+def path_file(tmp_path_factory):
+    file = tmp_path_factory.mktemp("path") / "path.html"
+    command("export", file, *(f"--view={view}" for view in (*PATH, "gating"))).check_returncode()
+    return file.as_uri()
 
 
 @pytest.mark.parametrize("screen", [(1280, 720), (375, 667)], ids=["laptop", "phone"])
 @pytest.mark.journey
 def test_a_newcomer_acts_finds_the_way_on_in_sight_and_ends_on_three_things(
-    visit, exported, screen
+    visit, path_file, screen
 ):
-    learner = visit(exported, width=screen[0], height=screen[1])
+    learner = visit(path_file, width=screen[0], height=screen[1])
     page = learner.frame
     for place, view in enumerate(PATH, start=1):
         expect(page.locator(f"{OPEN}.{view}")).to_be_visible()

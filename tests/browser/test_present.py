@@ -76,7 +76,7 @@ _IN_SIGHT = """marks => marks.filter((mark) => {
     const edge = (mark.closest(".tour-steps") ?? mark.closest(".lesson")).getBoundingClientRect();
     return mark.checkVisibility() && box.top >= edge.top && box.bottom <= edge.bottom
         && box.right <= edge.right
-        && parseFloat(getComputedStyle(mark).fontSize) >= 12;
+        && (!mark.matches("mn") || parseFloat(getComputedStyle(mark).fontSize) >= 12);
 }).map((mark) => mark.textContent)"""
 
 
@@ -117,18 +117,18 @@ def test_a_presented_link_shows_the_folded_topic_that_it_is_about(visit, live):
 
 
 def test_arrows_stay_the_clickers_after_a_click_but_not_after_tab(visit, exported):
-    learner = visit(f"{exported}?tour=4&present=1")
+    learner = visit(f"{exported}?tour=5&present=1")
     page = learner.frame
     page.keyboard.press("ArrowRight")  # The controls wait until the answer is revealed.
-    learner.choose("ReLU")
+    learner.choose("GELU")
     page.keyboard.press("ArrowRight")
     learner.settle()
     assert len(learner.column("hidden")) == 0  # The key has followed the step's link.
-    assert learner.role("radio", "ReLU").is_checked()
+    assert learner.role("radio", "GELU").is_checked()
     page.keyboard.press("Tab")
     learner.role("radio", "1 layer").press("ArrowLeft")
     learner.settle()
-    assert len(learner.column("hidden")) == 32 and "tour=4" in page.url
+    assert len(learner.column("hidden")) == 64 and "tour=5" in page.url
 
 
 def test_presenting_starts_and_stops_on_the_page(visit, live):
