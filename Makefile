@@ -19,8 +19,10 @@ test: .venv/browser node_modules/ready
 	$(BIN)/$(PYTEST) $(QUICK)
 
 test-ci: test test-browser test-history test-sweeps test-oracle test-wheel
+# CI checks the sentences of every view in every state, but sweeps only the path's views in a browser.
+test-ci: SWEPT = -k 'test_frames or test_script or collapse or memory or prediction or rewrite'
 
-test-all: test-ci test-real test-deploy test-oldest test-newest
+test-all: test test-browser test-history test-sweeps test-oracle test-real test-deploy test-oldest test-newest
 
 test-browser: .venv/browser node_modules/ready
 	$(BIN)/$(PYTEST) -m 'browser and not exhaustive' $(HISTORY:%=--ignore %)
@@ -31,7 +33,7 @@ test-history: .venv/browser node_modules/ready
 
 # Every state of every view, and every view in every way of showing it.
 test-sweeps: .venv/browser node_modules/ready
-	$(BIN)/$(PYTEST) -m exhaustive
+	$(BIN)/$(PYTEST) -m exhaustive $(SWEPT)
 
 # Against PyTorch, transformers and Raschka's class.
 test-oracle: .venv-torch/ready
