@@ -12,7 +12,9 @@ OPEN = ".view:not([hidden])"
 @pytest.fixture(scope="module")
 def path_file(tmp_path_factory):
     file = tmp_path_factory.mktemp("path") / "path.html"
-    command("export", file, *(f"--view={view}" for view in (*PATH, "gating"))).check_returncode()
+    command(
+        "export", file, *(f"--view={view}" for view in (*PATH, "gating", "experts"))
+    ).check_returncode()
     return file.as_uri()
 
 
