@@ -18,6 +18,12 @@ import psutil
 
 BIN = Path(sys.executable).parent
 ROOT = Path(__file__).parent.parent
+# The whole Chromium spends a second on the popups of each new window's address bar. This flag
+# replaces Playwright's own, so it also names the features that would reach for the network.
+_UNUSED_FEATURES = (
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,AimEnabled,HttpsUpgrades,"
+    "LensOverlay,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PreconnectToSearch"
+)
 
 
 def run_async(coroutine):
@@ -94,4 +100,4 @@ def chromium():
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=system_chromium())
+        yield playwright.chromium.launch(executable_path=system_chromium(), args=[_UNUSED_FEATURES])
