@@ -1,4 +1,5 @@
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 from sysconfig import get_path
 
@@ -11,9 +12,26 @@ from tests.servers import panel_serve, static_site
 
 
 @pytest.fixture(scope="session")
-def live():
-    with panel_serve() as server:
-        yield server.url
+def live(tmp_path_factory, worker_id):
+    """One server for all of xdist's workers, since a new one must prepare each view again."""
+    own = tmp_path_factory.getbasetemp()
+    shared = own if worker_id == "master" else own.parent
+    address, starting = shared / "live.txt", FileLock(shared / "live.lock")
+    with ExitStack() as stack:
+        with starting:
+            if is_owner := not address.exists():
+                address.write_text(stack.enter_context(panel_serve()).url)
+            url, using = address.read_text(), FileLock(shared / f"{worker_id}.using")
+            using.acquire()
+        yield url
+        using.release()
+        if is_owner:  # It takes no new users, and waits for those that it has.
+            with starting:
+                address.unlink()
+                users = list(shared.glob("*.using"))
+            for user in users:
+                with FileLock(user):
+                    pass
 
 
 @pytest.fixture(scope="session")
