@@ -16,8 +16,8 @@ FRAME, MOTION, REST = 80, 800, 1500  # ms
 CLICKS = ["1 layer", "2 layers", "none", "1 layer", "2 layers", "GELU"]
 
 
-def screenshot(subject):
-    return Image.open(io.BytesIO(subject.screenshot())).convert("RGB")
+def screenshot(subject, **options):
+    return Image.open(io.BytesIO(subject.screenshot(**options))).convert("RGB")
 
 
 def opened(page, address):
@@ -82,7 +82,9 @@ def draw_the_gallery(page, url):
         for name in names:
             opened(page, f"{url}?view={view}&figure={name}&settings=none")
             file = f"figures/{view}-{name}.png"
-            picture = screenshot(page.locator(".view:not([hidden])"))
+            # A label may reach into the page's margin.
+            box = page.locator(".view:not([hidden])").bounding_box() | {"x": 0, "width": 660}
+            picture = screenshot(page, clip=box, full_page=True)
             save_small(tile(picture, f"view={view}  figure={name}"), DOCS / file)
             images.append(f'<img src="{file}" alt="{view}: {name}" width="{TILE[0] * 2 // 3}">\n')
     text = (DOCS / "figures.md").read_text("utf-8").partition(GALLERY)[0]
