@@ -108,7 +108,8 @@ def export(
     if set(showing("quiz")) & set(names) and len(names) < len(VIEWS):
         typer.echo("The quiz’s links to views that are not in this file are left out.", err=True)
     if records:
-        recording = record(source, prompt, progress, read_controls(controls) if controls else {})
+        with reporting_to(progress):
+            recording = record(source, prompt, read_controls(controls) if controls else {})
         course = dataclasses.replace(course, recordings=[recording])
     lesson = Lesson(course, tour)
     views = [lesson.view(name) for name in names]

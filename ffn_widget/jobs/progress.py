@@ -19,8 +19,12 @@ def report(doing: str, share: float | None = None) -> None:
 
 
 def reporter() -> Listener:
-    """`report`, in a form that another thread can call for the current work."""
+    """`report`, in a form that can be called later, or by another thread, for the current work."""
     return _listener.get() or (lambda doing, share: None)
+
+
+def is_followed() -> bool:
+    return _listener.get() is not None
 
 
 @contextmanager

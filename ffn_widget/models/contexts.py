@@ -16,7 +16,7 @@ import numpy as np
 from ffn_widget.common.errors import InputError
 from ffn_widget.common.language import _
 from ffn_widget.common.saving import write_file
-from ffn_widget.models.files import Progress
+from ffn_widget.jobs.progress import report
 from ffn_widget.models.model import Model
 
 CONTEXTS = 4
@@ -45,9 +45,9 @@ class UnitContexts:
                 self._best = {name: file[name] for name in ("texts", "places", "peaks")}
         return self.ready
 
-    def read(self, progress: Progress) -> None:
+    def read(self) -> None:
         while not self.read_on():
-            progress(_("Reading the sentences"), self._share)
+            report(_("Reading the sentences"), self._share)
 
     def read_on(self) -> bool:
         """Reads the next batch of sentences, and says whether all have been read."""

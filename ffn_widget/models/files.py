@@ -2,18 +2,15 @@
 
 import json
 import re
-from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 from ffn_widget.common.errors import InputError, quoted
 from ffn_widget.common.language import _
+from ffn_widget.jobs.progress import Listener, is_followed, report, reporter
 from ffn_widget.models.configs import MAX_CONFIG_BYTES, parse_config
 from ffn_widget.models.hub import CONFIG, Forbidden, MissingFile, Repository
-
-# What is happening, and how far along it is, from 0 to 1, if that is known. It may raise, to stop.
-Progress = Callable[[str, float | None], None]
 
 WEIGHTS = "model.safetensors"
 INDEX = "model.safetensors.index.json"
@@ -47,15 +44,11 @@ def names_a_file(source: str) -> bool:
     return path.is_file() or (path.suffix.lower() in _FILE_SUFFIXES and not path.is_dir())
 
 
-def quietly(doing: str, share: float | None) -> None:
-    """Progress that nobody follows."""
-
-
 class ModelFiles:
-    def __init__(self, source: str | Path, progress: Progress | None = None) -> None:
-        self.source, self.progress = str(source), progress or quietly
+    def __init__(self, source: str | Path) -> None:
+        self.source = str(source)
         self._folder = Path(source).expanduser()
-        self._hub = None if self._folder.is_dir() else Repository(self.source, self._note_busy)
+        self._hub = None if self._folder.is_dir() else Repository(self.source)
         self._wanted: dict[str, int] = {}  # the sizes of the files that are to be fetched
         self._fetched: dict[str, float] = {}  # and how much of each has come
         self._downloading = _("Downloading the model")  # Another thread may report it.
@@ -73,19 +66,15 @@ class ModelFiles:
             return found
         self._size(name)
         assert self._hub
-        if self.progress is quietly:
-            return self._hub.download(name, None)
-        return self._hub.download(name, lambda count: self._note(name, count))
+        note = partial(self._note, reporter(), name) if is_followed() else None
+        return self._hub.download(name, note)
 
-    def _note_busy(self) -> None:
-        self.progress(_("The Hugging Face Hub is busy. Asking again"), None)
-
-    def _note(self, name: str, count: float) -> None:
+    def _note(self, tell: Listener, name: str, count: float) -> None:
         """One share for all the files, which a restarted or twice-counted transfer cannot lower."""
         if size := self._wanted.get(name):
             self._fetched[name] = max(self._fetched.get(name, 0), min(count, size))
             share = sum(self._fetched.values()) / sum(self._wanted.values())
-            self.progress(self._downloading, share)
+            tell(self._downloading, share)
 
     @cached_property
     def weight_names(self) -> list[str]:
@@ -141,5 +130,5 @@ class ModelFiles:
         if not self._hub:
             raise MissingFile(f"{quoted(self.source, 100)} has no {name}.")
         if not self._fetched:
-            self.progress(_("Asking the Hugging Face Hub"), None)
+            report(_("Asking the Hugging Face Hub"))
         return self._hub.size(name)

@@ -9,6 +9,7 @@ from typing import Any
 
 from ffn_widget.common.errors import InputError, quoted
 from ffn_widget.common.language import _
+from ffn_widget.jobs.progress import report
 
 CONFIG = "config.json"
 
@@ -24,9 +25,8 @@ class Forbidden(InputError):
 class Repository:
     """Every file comes from the commit of the config, even if the model is changed meanwhile."""
 
-    def __init__(self, name: str, on_busy: Callable[[], None]) -> None:
-        """`on_busy` is called before a busy Hub is asked again. It may raise, to stop that."""
-        self._name, self._on_busy = name, on_busy
+    def __init__(self, name: str) -> None:
+        self._name = name
         self._commit: str | None = None
         self._sizes: dict[str, int] = {}
 
@@ -53,7 +53,7 @@ class Repository:
 
         revision = self._revision(file)
         if file not in self._sizes:
-            with self._explained(file), _without_long_waits(self._on_busy):
+            with self._explained(file), _without_long_waits():
                 url = hf_hub_url(self._name, file, revision=revision)
                 self._sizes[file] = get_hf_file_metadata(url, retry_on_errors=True).size or 0
         return self._sizes[file]
@@ -63,7 +63,7 @@ class Repository:
         from huggingface_hub import hf_hub_download
 
         self.size(file)
-        with self._explained(file), _without_long_waits(self._on_busy):
+        with self._explained(file), _without_long_waits():
             bar = _reporter(note) if note else None
             path = hf_hub_download(self._name, file, revision=self._commit, tqdm_class=bar)
         return self._pinned(path)
@@ -86,7 +86,7 @@ class Repository:
 
 
 @contextmanager
-def _without_long_waits(on_busy: Callable[[], None]) -> Iterator[None]:
+def _without_long_waits() -> Iterator[None]:
     """The library would sleep for as long as the Hub tells it to, five times and in silence."""
     from huggingface_hub import get_session
 
@@ -98,7 +98,7 @@ def _without_long_waits(on_busy: Callable[[], None]) -> Iterator[None]:
         if response.status_code == 429 or (response.is_error and "Retry-After" in response.headers):
             response.raise_for_status()
         if response.is_server_error:
-            on_busy()
+            report(_("The Hugging Face Hub is busy. Asking again"))
 
     hooks.append(inspect)
     try:

@@ -37,11 +37,7 @@ def load_model(
         raise InputError(
             f"--heads and --tokenizer are for a checkpoint’s file, and {quoted(name, 100)} is none."
         )
-    return load_files(ModelFiles(name))
-
-
-def load_files(files: ModelFiles) -> Model:
-    loader = Loader(files)
+    loader = Loader(files := ModelFiles(name))
     if size := files.download_size():
         logging.getLogger("ffn_widget").warning(
             f"Downloading {files.source}: {in_units(size)}. "

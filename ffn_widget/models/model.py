@@ -12,10 +12,10 @@ from ffn_widget.common.language import _
 from ffn_widget.core.activations import ActivationName, Array, check_activation
 from ffn_widget.core.block import softmax
 from ffn_widget.core.network import FeedForward, GatedFeedForward
+from ffn_widget.jobs.progress import report
 from ffn_widget.models.answers import sentences
 from ffn_widget.models.arguments import check_flag, check_type, index, whole, wrong_type
 from ffn_widget.models.encoder import MAX_TOKENS, Encoder
-from ffn_widget.models.files import Progress, quietly
 from ffn_widget.models.layers import Rewrite, Step, Texts, Weights, spans
 from ffn_widget.models.run import Run
 from ffn_widget.models.vocabulary import Vocabulary
@@ -98,12 +98,7 @@ class Model:
         return Edit(rewrite=self.rewrite_tokens(ids[0], ids[1], block, whiten))
 
     def rewrite_tokens(
-        self,
-        subject: Sequence[int],
-        like: Sequence[int],
-        block: int,
-        whiten: bool,
-        progress: Progress = quietly,
+        self, subject: Sequence[int], like: Sequence[int], block: int, whiten: bool
     ) -> Rewrite:
         """W₂ gains uᵀδ / (u·k), so that the subject's hidden row k gives δ more than it did."""
         step = next(islice(self.walk([subject, like]), block, None))
@@ -115,7 +110,7 @@ class Model:
                     block=block,
                 )
             )
-        u = k @ self._whitening.matrix(block, progress) if whiten else k
+        u = k @ self._whitening.matrix(block) if whiten else k
         return Rewrite(block, u / (u @ k), step.leaving[-1] - step.leaving[len(subject) - 1])
 
     def run_tokens(self, token_ids: list[int], edits: Edits | None = None) -> Run:
@@ -123,12 +118,10 @@ class Model:
         (probabilities,) = softmax(self.weights.scores(steps[-1].leaving[-1:]))
         return Run(token_ids, probabilities, steps, self.weights)
 
-    def next_tokens(
-        self, texts: Texts, edits: Sequence[Edits] = (), progress: Progress = quietly
-    ) -> Array:
+    def next_tokens(self, texts: Texts, edits: Sequence[Edits] = ()) -> Array:
         """Each text's distribution of the next token: (texts, vocabulary)."""
         for step in self.walk(texts, edits):  # noqa: B007 (Only the last one is wanted.)
-            progress(_("Running the controls"), None)
+            report(_("Running the controls"))
         return softmax(self.weights.scores(step.leaving[[text.stop - 1 for text in spans(texts)]]))
 
     def walk(self, texts: Texts, edits: Sequence[Edits] = ()) -> Iterator[Step]:

@@ -10,15 +10,14 @@ from ffn_widget.core.activations import Array
 from ffn_widget.models.answers import sentences, significant
 from ffn_widget.models.contexts import UnitContexts
 from ffn_widget.models.experiments import NOTICEABLE
-from ffn_widget.models.files import Progress, quietly
 from ffn_widget.models.model import Edits, Model
 
 PROMOTED = 8
 
 
 class ModelAnalysis:
-    def __init__(self, model: Model, progress: Progress = quietly) -> None:
-        self.model, self.encoder, self.progress = model, model.encoder, progress
+    def __init__(self, model: Model) -> None:
+        self.model, self.encoder = model, model.encoder
         self.contexts = UnitContexts(model, sentences())
         self.promoted = lru_cache(maxsize=4096)(self._promoted)
         # A learner tries one edit after another on the same controls.
@@ -26,7 +25,7 @@ class ModelAnalysis:
 
     def next_tokens(self, texts: Sequence[str], edits: Sequence[Edits] = ()) -> Array:
         """The distribution that follows each text, under its own edits: (texts, vocabulary)."""
-        return self.model.next_tokens([self.encoder(text) for text in texts], edits, self.progress)
+        return self.model.next_tokens([self.encoder(text) for text in texts], edits)
 
     def changes(self, before: Array, after: Array, followed: int) -> list[list[Any]]:
         """Every word that a verdict may need, with its two chances. The followed word is first.

@@ -8,6 +8,7 @@ import numpy as np
 from ffn_widget.common.errors import InputError, quoted
 from ffn_widget.common.language import _
 from ffn_widget.core.activations import ACTIVATIONS, Array
+from ffn_widget.jobs.progress import report
 from ffn_widget.models.configs import ConfigReader
 from ffn_widget.models.configs.counting import count
 from ffn_widget.models.encoder import MAX_TOKENS
@@ -97,7 +98,7 @@ class Loader:
         return self._builder.weights(tokens, output, self._context)
 
     def _read(self, name: str, *shape: int) -> Array:
-        self._files.progress(_("Loading the model"), None)
+        report(_("Loading the model"))
         if name not in self._tensors:
             raise InputError(f"The model has no tensor “{name}”, which its config calls for.")
         tensor = read_tensor(*self._tensors[name])

@@ -1,16 +1,16 @@
 """Records a model's answers for some prompts, so that its views work without the model."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache, partial
 from itertools import permutations, product
 from typing import Any
 
 from ffn_widget.common.errors import InputError, quoted
+from ffn_widget.jobs.progress import Listener, reporter, reporting_to, stage
 from ffn_widget.models import answers, rewrites
 from ffn_widget.models.answers import GPT2, SHIPPED_PROMPTS, SILENCED, SWAPS, Recording, key
 from ffn_widget.models.controls import Controls, standard
-from ffn_widget.models.files import ModelFiles, Progress, quietly
-from ffn_widget.models.loading import load_files, load_model
+from ffn_widget.models.loading import load_model
 from ffn_widget.models.model import Model
 from ffn_widget.models.model_analysis import ModelAnalysis
 from ffn_widget.models.prompt_analysis import PromptAnalysis
@@ -22,7 +22,6 @@ MAX_PROMPTS = 50
 def record(
     source: str | Model | None,
     prompts: Sequence[str] | None,
-    progress: Progress,
     controls: Mapping[str, Controls] = {},
     details: Mapping[str, str] = {},
 ) -> Recording:
@@ -36,32 +35,32 @@ def record(
     prompts = list(dict.fromkeys([*(prompts or ()), *controls]) or usual)
     if len(prompts) > MAX_PROMPTS:
         raise InputError(f"At most {MAX_PROMPTS} prompts can be recorded, not {len(prompts)}.")
-    model = source if isinstance(source, Model) else load_files(ModelFiles(source, progress))
+    model = source if isinstance(source, Model) else load_model(source)
     shared = ModelAnalysis(model)
     for text in [*prompts, *(text for group in controls.values() for _, text in group)]:
         try:
             shared.encoder(text)  # Refuse a bad one before the long part.
         except InputError as error:
             raise InputError(f"Cannot record {quoted(text)}. {error}") from error
-    shared.contexts.read(progress)
+    shared.contexts.read()
     recorded = {}
     for number, prompt in enumerate(prompts, start=1):
-        report = partial(progress, f"Recording prompt {number} of {len(prompts)}")
+        doing = f"Recording prompt {number} of {len(prompts)}"
         analysis, detail = PromptAnalysis(shared, prompt), details.get(prompt, "full")
         tried = model.encoder.usable(standard(prompt, controls.get(prompt, ())), prompt)
-        recorded[prompt] = _every_answer(analysis, tried, detail, report)
+        recorded[prompt] = _every_answer(analysis, tried, detail, doing)
     if isinstance(source, Model):
         case = rewrites.own_case(model.encoder)
-        later = cache(partial(record_rewrites, shared, progress, [case]))
+        later = cache(partial(record_rewrites, shared, reporter(), [case]))
         return Recording(model.name, recorded, later, case)
     if source in SHIPPED_PROMPTS:
         return Recording(source, recorded, cache(partial(answers.shipped_rewrites, source)))
-    return Recording(source, recorded, cache(partial(record_rewrites, shared, progress)))
+    return Recording(source, recorded, cache(partial(record_rewrites, shared, reporter())))
 
 
 def record_rewrites(
     shared: ModelAnalysis,
-    progress: Progress,
+    tell: Listener,
     own: Sequence[rewrites.RewriteCase] = (),
     every_pair: bool = False,
 ) -> dict[str, Any]:
@@ -74,15 +73,15 @@ def record_rewrites(
         for names in permutations(rewrites.namesakes(case.subject), 2)
     ]
     for block in range(blocks):
-        progress("Recording the rewrites", block / blocks)
         has_pairs = every_pair and block == rewrites.usual_block(blocks)
-        for case, whiten in product(cases + pairs * has_pairs, (True, False)):
-            found[case.key(block, whiten)] = analyse_rewrite(shared, case, block, whiten)
+        with reporting_to(tell), stage("Recording the rewrites", block / blocks):
+            for case, whiten in product(cases + pairs * has_pairs, (True, False)):
+                found[case.key(block, whiten)] = analyse_rewrite(shared, case, block, whiten)
     return found
 
 
 def _every_answer(
-    analysis: PromptAnalysis, controls: Controls, detail: str, progress: Callable[[float], None]
+    analysis: PromptAnalysis, controls: Controls, detail: str, doing: str
 ) -> dict[str, Any]:
     found: dict[str, Any] = {key("controls"): controls}
 
@@ -101,18 +100,18 @@ def _every_answer(
                 ask(question, block, unit, answers.sign_of(ask, block, position, unit))
     edits = list(product(SILENCED, [None, *product(blocks, () if is_brief else SWAPS)]))
     for done, (silence, swap) in enumerate(edits):
-        progress(done / len(edits))
-        ask("outcome", silence, swap)
-        ask("effects", controls, silence, swap)
+        with stage(doing, done / len(edits)):
+            ask("outcome", silence, swap)
+            ask("effects", controls, silence, swap)
     return found
 
 
 def _remake_shipped() -> None:
     prompts, rewritten = {}, {}
     for source, details in SHIPPED_PROMPTS.items():
-        prompts[source] = record(source, list(details), quietly, {}, details).answers
+        prompts[source] = record(source, list(details), {}, details).answers
         shared = ModelAnalysis(load_model(source))
-        rewritten[source] = record_rewrites(shared, quietly, every_pair=source == GPT2)
+        rewritten[source] = record_rewrites(shared, reporter(), every_pair=source == GPT2)
     answers.write(answers.SHIPPED, prompts)
     answers.write(answers.SHIPPED_REWRITES, rewritten)
 

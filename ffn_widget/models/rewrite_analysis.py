@@ -20,7 +20,7 @@ def analyse_rewrite(
 ) -> dict[str, Any]:
     """The prompt and its rewordings follow the new word. Any other control follows its own."""
     subject, like = shared.encoder(case.subject), shared.encoder(case.like)
-    rewrite = shared.model.rewrite_tokens(subject, like, block, whiten, shared.progress)
+    rewrite = shared.model.rewrite_tokens(subject, like, block, whiten)
     kinds, texts = zip(("reworded", case.prompt), *case.controls, strict=True)
     about_like = case.with_name(case.like, case.prompt)
     wanted, *before = shared.unedited((about_like, *texts))

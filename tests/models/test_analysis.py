@@ -3,9 +3,9 @@ import pytest
 from numpy.testing import assert_allclose
 
 from ffn_widget import Edit, load_model
+from ffn_widget.jobs.progress import reporting_to
 from ffn_widget.models.answers import SHIPPED, sentences
 from ffn_widget.models.contexts import UnitContexts
-from ffn_widget.models.files import quietly
 from ffn_widget.models.model_analysis import ModelAnalysis
 from ffn_widget.models.prompt_analysis import PromptAnalysis
 from tests.helpers import TINY
@@ -26,7 +26,8 @@ def analysis_of(model):
 
 def reads_anew(folder, sentences=SENTENCES):
     reports, contexts = [], UnitContexts(load_model(folder), sentences)
-    contexts.read(lambda *report: reports.append(report))
+    with reporting_to(lambda *report: reports.append(report)):
+        contexts.read()
     return bool(reports), contexts.of(1, 3, 1)
 
 
@@ -81,7 +82,7 @@ def test_controls_get_the_edit_of_the_prompt_and_random_units_do_not(model):
 
 def test_contexts_are_where_single_runs_find_the_unit_most_extreme(model):
     contexts = UnitContexts(model, SENTENCES)
-    contexts.read(quietly)
+    contexts.read()
     rows = [model.run(sentence).blocks[2].hidden[1:, 7] for sentence in SENTENCES]
     for sign in (1, -1):
         peaks = sorted((max(sign * row) for row in rows), reverse=True)[:4]

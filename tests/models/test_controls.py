@@ -7,7 +7,6 @@ from ffn_widget.common.errors import InputError
 from ffn_widget.lesson.answers import Lesson
 from ffn_widget.models.controls import CONTROL_KINDS, read_controls, standard
 from ffn_widget.models.experiments import Effect, Experiment, RewriteExperiment, effects_on
-from ffn_widget.models.files import quietly
 from ffn_widget.models.recording import record
 from ffn_widget.views import Course
 from tests.helpers import ROOT, TINY, Shown
@@ -177,10 +176,10 @@ def test_a_fault_in_it_is_named(tmp_path, saved, named):
 
 def test_recorded_controls_show_what_typed_ones_do():
     source = str(TINY / "gpt2")
-    recording = record(source, ["Hello"], quietly, {"A cat": CONTROLS})
+    recording = record(source, ["Hello"], {"A cat": CONTROLS})
     state = {"silence": 5, "block": 1, "swap": "relu"}
     recorded = Shown("model", Lesson(Course(models=[], recordings=[recording])), example=1, **state)
-    live = Lesson(Course(models=[source], recordings=[record(source, ["Hello"], quietly)]))
+    live = Lesson(Course(models=[source], recordings=[record(source, ["Hello"])]))
     typed = Shown(
         "model", live, prompt="A cat", reworded="One cat", others="A dog\r\n\nA café ", **state
     )
@@ -199,4 +198,4 @@ def test_the_file_in_the_docs_is_read(tmp_path):
 
 def test_a_control_that_is_too_long_is_named_before_recording():
     with pytest.raises(InputError, match=r"Cannot record “~~~.*129 tokens"):
-        record(str(TINY / "gpt2"), None, quietly, {"A cat": (("others", "~" * 129),)})
+        record(str(TINY / "gpt2"), None, {"A cat": (("others", "~" * 129),)})

@@ -9,12 +9,11 @@ from numpy.testing import assert_array_equal
 
 from ffn_widget import load_model
 from ffn_widget.common.errors import InputError
-from ffn_widget.jobs.progress import Cancelled
+from ffn_widget.jobs.progress import Cancelled, reporting_to
 from ffn_widget.lesson.answers import Lesson
 from ffn_widget.lesson.tour import parse_tour
 from ffn_widget.models.answers import SHIPPED_PROMPTS
 from ffn_widget.models.files import ModelFiles
-from ffn_widget.models.loading import load_files
 from ffn_widget.views import Course
 from ffn_widget.views.quiz.questions import parse_quiz
 from tests.helpers import TINY, Shown
@@ -99,8 +98,8 @@ def test_the_wait_for_a_busy_hub_is_shown_and_can_be_cancelled(hub):
             raise Cancelled
 
     hub.failures["*"] = (503, None)
-    with pytest.raises(Cancelled):
-        ModelFiles(MODEL, cancel).config()
+    with pytest.raises(Cancelled), reporting_to(cancel):
+        ModelFiles(MODEL).config()
     assert not hub.pauses
 
 
@@ -152,7 +151,8 @@ def test_a_revision_that_is_gone_is_given_up(hub):
 
 def shares_of_a_download():
     seen = []
-    load_files(ModelFiles(MODEL, lambda _, share: seen.append(share)))
+    with reporting_to(lambda _, share: seen.append(share)):
+        load_model(MODEL)
     return [share for share in seen if share is not None]
 
 
@@ -192,8 +192,8 @@ def test_a_download_that_nobody_waits_for_stops(hub, tmp_path):
         if share and share > 0.5:
             raise Cancelled
 
-    with pytest.raises(Cancelled):
-        load_files(ModelFiles(MODEL, leave))
+    with pytest.raises(Cancelled), reporting_to(leave):
+        load_model(MODEL)
     assert not list(tmp_path.rglob("snapshots/*/model.safetensors"))
     is_tiny(load_model(MODEL), "gpt2")
 

@@ -10,7 +10,6 @@ from safetensors.numpy import save_file
 from ffn_widget import load_model, widget
 from ffn_widget.lesson.answers import Lesson
 from ffn_widget.models.answers import GPT2
-from ffn_widget.models.files import quietly
 from ffn_widget.models.recording import record
 from ffn_widget.views import Course, showing
 from tests.claims.controls import percents
@@ -37,7 +36,7 @@ def test_the_lesson_opens_on_it_and_its_tour_leaves_gpt2_out(tmp_path):
 @pytest.mark.parametrize(("characters", "context"), [(LETTERS, 32), (LETTERS, 4), ("ACGT", 8)])
 def test_every_view_is_true_of_a_small_model(tmp_path, characters, context, is_recorded):
     model = own(tmp_path, characters, context)
-    recorded = is_recorded and Course(models=(), recordings=[record(model, None, quietly)])
+    recorded = is_recorded and Course(models=(), recordings=[record(model, None)])
     lesson = Lesson(recorded or Course(models=[model]))
     for view in showing("models"):
         shown = Shown(view, lesson, silence=5)

@@ -12,7 +12,6 @@ import pytest
 from ffn_widget import load_model
 from ffn_widget.models.answers import GPT2, SHIPPED_PROMPTS, key, shipped
 from ffn_widget.models.controls import standard
-from ffn_widget.models.files import quietly
 from ffn_widget.models.model_analysis import ModelAnalysis
 from ffn_widget.models.prompt_analysis import PromptAnalysis
 from ffn_widget.models.rewrite_analysis import analyse_rewrite
@@ -54,7 +53,7 @@ def agree(recorded, fresh):
 def test_a_recording_is_what_the_model_says_now(recording):
     assert tuple(recording.answers) == tuple(SHIPPED_PROMPTS[recording.model])
     shared = ModelAnalysis(load_model(recording.model))
-    shared.contexts.read(quietly)
+    shared.contexts.read()
     for prompt, answers in recording.answers.items():
         analysis = PromptAnalysis(shared, prompt)
         assert tuple(map(tuple, answers[key("controls")])) == standard(prompt)

@@ -6,7 +6,6 @@ import pytest
 
 from ffn_widget import load_model
 from ffn_widget.lesson.answers import Lesson
-from ffn_widget.models.files import quietly
 from ffn_widget.models.recording import record
 from ffn_widget.ui.link import Link
 from ffn_widget.views import Course
@@ -98,7 +97,7 @@ def test_a_learner_follows_another_word_of_their_own_prompt():
 
 def test_a_teachers_recording_serves_all_three_views_as_the_model_would():
     source = str(TINY / "neox")
-    recorded = Lesson(Course(models=[], recordings=[record(source, ["A cat", "Hi"], quietly)]))
+    recorded = Lesson(Course(models=[], recordings=[record(source, ["A cat", "Hi"])]))
     live = Lesson(Course(models=[source]))
     for view, chosen, typed in [
         ("prediction", {"example": 1}, {"prompt": "Hi"}),

@@ -8,7 +8,6 @@ from typing import Any
 from cachetools import LRUCache
 
 from ffn_widget.common.language import _
-from ffn_widget.jobs.progress import report, reporter
 from ffn_widget.models.encoder import Encoder
 from ffn_widget.models.files import ModelFiles
 from ffn_widget.models.free_memory import in_units, require
@@ -44,7 +43,7 @@ class OfferedModel:
             if self._ready is None:
                 source = self._source
                 model = _fetch(source, unless_to_download) if isinstance(source, str) else source
-                self._ready = ModelAnalysis(model, report)
+                self._ready = ModelAnalysis(model)
             return self._ready
 
     def start(self, title: str, may_download: bool) -> tuple[Encoder, bool]:
@@ -66,7 +65,7 @@ class OfferedModel:
 
     def contexts(self, block: int, unit: int, sign: int) -> list[list[Any]]:
         contexts = self._load().contexts
-        contexts.read(report)  # A new worker has not read them yet.
+        contexts.read()  # A new worker has not read them yet.
         return contexts.of(block, unit, sign)
 
 
@@ -77,7 +76,7 @@ def _of_this_process(source: str) -> OfferedModel:
 
 def _fetch(source: str, unless_to_download: str) -> Model:
     """Given the model's title, it offers a download instead of starting one."""
-    files = ModelFiles(source, reporter())
+    files = ModelFiles(source)
     loader = Loader(files)
     # Beside the weights it holds the rows of a run, and what is kept of earlier ones.
     require(memory := loader.memory + min(loader.memory, 400_000_000))
