@@ -3,11 +3,10 @@ TORCH ?= torch==2.13.0
 BIN = .venv/bin
 PYTEST = pytest -n 3 --dist worksteal
 QUICK = -m 'not (browser or exhaustive)'
-HISTORY = $(wildcard $(patsubst %,tests/browser/test_%.py,embedding faults links scorm tour untidy_use walk))
 
 # Three tests at a time keep two cores busy, so more threads would only wait. The tests also start
 # hundreds of Python processes, each of which would otherwise compile the package anew.
-test test-browser test-history test-sweeps test-oracle test-oldest test-newest: export OMP_NUM_THREADS = 1
+test test-ci test-browser test-history test-sweeps test-oracle test-oldest test-newest: export OMP_NUM_THREADS = 1
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test test-ci test-all test-browser test-history test-sweeps test-oracle test-real test-wheel test-deploy test-oldest test-newest lint bench recordings catalogues pictures
@@ -18,22 +17,23 @@ run: .venv/ready
 test: .venv/browser node_modules/ready
 	$(BIN)/$(PYTEST) $(QUICK)
 
-test-ci: test test-browser test-history test-sweeps test-oracle test-wheel
-# CI checks the sentences of every view in every state, but sweeps only the path's views in a browser.
-test-ci: SWEPT = -k 'test_frames or test_script or collapse or memory or prediction or rewrite'
+# The recipe is test-browser and test-sweeps in one run, which share a server. It checks the
+# sentences of every view in every state, but sweeps only the path's views in a browser.
+test-ci: test test-history test-oracle test-wheel
+	$(BIN)/$(PYTEST) -m '(browser and not history) or exhaustive' \
+		-k 'not exhaustive or test_frames or test_script or collapse or memory or prediction or rewrite'
 
 test-all: test test-browser test-history test-sweeps test-oracle test-real test-deploy test-oldest test-newest
 
 test-browser: .venv/browser node_modules/ready
-	$(BIN)/$(PYTEST) -m 'browser and not exhaustive' $(HISTORY:%=--ignore %)
+	$(BIN)/$(PYTEST) -m 'browser and not (history or exhaustive)'
 
-# Frames and history behave differently in the headless shell, and learners have the whole browser.
 test-history: .venv/browser node_modules/ready
-	CHROMIUM=$${CHROMIUM:-chromium} $(BIN)/$(PYTEST) -m 'not exhaustive' $(HISTORY)
+	CHROMIUM=$${CHROMIUM:-chromium} $(BIN)/$(PYTEST) -m 'history and not exhaustive' tests/browser
 
 # Every state of every view, and every view in every way of showing it.
 test-sweeps: .venv/browser node_modules/ready
-	$(BIN)/$(PYTEST) -m exhaustive $(SWEPT)
+	$(BIN)/$(PYTEST) -m exhaustive
 
 # Against PyTorch, transformers and Raschka's class.
 test-oracle: .venv-torch/ready

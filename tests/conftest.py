@@ -20,12 +20,18 @@ settings.load_profile("seeded")
 
 pytest_plugins = ["tests.fixtures"]
 
+# Frames and history behave differently in the headless shell, and learners have the whole browser.
+HISTORY = ("embedding", "faults", "links", "scorm", "tour", "untidy_use", "walk")
+
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """`make test` leaves out what is marked here. The whole lesson takes too long to export."""
     for item in items:
-        drives_one = "browser" in item.fixturenames or item.path.parent.name == "browser"
+        in_folder = item.path.parent.name == "browser"
+        drives_one = in_folder or "browser" in item.fixturenames
         is_journey = item.get_closest_marker("journey") and "[exported" not in item.name
         if drives_one and not is_journey:
             item.add_marker("browser")
+        if in_folder and item.path.stem.removeprefix("test_") in HISTORY:
+            item.add_marker("history")
