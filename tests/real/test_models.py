@@ -95,7 +95,7 @@ def test_a_typed_prompt_offers_the_download_and_silencing_takes_basketball_away(
         expect(learner.frame.get_by_role("progressbar")).to_be_visible()
         learner.settle(timeout=900_000)
         assert learner.slot("source") == "GPT-2, run live"
-        assert "predicts “ basketball”" in learner.slot("verdict")
+        assert "predicts “basketball”" in learner.slot("verdict")
         learner.choose("10")
         expect(learner.frame.locator('[data-slot="after"]')).not_to_contain_text("basketball")
         learner.type("Your own prompt", "The café 🙂")
