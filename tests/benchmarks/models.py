@@ -3,20 +3,36 @@
 import json
 import subprocess
 import sys
+import time
+from statistics import median
 
 from tests.benchmarks.report import report
 from tests.helpers import ROOT
 
 PYTHONS = {"ours": sys.executable, "transformers": ROOT / ".venv-torch/bin/python"}
+TURNS = 21
 
 
-def figures(engine, source):
-    """The best of two processes, so that the first can warm the disk's cache."""
+def started(engine, source):
     script = [PYTHONS[engine], "-m", "tests.benchmarks.one_model", engine, source]
-    both = [
-        json.loads(subprocess.check_output(script, stderr=subprocess.DEVNULL)) for _ in range(2)
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    return subprocess.Popen(script, text=True, **pipes)
+
+
+def turn(process):
+    time.sleep(0.3)  # The other engine's threads spin for a moment after their work.
+    print(file=process.stdin, flush=True)
+    return json.loads(process.stdout.readline())
+
+
+def figures(source):
+    """The engines take turns, because a shared machine's speed drifts from minute to minute."""
+    with started("ours", source) as ours, started("transformers", source) as theirs:
+        turns = [(turn(ours), turn(theirs)) for _ in range(TURNS)]
+    return [
+        {"run": median(each["run"] for each in engine), "memory": engine[-1]["memory"]}
+        for engine in zip(*turns, strict=True)
     ]
-    return {name: min(each[name] for each in both) for name in both[0]}
 
 
 def main():
@@ -24,6 +40,6 @@ def main():
         "GPT-2": "openai-community/gpt2",
         "SmolLM2": "HuggingFaceTB/SmolLM2-135M",
     }.items():
-        ours, theirs = figures("ours", source), figures("transformers", source)
+        ours, theirs = figures(source)
         report(f"{name}, 11 tokens", ours["run"], theirs["run"], "ms", 0.8)
         print(f"    (peak memory: {ours['memory']:.0f} against {theirs['memory']:.0f} MB)")

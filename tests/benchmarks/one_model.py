@@ -1,4 +1,4 @@
-"""Times one engine on one model, in a process of its own, and prints the figures as JSON."""
+"""Times one engine on one model, and answers each line of input with the figures as JSON."""
 
 import json
 import resource
@@ -26,6 +26,7 @@ else:
         return model(**inputs, logits_to_keep=1).logits[0, -1].softmax(-1)
 
 
-times = timeit.repeat(lambda: run(TEXT), number=1, repeat=31)
-memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000  # Linux gives KB.
-print(json.dumps({"run": 1000 * median(times), "memory": memory}))
+for _line in sys.stdin:
+    times = timeit.repeat(lambda: run(TEXT), number=1, repeat=5)
+    memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000  # Linux gives KB.
+    print(json.dumps({"run": 1000 * median(times), "memory": memory}), flush=True)
