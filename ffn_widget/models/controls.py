@@ -10,7 +10,7 @@ from ffn_widget.common.language import _
 from ffn_widget.common.resources import ASSETS
 from ffn_widget.reading.text_files import parse_toml, read_file
 
-# The same fact in other words, other facts in the same words, and text about something else.
+# The same fact in other words, other facts in similar words, and text about something else.
 CONTROL_KINDS = ("reworded", "others", "unrelated")
 MAX_CONTROLS = 5  # of one kind, from one person
 _UNRELATED = ("She poured a cup of", "Thank you very", "Once upon a")

@@ -102,8 +102,8 @@ def test_a_learner_runs_a_long_prompt_and_adds_a_control(visit, operated):
     expect(chips.locator("label:has(:checked)")).to_be_in_viewport(ratio=0.9)
 
     learner.frame.get_by_text("Add your own controls").click()
-    learner.role("textbox", "Other facts in the same words").fill("A big dog\nA big cow")
-    learner.click("button", "Run other facts in the same words")
+    learner.role("textbox", "Other facts in similar words").fill("A big dog\nA big cow")
+    learner.click("button", "Run other facts in similar words")
     assert "A big dog" in learner.slot("controls") and "A big cow" in learner.slot("controls")
 
     learner.type("Your own prompt", "A big dog")

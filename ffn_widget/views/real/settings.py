@@ -18,7 +18,7 @@ _ADDED = {
         N_("Stop before the word. One a line, up to 5."),
     ),
     "others": (
-        N_("Other facts in the same words"),
+        N_("Other facts in similar words"),
         N_("Change the subject. One a line, up to 5."),
     ),
     "unrelated": (N_("Unrelated text"), N_("About something else. One a line, up to 5.")),
