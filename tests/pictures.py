@@ -83,7 +83,8 @@ def draw_the_gallery(page, url):
             opened(page, f"{url}?view={view}&figure={name}&settings=none")
             file = f"figures/{view}-{name}.png"
             # A label may reach into the page's margin.
-            box = page.locator(".view:not([hidden])").bounding_box() | {"x": 0, "width": 660}
+            across = {"x": 0, "width": page.viewport_size["width"]}
+            box = page.locator(".view:not([hidden])").bounding_box() | across
             picture = screenshot(page, clip=box, full_page=True)
             save_small(tile(picture, f"view={view}  figure={name}"), DOCS / file)
             images.append(f'<img src="{file}" alt="{view}: {name}" width="{TILE[0] * 2 // 3}">\n')
