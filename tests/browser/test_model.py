@@ -71,6 +71,17 @@ def test_a_learner_takes_one_recorded_name_as_another(visit, tmp_path):
     expect(slot(learner, "verdict")).to_be_in_viewport(ratio=0.99)
 
 
+@pytest.mark.parametrize("width", [1280, 375])
+def test_the_names_and_prompt_of_each_example_rewrite_are_shown_whole(visit, live, width):
+    learner = visit(f"{live}?view=rewrite", width=width)
+    for example, subject in enumerate(["Steve Jobs", "The currency of Italy", "Michael Jordan"]):
+        learner.role("combobox", "Start from").select_option(index=example)
+        expect(slot(learner, "subject")).to_have_text(subject)
+        for name in ("subject", "like", "prompt"):
+            assert slot(learner, name).evaluate("box => box.scrollWidth - box.clientWidth") == 0
+    expect(learner.role("combobox", "Start from")).to_contain_text("The currency of Italy → Japan")
+
+
 def test_presenting_shows_the_unit_that_a_link_is_about(visit, url):
     learner = visit(f"{url}?view=model&example=1&block=9&unit=2649&present=1")
     expect(slot(learner, "promoted").first).to_contain_text("London")

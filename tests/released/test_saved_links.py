@@ -36,9 +36,12 @@ def test_every_setting_has_its_default_pinned(name):
 
 @pytest.mark.parametrize("address", RELEASED["examples"])
 def test_an_example_keeps_its_number(address):
-    (view, state), pinned = opened(address), RELEASED["examples"][address]
-    labels = view.settings["example"].options(state).labels
-    assert [labels[number] for number in range(len(pinned))] == pinned
+    for number, pinned in enumerate(RELEASED["examples"][address]):
+        view, state = opened(f"{address}&example={number}")
+        if "recorded_subject" in state:  # Rewrite's menu shortens the names.
+            assert f"{state['recorded_subject']} → {state['recorded_like']}" == pinned
+        else:
+            assert view.settings["example"].options(state).labels[number] == pinned
 
 
 @pytest.mark.parametrize("address", RELEASED["outputs"])

@@ -36,6 +36,12 @@ def _name_box(label: str, doc: str, check: Callable[..., str]) -> Any:
     return param.String(default="", label=label, doc=doc, metadata=details)
 
 
+def _pair(case: RewriteCase) -> str:
+    """Words that open both names are said once, as in “The currency of Italy → Japan”."""
+    opening = case.subject[: case.subject.rfind(" ") + 1]
+    return f"{case.subject} → {case.like.removeprefix(opening)}"
+
+
 def declare(models: AvailableModels) -> type[param.Parameterized]:
     def edited(menus: Menus, subject: str, like: str, prompt: str) -> str:
         return menus.case(models, subject, like, prompt).prompt
@@ -102,7 +108,7 @@ def declare(models: AvailableModels) -> type[param.Parameterized]:
         model = real.model_setting(models, clears=("block",))
         example = choice(
             N_("Start from"),
-            lambda model: Options.numbered([f"{e.subject} → {e.like}" for e in starts(model)]),
+            lambda model: Options.numbered([_pair(start) for start in starts(model)]),
             doc="Which of the example rewrites is shown, from 0.",
             kind="select",
             clears=("recorded_subject", "recorded_like", *typed),
