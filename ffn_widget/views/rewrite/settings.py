@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import param
@@ -59,6 +60,7 @@ def declare(models: AvailableModels) -> type[param.Parameterized]:
     def starts(model: str) -> list[RewriteCase]:
         return [own] if (own := models.own_case(model)) else rewrites.rewrite_examples()
 
+    @cache
     def partners(model: str, name: str) -> list[str]:
         """The people whom this one is recorded as."""
         people = rewrites.namesakes(name)
