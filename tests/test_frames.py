@@ -91,31 +91,37 @@ def reaches(plot):
     return list(plot.select(name="reach"))
 
 
+@cache
+def bounded(plot):
+    """Each renderer's source, with those of its coordinates that lie on an axis with ends."""
+    found = []
+    for renderer in plot.renderers:
+        source, coordinates = renderer.data_source.name, []
+        for key, axis in COORDINATES.items():
+            column = field_of(getattr(renderer.glyph, key, None))
+            extent = getattr(plot, f"{axis}_range")
+            if column and isinstance(extent, Range1d):
+                ends = {"start": extent.start, "end": extent.end}
+                coordinates.append((key, column, f"props {extent.name}", ends))
+        if is_framed(source) and source not in ENDLESS:
+            found.append((source, coordinates))
+    return found
+
+
 def points_outside(plot, shown):
     count = 0
     for reach in reaches(plot):  # A picture's bars must end within their columns.
         for source in reach.data:
             count += (np.abs(shown.column(source)) > 1.01 * shown.column("reach", source)[0]).sum()
-    for renderer in plot.renderers:
-        source = renderer.data_source.name
-        if not is_framed(source) or source in ENDLESS:
-            continue
+    for source, coordinates in bounded(plot):
         outside = set()
-        for key, axis in COORDINATES.items():
-            column, extent = (
-                field_of(getattr(renderer.glyph, key, None)),
-                getattr(plot, f"{axis}_range"),
-            )
-            if column and isinstance(extent, Range1d):
-                ends = shown.pieces.get(
-                    f"props {extent.name}", {"start": extent.start, "end": extent.end}
-                )
-                low, high = sorted(ends.values())
-                values = enumerate(shown.column(source, column))
-                if key in ("xs", "ys"):
-                    outside |= {i for i, line in values if min(line) < low or max(line) > high}
-                else:
-                    outside |= {i for i, value in values if not low <= value <= high}
+        for key, column, slot, fixed_ends in coordinates:
+            low, high = sorted(shown.pieces.get(slot, fixed_ends).values())
+            values = enumerate(shown.column(source, column))
+            if key in ("xs", "ys"):
+                outside |= {i for i, line in values if min(line) < low or max(line) > high}
+            else:
+                outside |= {i for i, value in values if not low <= value <= high}
         count += len(outside)
     return count
 
