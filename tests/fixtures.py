@@ -29,7 +29,7 @@ def new_page(browser):
         context = browser.new_context(viewport={"width": width, "height": height}, **options)
         contexts.append(context)
         noted = faults if strict else []
-        context.route(is_outside, lambda route: (noted.append(route.request.url), route.abort()))
+        context.on("request", lambda request: is_outside(request.url) and noted.append(request.url))
         context.on("weberror", lambda error: noted.append(error.error))
         return context.new_page()
 

@@ -24,6 +24,7 @@ _UNUSED_FEATURES = (
     "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,AimEnabled,HttpsUpgrades,"
     "LensOverlay,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PreconnectToSearch"
 )
+_LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"
 
 
 def run_async(coroutine):
@@ -96,8 +97,9 @@ def system_chromium():
 
 @contextmanager
 def chromium():
-    """The Chromium on PATH, or else Playwright's own."""
+    """The Chromium on PATH, or else Playwright's own. It can reach no other machine."""
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=system_chromium(), args=[_UNUSED_FEATURES])
+        flags = [_UNUSED_FEATURES, _LOOPBACK_ONLY]
+        yield playwright.chromium.launch(executable_path=system_chromium(), args=flags)
