@@ -70,10 +70,16 @@ def test_make_run_starts_this_server_and_it_listens_on_loopback_alone(server):
     assert listens_on(server) == {"127.0.0.1"}
 
 
-def test_the_readmes_panel_serve_is_as_safe():
+def scripts_of(url):
+    with urllib.request.urlopen(url) as response:
+        return re.findall(r'<script[^>]* src="([^"]*)"', response.read().decode())
+
+
+def test_the_readmes_panel_serve_is_as_safe_and_as_light_for_each_visitor():
     line = re.search(r"^panel (serve app.py.*)", (ROOT / "README.md").read_text("utf-8"), re.M)
     port = free_port()
     with running([BIN / "panel", *line[1].split(), "--port", port], port) as process:
+        assert scripts_of(process.url) == scripts_of(process.url) != []
         assert_no_secret_comes_back(process.url)
         assert listens_on(process) == {"127.0.0.1"}
 

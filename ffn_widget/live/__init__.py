@@ -31,7 +31,7 @@ def _template(code: str) -> Any:
 
 def serve_page(lesson: Lesson | None = None) -> None:
     """Make the lesson the current visitor's page, in the state that their URL asks for."""
-    load_panel_once()
+    pn.extension()  # Without it, a visitor's page loads every extension that Panel has imported.
     lanes.allow_workers()
     query = {
         name.lower(): values[-1].decode(errors="replace")
