@@ -15,6 +15,8 @@ from panel.custom import JSComponent
 from panel.io.state import set_curdoc
 from param.parameterized import Parameters, _syncing
 
+from ffn_widget.export.packing import content_name
+
 # param: a hook that sees a whole update, and writing without unlinking a reference.
 
 Update = Callable[[Mapping[str, Any]], Any]  # param's own. It returns what `with` undoes it by.
@@ -77,7 +79,9 @@ class Component(JSComponent):
         # Panel's own stylesheets are of no use here, and come from a CDN whenever the websocket
         # reaches another process than the page did. Only those that a user gave as text stay.
         given = [sheet for sheet in self.stylesheets if isinstance(sheet, str)]
-        return properties | {"stylesheets": [stylesheet, *given]}
+        # Panel would compile the script anew in each browser, unless it is a bundle with a name.
+        bundle = content_name(str(self._esm).encode())
+        return properties | {"stylesheets": [stylesheet, *given], "bundle": bundle}
 
     def _process_bokeh_event(self, doc: Any, event: Any) -> None:
         """As Panel's, less its busy indicator, which takes an eighth of a click's time."""

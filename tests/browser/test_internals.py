@@ -1,4 +1,4 @@
-"""Each private name of BokehJS that assets/script/drawing/bokeh.js leans on."""
+"""What assets/script/drawing/bokeh.js and live/internals.py lean on in BokehJS and Panel."""
 
 NAMES = """() => {
     const plot = Bokeh.documents[0].get_model_by_name("network_plot");
@@ -18,3 +18,9 @@ NAMES = """() => {
 def test_upstream_has_each_name(visit, live):
     missing = f"() => Object.entries(({NAMES})()).filter(([, has]) => !has).map(([name]) => name)"
     assert visit(live).frame.evaluate(missing) == []
+
+
+def test_panel_runs_the_script_as_it_was_sent(visit, live):
+    same = """() => [...Bokeh.index].map((view) => view.model)
+        .filter((model) => model.esm).map((model) => model.compiled === model.esm)"""
+    assert visit(live).frame.evaluate(same) == [True]
