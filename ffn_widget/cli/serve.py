@@ -39,7 +39,6 @@ def serve(
     """Run the live lesson."""
     from ffn_widget.lesson.answers import Lesson
     from ffn_widget.lesson.tour.watching import Watched
-    from ffn_widget.live import server
 
     offered = read_models([each for each in model or [] if each != "none"], heads, tokenizer)
     for source in offered:
@@ -49,6 +48,8 @@ def serve(
     usual = language.checked(code)
     lesson = Lesson(course, None, usual)
     watched = lesson_file and Watched(lesson_file, lambda tour: Lesson(course, tour, usual))
+    from ffn_widget.live import server  # Panel takes seconds to load, so a refusal comes first.
+
     server.serve(
         watched.latest if watched else lambda: lesson,
         address,
