@@ -1,8 +1,9 @@
 """One view's stored frames, for transport/stored.js: an index, and the blocks that it names."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
+
+from cachetools.func import lru_cache
 
 from ffn_widget.common import language
 from ffn_widget.export.packing import content_name, packed

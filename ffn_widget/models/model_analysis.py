@@ -1,10 +1,10 @@
 """What the questions about all of a model's prompts share."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
+from cachetools.func import lru_cache
 
 from ffn_widget.core.activations import Array
 from ffn_widget.models.answers import sentences, significant

@@ -1,8 +1,7 @@
 """One row through two layers and through one: the bars, their labels and the verdict."""
 
-from functools import lru_cache
-
 import numpy as np
+from cachetools.func import lru_cache
 
 from ffn_widget.common import language
 from ffn_widget.core.activations import ActivationName, Array

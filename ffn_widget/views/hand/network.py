@@ -1,9 +1,9 @@
 """The network that the settings describe."""
 
 from dataclasses import astuple, dataclass, replace
-from functools import lru_cache
 
 import numpy as np
+from cachetools.func import lru_cache
 from numpy.typing import ArrayLike
 
 from ffn_widget.core.activations import ActivationName

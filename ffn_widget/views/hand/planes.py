@@ -2,10 +2,10 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from itertools import count, pairwise
 
 import numpy as np
+from cachetools.func import lru_cache
 from numpy.typing import ArrayLike
 
 from ffn_widget.core.activations import Array

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+
+from cachetools.func import lru_cache
 
 DECIMALS = 3
 _MOST_DECIMALS = 12
