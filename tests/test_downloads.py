@@ -30,7 +30,7 @@ def exports(monkeypatch):
         return first
 
     calls = Exports()
-    monkeypatch.setattr("ffn_widget.live.prepared.export_html", export_html)
+    monkeypatch.setattr("ffn_widget.export.prepared.export_html", export_html)
     monkeypatch.setattr(lanes, "PATIENCE", 600)
     yield calls
     calls.free.set()

@@ -9,8 +9,8 @@ from typing import Any
 from ffn_widget.common import language
 from ffn_widget.common.errors import InputError
 from ffn_widget.common.language import _
+from ffn_widget.export import prepared
 from ffn_widget.lesson.answers import Lesson, Request
-from ffn_widget.live import prepared
 from ffn_widget.live.waiting import Reply, Waiting
 from ffn_widget.views import VIEWS
 

@@ -1,4 +1,7 @@
-"""What a live lesson has made ahead, in a worker: a view's stored frames, and Share's files."""
+"""What a live lesson has made ahead, in a worker: a view's stored frames, and Share's files.
+
+It is outside `live/`, so that a worker need not load Panel.
+"""
 
 import base64
 from collections.abc import Mapping
