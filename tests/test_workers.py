@@ -14,7 +14,7 @@ from huggingface_hub import constants
 
 from ffn_widget.common.errors import InputError
 from ffn_widget.jobs import lanes
-from ffn_widget.jobs.progress import Cancelled, report, reporting_to
+from ffn_widget.jobs.progress import Cancelled, reporting_to
 from ffn_widget.jobs.slow import Call
 from ffn_widget.jobs.workers import Worker
 from ffn_widget.lesson.answers import Lesson
@@ -23,6 +23,7 @@ from ffn_widget.models.pretrained import Loader
 from ffn_widget.views import Course
 from tests.helpers import TINY
 from tests.test_lanes import settled
+from tests.worker_calls import die_once, refuse, work_until_stopped
 
 WORKER = Worker()
 
@@ -31,26 +32,6 @@ WORKER = Worker()
 def workers_end():
     yield
     lanes.stop_all()
-
-
-def refuse():
-    raise InputError("A bad seed.")
-
-
-def work_until_stopped(note):
-    try:
-        while True:
-            report("Working", 0.5)
-            time.sleep(0.01)
-    finally:
-        note.touch()
-
-
-def die_once(note):
-    if not note.exists():
-        note.touch()
-        os._exit(1)
-    return "done"
 
 
 def run(function, *arguments):
