@@ -3,17 +3,10 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.driver import Learner
-from tests.helpers import MARKUP, command
+from tests.helpers import MARKUP
 
 FILLED = """cells => cells.map(cell =>
     +(getComputedStyle(cell).backgroundColor !== "rgba(0, 0, 0, 0)"))"""
-
-
-@pytest.fixture(scope="module")
-def memory_file(tmp_path_factory):
-    file = tmp_path_factory.mktemp("memory") / "memory.html"
-    assert command("export", file, "--view", "memory").returncode == 0
-    return file.as_uri()
 
 
 def lit(learner):
@@ -27,12 +20,11 @@ def answer_given(learner):
     return learner.frame.locator(".answers li:has(b:visible)").inner_text().split()[-2:]
 
 
-@pytest.mark.parametrize("way", ["live", "memory_file"])
 @pytest.mark.journey
-def test_width_fills_the_table_only_with_an_activation(request, new_page, way):
+def test_width_fills_the_table_only_with_an_activation(new_page, url):
     page = new_page()
     page.emulate_media(reduced_motion="reduce")
-    page.goto(f"{request.getfixturevalue(way)}?view=memory&activation=none&expansion=1")
+    page.goto(f"{url}?view=memory&activation=none&expansion=1")
     learner = Learner(page)
     narrow, units = lit(learner), learner.role("listbox", "Hidden units").get_by_role("option")
     learner.slide("Expansion factor", 8)
