@@ -17,11 +17,11 @@ run: .venv/ready
 test: .venv/browser node_modules/ready
 	$(BIN)/$(PYTEST) $(QUICK)
 
-# The recipe is test-browser and test-sweeps in one run, which share a server. It checks the
-# sentences of every view in every state, but sweeps only the path's views in a browser.
+# The recipe is test-browser and test-sweeps in one run, which share a server. It runs every sweep
+# that needs no browser, and the others for the path's views.
 test-ci: test test-history test-oracle test-wheel
 	$(BIN)/$(PYTEST) -m '(browser and not history) or exhaustive' \
-		-k 'not exhaustive or test_frames or test_script or collapse or memory or prediction or rewrite'
+		-k 'not (exhaustive and browser) or collapse or memory or prediction or rewrite'
 
 test-all: test test-browser test-history test-sweeps test-oracle test-real test-deploy test-oldest test-newest
 

@@ -151,6 +151,7 @@ def test_opening_one_view_builds_no_other():
     assert list(lesson._views) == ["collapse"]
 
 
+@pytest.mark.exhaustive
 def test_a_download_holds_the_recorded_models_only():
     visit = Visit(Lesson(Course(models=[str(TINY / "llama")])))
     file = settled(visit, {"view": "model", "download": "view"})["file"]

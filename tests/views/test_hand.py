@@ -274,6 +274,7 @@ def test_xors_corners_are_marked_only_while_xor_is_the_task():
     assert corners(preset="xor", **OWN) == corners(preset="fact") == 0
 
 
+@pytest.mark.exhaustive
 def test_its_frames_add_under_80_kb_to_an_export():
     without, with_it = (
         len(gzip.compress(export_html(LESSON, views, {}, "quiz").encode(), 6))

@@ -152,6 +152,7 @@ def test_the_widget_gives_the_chosen_facts_rows():
     assert shown.hidden[unit] == 0
 
 
+@pytest.mark.exhaustive
 def test_its_frames_add_under_400_kb_to_an_export():
     without, with_it = (
         len(gzip.compress(export_html(LESSON, views, {}, "quiz").encode(), 6))
