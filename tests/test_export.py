@@ -23,7 +23,8 @@ def plan_of(view, links, start=()):
 def test_an_export_is_one_small_file_and_the_same_every_time(tmp_path):
     files = [tmp_path / "a.html", tmp_path / "b.html"]
     for file in files:
-        assert "Computing the Collapse view" in command("export", file, "--view", "collapse").stderr
+        told = command("export", file, "--view", "collapse").stderr
+        assert "Computing the Collapse view" in told and told.count("Preparing the views") == 1
     assert sorted(tmp_path.iterdir()) == files
     assert files[0].read_bytes() == files[1].read_bytes()
     assert len(gzip.compress(files[0].read_bytes())) <= 600_000

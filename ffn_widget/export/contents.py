@@ -59,7 +59,7 @@ def prepare(
     network = _network_for(lesson, computed)
     if network is None:
         computed = [name for name in computed if name not in lesson.course.network_views]
-    with stage(_("Preparing the views")):
+    with stage(_("Making the file")):
         views = {name: store(each, name in computed) for name, each in plan.views.items()}
     blocks = {name: data for view in views.values() for name, data in view.blocks.items()}
     if network:
