@@ -40,7 +40,7 @@ class Shown:
         self.values = self.reply["values"]
         self.errors = {name: error["message"] for name, error in self.reply["errors"].items()}
         # The claims read numbers as English writes them.
-        parts = (re.sub(r"(?<=\d)\u202f(?=\d)", ",", part) for part in self.reply["parts"])
+        parts = (re.sub(r"\u202f(?<=\d.)(?=\d)", ",", part) for part in self.reply["parts"])
         self.pieces = {k: v for part in parts for k, v in json.loads(part).items()}
 
     def column(self, source, name="value"):

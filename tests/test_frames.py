@@ -130,7 +130,8 @@ def run_together(markup):
     """Where a sentence begins with no space after the last, or a word follows a number."""
     markup = re.sub(r"<(pre|code|bdi|math|svg)\b.*?</\1>", "□", markup, flags=re.DOTALL)
     text = re.sub(r"<[^>]*>", " ", re.sub(r"</?(a|b|i|em|strong|mark)\b[^>]*>", "", markup))
-    return re.findall(r"\S*(?:[\w%)][.,:;!?][A-Z][a-z]|\d[.,]?[a-z]{3})\S*", html.unescape(text))
+    joint = re.compile(r"[\w%)][.,:;!?][A-Z][a-z]|\d[.,]?[a-z]{3}")
+    return [word for word in dict.fromkeys(html.unescape(text).split()) if joint.search(word)]
 
 
 def test_words_that_run_together_would_be_caught():
