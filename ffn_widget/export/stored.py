@@ -3,12 +3,10 @@
 from dataclasses import dataclass
 from typing import Any
 
-from cachetools.func import lru_cache
-
-from ffn_widget.common import language
 from ffn_widget.export.packing import content_name, packed
 from ffn_widget.export.plan import ViewPlan
 from ffn_widget.export.tables import setting_table
+from ffn_widget.jobs.cache import remembered
 from ffn_widget.ui.frame import compact
 from ffn_widget.ui.view import View
 
@@ -19,12 +17,8 @@ class StoredView:
     blocks: dict[str, bytes]  # Named by their contents, so a browser may keep them for ever.
 
 
+@remembered(megabytes=12)
 def shell_of(view: View, live: bool) -> dict[str, Any]:
-    return _shell(view, live, language.current())
-
-
-@lru_cache(maxsize=64)
-def _shell(view: View, live: bool, code: str) -> dict[str, Any]:
     return view.shell(live)
 
 

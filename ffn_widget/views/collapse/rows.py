@@ -1,11 +1,10 @@
 """One row through two layers and through one: the bars, their labels and the verdict."""
 
 import numpy as np
-from cachetools.func import lru_cache
 
-from ffn_widget.common import language
 from ffn_widget.core.activations import ActivationName, Array
 from ffn_widget.core.network import FeedForward, Linear, Trace
+from ffn_widget.jobs.cache import remembered
 from ffn_widget.ui.frame import PRECISE, Frame, bar_columns, rounded
 from ffn_widget.ui.markup import captions
 from ffn_widget.views.own import DRAWN_NUMBERS, DRAWN_UNITS
@@ -26,9 +25,9 @@ def _counted(*biases: Array) -> int:
     return sum(bias.size for bias in biases if bias.any())
 
 
-@lru_cache(maxsize=512)
-def _labels(layers: int, width: int, activation: ActivationName, code: str) -> dict[str, str]:
-    """What the picture says whatever the row is. `code` keeps the languages apart."""
+@remembered(megabytes=2)
+def _labels(layers: int, width: int, activation: ActivationName) -> dict[str, str]:
+    """What the picture says whatever the row is."""
     return {
         "layers": say.layers(layers, width, activation),
         "folded": say.folded(layers, min(width, DRAWN_UNITS)),
@@ -67,7 +66,7 @@ def compared(
         html={
             "input": say.input(name, origin),
             "input-key": say.input_key(origin),
-            **_labels(layers, width, ffn.activation, language.current()),
+            **_labels(layers, width, ffn.activation),
             "outputs": say.outputs(printed, decimals),
             "verdict": say.verdict(
                 ffn.activation,
