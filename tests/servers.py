@@ -2,12 +2,14 @@
 
 import asyncio
 import os
+import re
 import shutil
 import socket
 import subprocess
 import sys
 import threading
 import time
+import urllib.request
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
@@ -71,6 +73,12 @@ def panel_serve(script="app.py", *flags, port=None):
 def widget_serve(*flags, port=None, program=BIN / "ffn-widget", **options):
     port = port or free_port()
     return running([program, "serve", "--port", port, *flags], port, **options)
+
+
+def scripts_of(url):
+    """All that the page names with `src`."""
+    with urllib.request.urlopen(url) as response:
+        return re.findall(r'src="([^"]*)"', response.read().decode())
 
 
 class _Quiet(SimpleHTTPRequestHandler):

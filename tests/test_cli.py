@@ -12,7 +12,7 @@ from ffn_widget import cli
 from ffn_widget.common.errors import InputError
 from tests.benchmarks.client import Client
 from tests.helpers import TINY, cases, command
-from tests.servers import run_async, widget_serve
+from tests.servers import run_async, scripts_of, widget_serve
 
 GPT2 = cases("parameters")[0]
 
@@ -81,8 +81,7 @@ def test_a_port_in_use_is_named():
 def test_scripts_come_compressed_and_cacheable_under_a_prefix():
     with widget_serve("--prefix", "ffn/", "--model", TINY / "llama") as server:
         base = server.url.replace("/app", "/ffn/")
-        with urllib.request.urlopen(base + "app") as response:
-            scripts = re.findall(r'src="([^"]*)"', response.read().decode())
+        scripts = scripts_of(base + "app")
         assert len(scripts) >= 2
         for script in scripts:
             request = urllib.request.Request(base + script, headers={"Accept-Encoding": "gzip"})

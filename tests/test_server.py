@@ -13,7 +13,7 @@ from bokeh.util.token import get_token_payload
 from tornado.httpclient import HTTPClientError
 
 from tests.benchmarks.client import Client
-from tests.servers import BIN, ROOT, free_port, run_async, running, widget_serve
+from tests.servers import BIN, ROOT, free_port, run_async, running, scripts_of, widget_serve
 
 PORT = free_port()
 
@@ -68,11 +68,6 @@ def test_make_run_starts_this_server_and_it_listens_on_loopback_alone(server):
     planned = subprocess.check_output(["make", "-n", "run"], cwd=ROOT, text=True)
     assert re.search(r"^\S*ffn-widget serve$", planned, re.MULTILINE)
     assert listens_on(server) == {"127.0.0.1"}
-
-
-def scripts_of(url):
-    with urllib.request.urlopen(url) as response:
-        return re.findall(r'<script[^>]* src="([^"]*)"', response.read().decode())
 
 
 def test_the_readmes_panel_serve_is_as_safe_and_as_light_for_each_visitor():
